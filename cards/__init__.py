@@ -1,0 +1,1 @@
+"""What a card is: definitions, storage, the admin, the API and the `cards` command."""

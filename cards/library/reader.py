@@ -1,0 +1,114 @@
+"""Reads a card file into definitions, and finds every problem on the way."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic
+
+from .battle import BASE_ONLY
+from .decoding import read_path
+from .definitions import CardDefinition, Format
+from .jsonfile import parse_json
+from .problems import CardLoadError, Level, Problem, refuse_errors, show
+from .progress import Track, untracked
+from .repairs import Fields
+from .shapes import BATTLE, SHAPES, D, Shape
+from .validation import detect_format, place_in_list, repeated_ids, size_fault
+
+DEFAULT_PATH = "configs/cards.json"
+NO_CARDS = Problem("the list is empty, and the game needs at least one card", ("cards",), code="empty")
+
+
+@dataclass
+class CardFile(Generic[D]):
+    """A file's cards, not yet validated: the format that they must meet can depend on where they go."""
+
+    shape: Shape[D]
+    #: None stands for an entry that is no card at all.
+    entries: list[D | None] = field(default_factory=list)
+    notes: list[Problem] = field(default_factory=list)
+    notes_by_entry: dict[int, list[Problem]] = field(default_factory=dict)
+    #: Whether the cards' order in the file means anything.
+    ordered: bool = True
+
+    @cached_property
+    def cards(self) -> tuple[D, ...]:
+        return tuple(filter(None, self.entries))
+
+    @cached_property
+    def format(self) -> Format:
+        return detect_format(card for card in self.cards if isinstance(card, CardDefinition))
+
+    def add(self, raw: object, notes: list[Problem]) -> None:
+        card = None
+        if isinstance(raw, dict):
+            card = self.shape.read(Fields(raw, self.shape.keys, notes))
+        else:
+            notes.append(Problem(f"a card must be an object, got {show(raw)}"))
+        if notes:
+            self.notes_by_entry[len(self.entries)] = notes
+        self.entries.append(card)
+
+    def place(self, index: int) -> str:
+        return place_in_list(index, getattr(self.entries[index], "id", None))
+
+    def locate(self, index: int, problem: Problem) -> Problem:
+        return problem.of(self.place(index))
+
+    def problems(self, format: Format | None, track: Track = untracked) -> list[Problem]:
+        found = [*self.notes] if self.entries else [*self.notes, NO_CARDS]
+        repeats = repeated_ids((card and card.id for card in self.entries), self.place)
+        for index, card in enumerate(track(self.entries, "Checking")):
+            notes = [n for n in self.notes_by_entry.get(index, ()) if n.code != BASE_ONLY or format == Format.BASE]
+            broken_rules = self.shape.validate(card, format) if card else ()
+            found += (self.locate(index, p) for p in (*notes, repeats.get(index), *broken_rules) if p)
+        return found
+
+
+def load_cards(
+    path: str | os.PathLike[str] = DEFAULT_PATH, format: Format | str | None = None
+) -> tuple[CardDefinition, ...]:
+    """The battle cards of a file, read as `cards import` would. The format is detected unless it is given."""
+    file = read_json(read_path(path), BATTLE)
+    refuse_errors(file.problems(Format(format) if format else file.format))
+    return file.cards
+
+
+def read_json(data: bytes, shape: Shape[D], track: Track = untracked) -> CardFile[D]:
+    document, notes = parse_json(data)
+    if not isinstance(document, dict):
+        raise CardLoadError(f'the file must be an object with a "cards" list, got {show(document)}')
+    entries = Fields(document, ("cards",), notes, others=Level.WARNING).get("cards")
+    if not isinstance(entries, list):
+        found = "is missing" if entries is None else f"must be a list, got {show(entries)}"
+        raise CardLoadError(f'the "cards" list {found}')
+    file = read_entries(entries, shape, track)
+    file.notes += notes
+    return file
+
+
+def read_entries(entries: Sequence[object], shape: Shape[D], track: Track = untracked) -> CardFile[D]:
+    """The cards of an already parsed `cards` list."""
+    if fault := size_fault(len(entries)):
+        raise CardLoadError(f"the file {fault}")
+    refuse_other_ruleset((key for raw in entries[:100] if isinstance(raw, dict) for key in raw), shape)
+    file = CardFile(shape)
+    for raw in track(entries, "Reading"):
+        file.add(raw, [])
+    return file
+
+
+def refuse_other_ruleset(keys: Iterable[str], expected: Shape[Any]) -> None:
+    """Refuses keys that fit another ruleset better, where one message helps more than an error on each card."""
+    seen = Counter(key.casefold() for key in keys)
+
+    def fit(shape: Shape[Any]) -> int:
+        return sum(seen[key.casefold()] for key in shape.keys)
+
+    best = max(SHAPES.values(), key=fit)
+    if fit(best) > fit(expected):
+        raise CardLoadError(
+            f"this looks like a file of {best.label} cards, not {expected.label} cards: use --ruleset {best.ruleset}"
+        )

@@ -1,0 +1,64 @@
+"""The three shapes of card. Files, storage, history and the API are written once, against this table."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from . import battle, duel, gwent
+from .definitions import CardDefinition, Format
+from .duel import DuelDefinition
+from .gwent import GwentDefinition
+from .problems import Problem
+from .repairs import Fields
+from .validation import place_in_list, repeated_ids, validate_card
+
+Definition = CardDefinition | GwentDefinition | DuelDefinition
+D = TypeVar("D", bound=Definition)
+
+
+@dataclass(frozen=True)
+class Shape(Generic[D]):
+    ruleset: str
+    label: str
+    filename: str
+    definition: type[D]
+    keys: tuple[str, ...]
+    read: Callable[[Fields], D]
+    #: Called as `validate(card, format, draft=False)`. Only battle cards have formats.
+    validate: Callable[..., Iterator[Problem]]
+    to_json: Callable[[D], dict[str, Any]]
+    #: The reverse of `to_json`, for data that we wrote. Anyone else's goes through `read`.
+    from_json: Callable[[Mapping[str, Any]], D]
+
+
+BATTLE = Shape(
+    "battle", "battle", "cards.json", CardDefinition,
+    battle.KEYS, battle.read, validate_card, battle.to_json, battle.from_json,
+)  # fmt: skip
+GWENT = Shape(
+    "gwent", "Gwent", "gwent.json", GwentDefinition,
+    gwent.KEYS, gwent.read, gwent.validate, gwent.to_json, gwent.from_json,
+)  # fmt: skip
+DUEL = Shape(
+    "duel", "duel", "duel.json", DuelDefinition,
+    duel.KEYS, duel.read, duel.validate, duel.to_json, duel.from_json,
+)  # fmt: skip
+
+SHAPES: dict[str, Shape[Any]] = {"battle": BATTLE, "gwent": GWENT, "duel": DUEL}
+_BY_DEFINITION = {shape.definition: shape for shape in SHAPES.values()}
+
+
+def shape_of(card: Definition) -> Shape[Any]:
+    return _BY_DEFINITION[type(card)]
+
+
+def to_json(card: Definition) -> dict[str, Any]:
+    """The card with exactly the keys that it has in the file, in their order."""
+    return shape_of(card).to_json(card)
+
+
+def validate_cards(cards: Sequence[Definition], format: Format | None) -> Iterator[Problem]:
+    repeats = repeated_ids((card.id for card in cards), lambda index: f"cards[{index}]")
+    for index, card in enumerate(cards):
+        for problem in filter(None, (repeats.get(index), *shape_of(card).validate(card, format))):
+            yield problem.of(place_in_list(index, card.id))

@@ -1,0 +1,1 @@
+"""The site: settings, URLs and the commands that set it up and serve it."""
