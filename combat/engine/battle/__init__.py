@@ -1,0 +1,22 @@
+"""One player against one to five enemies, with the cards of `cards.json`."""
+
+from cards.library.shapes import BATTLE
+
+from ..bots import random_bot
+from ..protocol import Ruleset
+from .game import Battle
+from .positions import read_position, read_start, write_start
+from .setup import BattleSetup, EnemyDefinition, Move
+
+RULESET = Ruleset(
+    shape=BATTLE,
+    seats=1,
+    start=Battle.start,
+    resume=Battle.resume,
+    read_start=read_start,
+    write_start=write_start,
+    read_position=read_position,
+    bots={"random": random_bot},
+)
+
+__all__ = ["RULESET", "Battle", "BattleSetup", "EnemyDefinition", "Move"]

@@ -1,0 +1,124 @@
+"""Reading scenarios and content: the card reader's forgiveness and its value rules, in one step.
+
+A bad value is noted with its place, and a harmless one stands in for it. So a reader is straight-line code, and one
+pass finds every problem. Its result must be dropped if there were errors.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from cards.library import CardLibrary, CardService, limits
+from cards.library.problems import Level, Location, Problem, Refused, show
+from cards.library.repairs import Fields
+from cards.library.values import REQUIRED, choice_fault, id_fault, line_fault, list_fault, number_fault, text_fault
+
+from .upgrades import find_card
+
+T = TypeVar("T")
+#: The most cards in a deck or a pile.
+PILE = 1_000
+
+
+@dataclass(frozen=True)
+class Source:
+    """A JSON value that should be an object, and where it was found."""
+
+    raw: object
+    problems: list[Problem]
+    library: CardService[Any] = CardLibrary(())  # noqa: RUF009
+    path: Location = ()
+
+    def open(self, *keys: str, others: Level = Level.ERROR) -> "Checked":
+        """The object, which may have these keys."""
+        return Checked(self, keys, others)
+
+
+class Checked:
+    """One object's values. A key without a default is required."""
+
+    def __init__(self, source: Source, keys: tuple[str, ...], others: Level) -> None:
+        self.library, self.path = source.library, source.path
+        if isinstance(source.raw, dict):
+            self.fields = Fields(source.raw, keys, source.problems, source.path, others=others)
+        else:
+            source.problems.append(Problem(f"must be an object, got {show(source.raw)}", source.path))
+            self.fields = Fields({}, keys, [])  # That its keys are missing too goes without saying.
+
+    def has(self, key: str) -> bool:
+        return self.fields.get(key) is not None
+
+    def refuse(self, message: str, *steps: str | int) -> None:
+        self.report([Problem(message, steps)])
+
+    def report(self, problems: Iterable[Problem]) -> None:
+        self.fields.problems.extend(problem.under(*self.path) for problem in problems)
+
+    def _settle(self, key: str, value: Any, fault: str | None, default: T | None, stand_in: T) -> T:
+        if value is None and default is not None:
+            return default
+        if fault:
+            self.refuse(fault, key)
+        return stand_in if fault else value
+
+    def number(self, key: str, default: int | None = None, least: int = 0, most: int = limits.NUMBER) -> int:
+        value = self.fields.number(key)
+        return self._settle(key, value, number_fault(value, least, most), default, default or least)
+
+    def id(self, key: str = "id", default: str | None = None) -> str:
+        value = self.fields.get(key)
+        return self._settle(key, value, id_fault(value), default, "")
+
+    def line(self, key: str, default: str | None = None) -> str:
+        value = self.fields.get(key)
+        return self._settle(key, value, line_fault(value), default, "")
+
+    def text(self, key: str) -> str:
+        value = self.fields.text(key)
+        return self._settle(key, value, text_fault(value, blank=True), "", "")
+
+    def choice(self, key: str, choices: tuple[str, ...], default: str | None = None) -> str:
+        value = self.fields.choice(key, choices)
+        return self._settle(key, value, choice_fault(value, choices), default, choices[0])
+
+    def flag(self, key: str) -> bool:
+        value = self.fields.get(key)
+        fault = None if isinstance(value, bool) else f"must be true or false, got {show(value)}"
+        return self._settle(key, value, fault, False, False)
+
+    def items(self, key: str, noun: str, most: int, *, empty: bool = True) -> list[Any]:
+        value = self.fields.get(key)
+        return self._settle(key, value, list_fault(value, noun, most, empty=empty), [] if empty else None, [])
+
+    def child(self, key: str) -> Source:
+        """A nested object. One that is left out is empty."""
+        return self._source(self.fields.get(key) if self.has(key) else {}, key)
+
+    def children(self, key: str, noun: str, most: int, *, empty: bool = True) -> list[Source]:
+        return [self._source(raw, key, index) for index, raw in enumerate(self.items(key, noun, most, empty=empty))]
+
+    def _source(self, raw: object, *steps: str | int) -> Source:
+        return Source(raw, self.fields.problems, self.library, (*self.path, *steps))
+
+    def card(self, key: str, *, required: bool = False) -> Any:
+        """The definition that an id names, or None."""
+        return self._find(self.fields.get(key), key) if required or self.has(key) else None
+
+    def pile(self, key: str, most: int = PILE, *, empty: bool = True) -> tuple[Any, ...]:
+        """The definitions that a list of ids names."""
+        found = (self._find(raw, key, index) for index, raw in enumerate(self.items(key, "card", most, empty=empty)))
+        return tuple(filter(None, found))
+
+    def _find(self, card_id: object, *steps: str | int) -> Any:
+        if fault := id_fault(card_id):
+            self.refuse(fault if card_id is not None else f"a card's id {REQUIRED}", *steps)
+            return None
+        card = find_card(self.library, str(card_id))
+        if card is None:
+            self.refuse(f"there is no card with the id {show(card_id)}", *steps)
+        return card
+
+
+def raise_errors(problems: Iterable[Problem]) -> None:
+    if errors := [problem for problem in problems if problem.is_error]:
+        raise Refused(errors)

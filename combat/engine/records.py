@@ -1,0 +1,53 @@
+"""A fight as JSON: its setup with its own copy of the cards, and the scenario that replays it."""
+
+import json
+import re
+from typing import Any
+
+from cards.library import CardLibrary, Problem
+
+from .controller import Fight
+from .protocol import Json, Ruleset, S
+from .reading import Source, raise_errors
+
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_FLAT = re.compile(rf'{_STRING}|([\[{{](?:{_STRING}|[^"\[\]{{}}])*+[\]}}])')
+
+
+def dump_setup(ruleset: Ruleset[S], setup: S) -> Json:
+    cards = [ruleset.shape.to_json(card) for _, card in sorted(setup.cards.items())]
+    return {"cards": cards, "start": ruleset.write_start(setup)}
+
+
+def load_setup(ruleset: Ruleset[S], data: Json) -> S:
+    problems: list[Problem] = []
+    library = CardLibrary(map(ruleset.shape.from_json, data["cards"]))
+    setup = ruleset.read_start(Source(data["start"], problems, library))
+    raise_errors(problems)
+    return setup
+
+
+def as_scenario(ruleset: Ruleset[S], setup: S, seed: int, fight: Fight, name: str, seat: int = 0) -> Json:
+    """A scenario file that replays the fight so far, and expects what that seat can see now."""
+    dumped = dump_setup(ruleset, setup)
+    expect = _shared(fight.game.view(seat), fight.game.inspect())
+    scenario = {"name": name, "seed": seed, "start": dumped["start"], "actions": fight.answers, "expect": expect}
+    return {"ruleset": ruleset.name, "cards": dumped["cards"], "scenarios": [scenario]}
+
+
+def _shared(view: Any, state: Any) -> Any:
+    if isinstance(view, dict) and isinstance(state, dict):
+        return {key: _shared(value, state[key]) for key, value in view.items() if key in state}
+    if isinstance(view, list) and isinstance(state, list):
+        return [_shared(*pair) for pair in zip(view, state, strict=True)]
+    return view
+
+
+def readable_json(data: Json) -> bytes:
+    """Indented, with each innermost list or object on one line: one action, move or deck entry to a line."""
+    text = json.dumps(data, indent=2, ensure_ascii=False)
+
+    def fold(found: re.Match[str]) -> str:
+        return json.dumps(json.loads(found[1]), ensure_ascii=False) if found[1] else found[0]
+
+    return f"{_FLAT.sub(fold, text)}\n".encode()

@@ -1,0 +1,10 @@
+"""Every ruleset that the engine can play, by name."""
+
+from typing import Any
+
+from . import battle
+from .protocol import Ruleset
+
+RULESETS: dict[str, Ruleset[Any]] = {
+    "battle": battle.RULESET,
+}
