@@ -1,0 +1,10 @@
+from django.apps import AppConfig
+
+
+class CardsConfig(AppConfig):
+    name = "cards"
+
+    def ready(self) -> None:
+        from . import signals
+
+        signals.connect()

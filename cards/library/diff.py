@@ -1,0 +1,44 @@
+"""How two versions of a card differ, field by field."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .definitions import EffectDefinition
+from .problems import shorten
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    field: str
+    before: object
+    after: object
+
+    def __str__(self) -> str:
+        return f"{self.field} {_brief(self.before)} → {_brief(self.after)}"
+
+
+def _brief(value: object) -> str:
+    return "(none)" if value is None or value == "" else shorten(str(value), 80)
+
+
+def flatten(card: Mapping[str, Any]) -> dict[str, Any]:
+    """A card's JSON as one plain value a field, such as `upgrade.effects`: `DAMAGE 4; POISON 3 for 3`."""
+    return dict(_flatten(card, ""))
+
+
+def _flatten(data: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in data.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, spell_list(value) if isinstance(value, list) else value
+
+
+def spell_list(items: list[Any]) -> str:
+    return "; ".join(str(EffectDefinition(**item) if isinstance(item, dict) else item) for item in items)
+
+
+def differences(before: Mapping[str, Any] | None, after: Mapping[str, Any] | None) -> list[Difference]:
+    old, new = flatten(before or {}), flatten(after or {})
+    return [Difference(key, old.get(key), new.get(key)) for key in old | new if old.get(key) != new.get(key)]

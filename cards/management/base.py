@@ -1,0 +1,106 @@
+"""What all our commands share: exit codes, a ready database, progress bars and text that stays text."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import DatabaseError
+from rich.console import Console
+from rich.progress import track
+
+from cards.database import ensure_database
+from cards.library.problems import Problem, Refused, count, listing, printable
+from cards.library.progress import T
+
+
+class WrongUsage(CommandError):
+    def __init__(self, message: str) -> None:
+        super().__init__(message, returncode=2)
+
+
+class SiteCommand(BaseCommand):
+    """Subclasses implement `run`, and raise Refused for input that they do not act on."""
+
+    requires_system_checks: Any = []
+    suppressed_base_arguments = {
+        "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
+    }  # fmt: skip
+    needs_database = True
+
+    def run(self, *args: Any, **options: Any) -> None:
+        raise NotImplementedError
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        try:
+            if self.needs_database:
+                ensure_database(self.warn)
+            self.run(*args, **options)
+            self.stdout.flush()
+        except Refused as refusal:
+            for line in listing(refusal.problems):
+                self.stderr.write(f"error: {line}")
+            if len(refusal.problems) > 1:
+                self.warn(f"{count(len(refusal.problems), 'problem')}. Nothing was changed.")
+            raise SystemExit(1) from refusal
+        except KeyboardInterrupt:
+            self.warn("Stopped.")
+            raise SystemExit(130) from None
+        except BrokenPipeError:  # The reader, such as `head`, has had enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise SystemExit(1) from None
+        except (DatabaseError, OSError) as error:
+            what = "the database failed: " if isinstance(error, DatabaseError) else ""
+            self.stderr.write(printable(f"error: {what}{' '.join(str(error).split())}"))
+            raise SystemExit(1) from error
+
+    def say(self, *lines: object) -> None:
+        """Results, on standard output."""
+        for line in lines:
+            self.stdout.write(printable(str(line)))
+
+    def warn(self, *lines: object) -> None:
+        """Everything else, on standard error."""
+        for line in lines:
+            self.stderr.write(printable(str(line)), style_func=self.style.WARNING)
+
+    def warn_of(self, problems: Sequence[Problem]) -> None:
+        self.warn(*(f"warning: {line}" for line in listing(problems)))
+
+    def send(self, data: bytes) -> None:
+        """A file's exact bytes, on standard output."""
+        if buffer := getattr(self.stdout, "buffer", None):
+            buffer.write(data)
+        else:
+            self.stdout.write(data.decode(), ending="")
+
+    def confirm(self, question: str) -> bool:
+        self.stderr.write(f"{printable(question)} [y/N] ", style_func=str, ending="")
+        self.stderr.flush()
+        return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+    def track(self, items: Sequence[T], doing: str, /) -> Iterable[T]:
+        """Shows a progress bar, on a terminal, for a loop that is long enough to need one."""
+        if not self.stderr.isatty() or len(items) < (2 if isinstance(items, range) else 2000):
+            return items
+        return track(items, doing, console=Console(stderr=True), transient=True)
+
+
+class CommandGroup(SiteCommand):
+    """A command made of others, such as `cards import` and `cards export`."""
+
+    subcommands: dict[str, type[SiteCommand]]
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        choices = parser.add_subparsers(dest="subcommand", required=True)
+        for name, command in self.subcommands.items():
+            command().add_arguments(choices.add_parser(name, help=command.help, description=command.help))
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        command = self.subcommands[options["subcommand"]]()
+        command.stdout, command.stderr, command.style = self.stdout, self.stderr, self.style
+        command.handle(*args, **options)

@@ -1,0 +1,35 @@
+import hashlib
+import secrets
+
+from django.db import models
+
+
+class ApiKey(models.Model):
+    name = models.CharField(max_length=100, help_text="Who uses it, such as “build server”.")
+    #: Enough of the key to tell which one a build has.
+    prefix = models.CharField("starts with", max_length=12, editable=False)
+    # A plain SHA-256 is enough for 256 random bits, and lets a request find its key by index.
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField("made", auto_now_add=True)
+    revoked_at = models.DateTimeField("revoked", null=True, editable=False)
+
+    class Meta:
+        verbose_name = "API key"
+        default_permissions = ("view", "add", "change")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def generate(self) -> str:
+        """Gives this row a new key and returns it. Only its digest is kept."""
+        key = f"cs_{secrets.token_urlsafe(32)}"
+        self.prefix, self.digest = key[:9], _digest(key)
+        return key
+
+    @classmethod
+    def accepts(cls, key: str) -> bool:
+        return cls.objects.filter(digest=_digest(key), revoked_at=None).exists()
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()

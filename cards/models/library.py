@@ -1,0 +1,80 @@
+"""The library as a whole, and the files that it exchanges cards with."""
+
+import uuid
+from typing import Self
+
+from django.apps import apps
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from cards.library.definitions import Format
+from cards.library.problems import listing
+from cards.library.validation import validate_card
+
+from .rows import LibraryRow, choices
+
+
+class Library(LibraryRow):
+    """A single row, which is also the lock that every write takes."""
+
+    format = models.CharField(
+        max_length=10,
+        choices=choices(member.value for member in Format),
+        default=Format.BASE.value,
+        help_text="Extended adds lore, upgrades, timed healing and five effect types. "
+        "Choose it only if your game builds read it: earlier builds refuse such a file.",
+    )
+    #: Replaced by every write; it keys all that is prepared from the cards. A counter would repeat after a restore.
+    token = models.UUIDField(default=uuid.uuid4, editable=False)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "library settings"
+        default_permissions = ("view", "change")
+        permissions = [("prune_cards", "Can remove the cards that an imported file lacks")]
+        constraints = [models.CheckConstraint(name="one_library", condition=models.Q(id=1))]
+
+    def __str__(self) -> str:
+        return "Library settings"
+
+    def clean(self) -> None:
+        if self.format in tuple(Format):
+            errors = [
+                problem.of(f"card {stored.card.id}")
+                for stored in apps.get_model("cards.Card").objects.stored()
+                for problem in validate_card(stored.card, self.card_format, draft=stored.draft)
+                if problem.is_error
+            ]
+            if errors:
+                raise ValidationError(
+                    {"format": [f"These cards do not fit the {self.format} format:", *listing(errors)]}
+                )
+
+    @property
+    def card_format(self) -> Format:
+        return Format(self.format)
+
+    @classmethod
+    def current(cls) -> Self:
+        return cls.objects.get_or_create(pk=1)[0]
+
+    @classmethod
+    def renew_token(cls) -> None:
+        if not cls.objects.update(token=uuid.uuid4()):
+            Library.objects.bulk_create([Library(pk=1)], ignore_conflicts=True)
+
+
+class SyncedFile(models.Model):
+    """What a path held when it was last imported or exported: the base that shows who changed what since."""
+
+    path = models.TextField()
+    ruleset = models.CharField(max_length=20)
+    #: The cards as gzipped JSON.
+    content = models.BinaryField()
+    synced_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(name="one_base_per_path", fields=["path", "ruleset"])]
+
+    def __str__(self) -> str:
+        return self.path

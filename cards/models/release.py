@@ -1,0 +1,90 @@
+"""Frozen versions of the library."""
+
+from typing import Any, NoReturn
+
+from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
+from django.db import models
+
+from .history import RULESETS
+
+LATEST = "latest"
+NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}"
+
+
+def not_latest(name: str) -> None:
+    if name.casefold() == LATEST:
+        raise ValidationError("“latest” always means the newest release, so it cannot be a name.")
+
+
+class FrozenQuerySet(models.QuerySet[Any]):
+    def update(self, **values: Any) -> NoReturn:
+        raise TypeError("A release never changes.")
+
+    def delete(self) -> NoReturn:
+        raise TypeError("A release is never deleted: builds may have pinned it.")
+
+
+class Frozen(models.Model):
+    objects = FrozenQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+
+    def save(self, **kwargs: Any) -> None:
+        if not self._state.adding:
+            type(self).objects.update()
+        super().save(**kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        type(self).objects.all().delete()
+
+
+class Release(Frozen):
+    name = models.CharField(
+        max_length=64,
+        unique=True,
+        validators=[
+            RegexValidator(rf"\A{NAME_PATTERN}\Z", "Start with a letter or digit, then use those and . _ + - only."),
+            not_latest,
+        ],
+        help_text="Such as 1.4.0 or spring-demo. Builds pin this name, so it cannot be changed or used again.",
+    )
+    created_at = models.DateTimeField("made", auto_now_add=True)
+    author = models.TextField("by", editable=False)
+    #: Markdown, against the release before.
+    notes = models.TextField("patch notes", editable=False)
+    #: The SHA-256 of the upload at each texture path.
+    assets = models.JSONField(default=dict, editable=False)
+    #: The newest change that it holds. The renames after it belong to the next release's notes.
+    last_change = models.BigIntegerField(default=0, editable=False)
+
+    class Meta:
+        ordering = ("-pk",)
+        default_permissions = ("view", "add")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def previous(self) -> "Release | None":
+        return Release.objects.filter(pk__lt=self.pk).first()
+
+
+class ReleaseFile(Frozen):
+    release = models.ForeignKey(Release, models.PROTECT, related_name="files")
+    ruleset = models.CharField(max_length=20, choices=RULESETS)
+    format = models.CharField(max_length=10)
+    content = models.BinaryField()
+    sha256 = models.CharField(max_length=64)
+    cards = models.IntegerField()
+    #: The SHA-256 of each card's upload by its id, for rolling back.
+    artwork = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ("pk",)
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(name="one_file_per_ruleset", fields=["release", "ruleset"])]
+
+    def __str__(self) -> str:
+        return f"{self.release} ({self.ruleset})"

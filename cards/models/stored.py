@@ -1,0 +1,48 @@
+"""Whole cards as values, apart from their rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from cards.library.diff import Difference, differences
+from cards.library.shapes import Shape, to_json
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """A whole card as the library keeps it. Two are equal when their content is, wherever they stand."""
+
+    card: Any
+    draft: bool = False
+    artwork: str | None = None
+    pk: int = field(default=0, compare=False)  # 0 until it is saved.
+    position: int = field(default=0, compare=False)
+
+    def to_json(self) -> dict[str, Any]:
+        extras = {"draft": self.draft, "artwork": self.artwork}
+        return to_json(self.card) | {key: value for key, value in extras.items() if value}
+
+    @classmethod
+    def from_json(cls, shape: Shape[Any], data: Mapping[str, Any], pk: int = 0, position: int = 0) -> Self:
+        card = dict(data)
+        draft, artwork = card.pop("draft", False), card.pop("artwork", None)
+        return cls(shape.from_json(card), draft, artwork, pk, position)
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A card before and after. No `old` means that it is added, no `new` that it is removed."""
+
+    old: Stored | None
+    new: Stored | None
+
+    @property
+    def latest(self) -> Stored:
+        return self.new or self.old  # type: ignore[return-value]
+
+    @property
+    def differences(self) -> list[Difference]:
+        return differences(*self.to_json())
+
+    def to_json(self) -> tuple[dict[str, Any] | None, dict[str, Any] | None]:
+        return self.old.to_json() if self.old else None, self.new.to_json() if self.new else None

@@ -1,0 +1,54 @@
+"""Reading the library, and keeping what is prepared from it until the next write."""
+
+import threading
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+from uuid import UUID
+
+from cards.library.values import id_fault
+from cards.models import MODELS, Library, Stored
+
+T = TypeVar("T")
+
+
+def prepared(build: Callable[[str], T]) -> Callable[[str], T]:
+    """Keeps a ruleset's result in this process for as long as the library's token stands.
+
+    The token is read before the cards are, so a result is never older than its token.
+    """
+    kept: dict[str, tuple[UUID, T]] = {}
+    one_build_at_a_time = threading.Lock()
+
+    @wraps(build)
+    def get(ruleset: str) -> T:
+        token = Library.current().token
+        with one_build_at_a_time:
+            if ruleset not in kept or kept[ruleset][0] != token:
+                kept[ruleset] = token, build(ruleset)
+            return kept[ruleset][1]
+
+    return get
+
+
+@prepared
+def all_cards(ruleset: str) -> tuple[Stored, ...]:
+    """Every card, drafts too, in the library's order."""
+    return tuple(MODELS[ruleset].objects.stored())
+
+
+class DatabaseCards:
+    """The CardService of the database. With `drafts`, it also has the drafts that are complete enough to play."""
+
+    def __init__(self, ruleset: str = "battle", *, drafts: bool = False) -> None:
+        self.ruleset, self.drafts = ruleset, drafts
+
+    def get_card(self, card_id: str | None) -> Any:
+        found = [] if id_fault(card_id) else MODELS[self.ruleset].objects.filter(game_id=card_id).stored()
+        return next((stored.card for stored in found if self._offers(stored)), None)
+
+    def get_all_cards(self) -> tuple[Any, ...]:
+        return tuple(stored.card for stored in all_cards(self.ruleset) if self._offers(stored))
+
+    def _offers(self, stored: Stored) -> bool:
+        return not stored.draft or (self.drafts and bool(getattr(stored.card, "effects", True)))

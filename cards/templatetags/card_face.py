@@ -1,0 +1,134 @@
+"""`{% card_face definition %}`: the one card face, for the form, the gallery and the table. Needs cards/face.css."""
+
+import zlib
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from django import template
+from django.conf import settings
+from django.urls import reverse
+
+from cards.assets import AssetsFolder
+from cards.library.definitions import label
+from cards.library.shapes import Definition, shape_of
+from cards.models import MODELS
+
+register = template.Library()
+register.filter("label", label)
+
+# Line drawings on a 24 × 24 grid, for the cards that have no picture.
+_SWORD = "M20 4l-1 5-9 8-3-3 8-9zM5 12l7 7M8.5 15.5L4 20"
+_SHIELD = "M12 3l7 3v6c0 4-3 7-7 9-4-2-7-5-7-9V6zM12 7v10"
+_DROP = "M12 3c3 4 6 7 6 11a6 6 0 0 1-12 0c0-4 3-7 6-11zM9 14a3 3 0 0 0 3 3"
+_SUN = "M8 12a4 4 0 1 0 8 0 4 4 0 1 0-8 0M12 2v3M12 19v3M2 12h3M19 12h3M5 5l2 2M17 17l2 2M5 19l2-2M17 7l2-2"
+_WIND = "M3 9h11a3 3 0 1 0-3-3M3 13h16a3 3 0 1 1-3 3M3 17h7"
+EMBLEMS = {
+    "DAMAGE": _SWORD,
+    "BLOCK": _SHIELD,
+    "HEAL": "M12 20C6 16 3 12 3 9a4.5 4.5 0 0 1 9-1 4.5 4.5 0 0 1 9 1c0 3-3 7-9 11z",
+    "POISON": "M9 3h6M10 3v6l-5 10a1.5 1.5 0 0 0 1 2h12a1.5 1.5 0 0 0 1-2L14 9V3M7 15h10",
+    "VULNERABLE": "M5 12a7 7 0 1 0 14 0 7 7 0 1 0-14 0M12 2v6M12 16v6M2 12h6M16 12h6",
+    "FEEBLE": "M6 5l6 6 6-6M6 12l6 6 6-6",
+    "STRENGTH": "M6 12l6-6 6 6M6 19l6-6 6 6",
+    "PIERCE": "M4 20L20 4M13 4h7v7M4 16h4v4",
+    "SUNDER": "M12 3l7 3v6c0 4-3 7-7 9-4-2-7-5-7-9V6zM13 4l-3 6 4 3-2 7",
+    "FORTIFY": "M5 21V4h3v3h2V4h4v3h2V4h3v17zM10 21v-5a2 2 0 0 1 4 0v5",
+    "ENERGY_GAIN": "M14 2L5 14h6l-1 8 9-12h-6z",
+    "CLEANSE": _SUN,
+    "MELEE": _SWORD,
+    "RANGED": "M7 3c11 2 11 16 0 18zM3 12h18M18 9l3 3-3 3",
+    "SIEGE": "M3 17h18M6 17l12-11M16 4a2 2 0 1 0 4 2M5 20a1 1 0 1 0 2 0M17 20a1 1 0 1 0 2 0M12 12l4 5",
+    "FROST": "M12 2v20M3 7l18 10M3 17L21 7M9 4l3 2 3-2M9 20l3-2 3 2",
+    "FOG": "M4 7h13M7 11h14M3 15h14M8 19h11",
+    "RAIN": "M7 14a4 4 0 0 1 0-8 5 5 0 0 1 10 1 3.5 3.5 0 0 1 0 7zM8 17l-1 3M13 17l-1 3M18 17l-1 3",
+    "CLEAR": _SUN,
+    "FIRE": "M12 2c1 5 7 7 7 13a7 7 0 0 1-14 0c0-2 1-4 3-6 0 2 1 3 2 3 1-3 0-6 2-10z",
+    "AIR": _WIND,
+    "EARTH": "M2 20L9 6l4 8 3-4 6 10zM7 10l2 2 2-2",
+    "WATER": _DROP,
+}
+_ABILITY_TEXT = {
+    "MORALE": "Morale: +1 to the other units in its row.",
+    "BOND": "Bond: multiplied by the Bond cards of its name in its row.",
+    "FROST": "Melee units on both sides drop to strength 1.",
+    "FOG": "Ranged units on both sides drop to strength 1.",
+    "RAIN": "Siege units on both sides drop to strength 1.",
+    "CLEAR": "Clears the weather.",
+}
+
+
+class Pictures:
+    """Finds the cards' pictures for one page, in one query a ruleset."""
+
+    def __init__(self) -> None:
+        self._uploads: dict[str, dict[str, str]] = {}
+
+    @cached_property
+    def folder(self) -> AssetsFolder | None:
+        return AssetsFolder(settings.CARDSITE_ASSETS_DIR) if settings.CARDSITE_ASSETS_DIR else None
+
+    def upload(self, card: Definition) -> str | None:
+        ruleset = shape_of(card).ruleset
+        if ruleset not in self._uploads:
+            self._uploads[ruleset] = dict(
+                MODELS[ruleset].objects.exclude(artwork=None).values_list("game_id", "artwork")
+            )
+        return self._uploads[ruleset].get(card.id)
+
+    def url(self, card: Definition, upload: str | None) -> str | None:
+        if upload:
+            return reverse("cards:upload", args=[upload])
+        if self.folder and card.texture_path and self.folder.picture(card.texture_path):
+            return f"{reverse('cards:asset')}?{urlencode({'path': card.texture_path})}"
+        return None
+
+
+@register.inclusion_tag("cards/face.html", takes_context=True)
+def card_face(context: template.Context, card: Any, **options: Any) -> dict[str, Any]:
+    """Options: `upload`, the picture's SHA-256 or None, where it is not the saved card's; `draft`; and `upgraded`."""
+    page = context.get("request") or context.render_context
+    pictures: Pictures = vars(page).setdefault("card_pictures", Pictures())
+    seed = zlib.crc32(str(card.id).encode(errors="replace"))
+    face = _DETAILS[shape_of(card).ruleset](card)
+    return {
+        **options,
+        **face,
+        "card": card,
+        "picture": pictures.url(card, options["upload"] if "upload" in options else pictures.upload(card)),
+        "emblem": EMBLEMS.get(face["emblem"], _SUN),
+        "wordy": len(card.description or "") + len(face.get("rule", "")) > 90,
+        "hue": seed % 50 - 25,
+        "hills": [[38 + (seed >> (3 * step + layer)) % 12 + 9 * layer for step in range(5)] for layer in (0, 1)],
+    }
+
+
+def _battle(card: Any) -> dict[str, Any]:
+    return {
+        "number": card.cost,
+        "number_name": "Cost",
+        "colour": card.type,
+        "kinds": [card.type, card.target],
+        "rarity": card.rarity,
+        "emblem": card.effects[0].type if card.effects else None,
+    }
+
+
+def _gwent(card: Any) -> dict[str, Any]:
+    weather = card.type == "WEATHER"
+    return {
+        "number": None if weather else card.strength,
+        "number_name": "Strength",
+        "colour": card.type,
+        "kinds": [card.type, card.ability],
+        "rule": _ABILITY_TEXT.get(card.ability, ""),
+        "emblem": card.ability if weather else card.type,
+    }
+
+
+def _duel(card: Any) -> dict[str, Any]:
+    element = card.elements[0] if card.elements else None
+    return {"number": card.level, "number_name": "Level", "colour": element, "kinds": card.elements, "emblem": element}
+
+
+_DETAILS = {"battle": _battle, "gwent": _gwent, "duel": _duel}

@@ -1,0 +1,27 @@
+"""The entry point of both `manage.py` and the installed `cardsite` command."""
+
+import os
+import sys
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+from cards.home import make_home
+
+# Django's own commands that open the database. Ours create the home folder themselves, when they need it.
+NEED_HOME = {
+    "changepassword", "createsuperuser", "dbshell", "dumpdata", "loaddata",
+    "makemigrations", "migrate", "runserver", "shell", "showmigrations",
+}  # fmt: skip
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cardsite.settings")
+    try:
+        home = settings.CARDSITE_HOME
+        if NEED_HOME.intersection(sys.argv[1:2]):
+            make_home(home)
+    except (ImproperlyConfigured, OSError) as error:
+        sys.exit(f"Cardsite cannot start: {error}")
+    execute_from_command_line()

@@ -1,0 +1,17 @@
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+from . import views
+
+admin.site.site_header = admin.site.site_title = "Cardsite"
+admin.site.index_title = "Home"
+admin.site.site_url = None
+
+handler404 = views.not_found
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("admin/", admin.site.urls),
+    path("art/", include("cards.urls")),
+    path("healthz", views.health),
+]

@@ -1,0 +1,35 @@
+"""The few views that belong to the site as a whole."""
+
+from ipaddress import ip_address
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views import defaults
+from django.views.decorators.cache import never_cache
+
+from cards.models import Library
+
+
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        Library.objects.exists()
+    except DatabaseError:
+        return JsonResponse({"status": "the database does not answer"}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": "There is no such route. /api/v1/docs/ lists them."}, status=404)
+    return defaults.page_not_found(request, exception)
+
+
+def client_address(request: HttpRequest) -> str:
+    """Whom failed sign-ins are counted against. Only the last forwarded address is our proxy's own word."""
+    forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip() if settings.CARDSITE_HTTPS else ""
+    try:
+        return str(ip_address(forwarded))
+    except ValueError:
+        return str(request.META["REMOTE_ADDR"])
