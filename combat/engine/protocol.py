@@ -126,6 +126,8 @@ class Ruleset(Generic[S]):
     #: Reads a scenario's `setup`, given the seed.
     read_position: Callable[[Source, int], Game]
     bots: Mapping[str, Bot]
+    #: How many cards a deck must have, where the rules say.
+    deck_size: int | None = None
 
     @property
     def name(self) -> str:
