@@ -61,11 +61,12 @@ class Game(ABC):
     round: int = 1
     listeners: Sequence[Listener] = ()
 
-    def emit(self, kind: str, text: str, *, only_for: int | None = None, **data: Any) -> None:
+    def emit(self, kind: str, text: str, *, only_for: int | None = None, **data: Any) -> Event:
         """Call it under `if self.listeners:`, so that nobody pays for a sentence that nobody reads."""
         event = Event(kind, text, data, only_for)
         for listener in self.listeners:
             listener(event)
+        return event
 
     @abstractmethod
     def request(self) -> Request:

@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from . import battle
+from . import battle, duel, gwent
 from .protocol import Ruleset
 
 RULESETS: dict[str, Ruleset[Any]] = {
     "battle": battle.RULESET,
+    "gwent": gwent.RULESET,
+    "duel": duel.RULESET,
 }

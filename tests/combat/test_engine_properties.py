@@ -120,3 +120,35 @@ def test_every_bot_finishes_and_repeats_itself_on_a_pickled_setup(ruleset, setup
 
     for bot in ruleset.bots:
         assert play(bot, setup) == play(bot, pickle.loads(pickle.dumps(setup)))
+
+
+def with_other_secrets(ruleset, setup, game, seat, stream):
+    """The same fight, but with the seat's own deck in another order, and any cards in the other's hand and deck."""
+    twin = ruleset.resume(setup, game.save())
+    for zone, pile in twin.zones().items():
+        if zone in ("draw_pile", f"deck {seat}"):
+            stream.shuffle(pile)
+        elif zone in (f"hand {1 - seat}", f"deck {1 - seat}"):
+            pile[:] = [stream.choice(list(setup.cards)) for _ in pile]
+    return twin
+
+
+@over_random_fights
+def test_changing_hidden_cards_does_not_change_what_a_seat_sees_or_hears(ruleset, setup, seed):
+    def after(game, answer, seat):
+        events = []
+        game.listeners = [events.append]
+        game.apply(answer)
+        return game.view(seat), [event for event in events if event.visible_to(seat)]
+
+    fight, stream = Fight.start(ruleset, setup, seed), Stream.seeded(seed, "secrets")
+    for answer in steps(fight, seed, 40):
+        for seat in range(ruleset.seats):
+            game = ruleset.resume(setup, fight.game.save())
+            twin = with_other_secrets(ruleset, setup, game, seat, stream)
+            assert (twin.view(seat), twin.table(seat)) == (game.view(seat), game.table(seat))
+            assert twin.request() == fight.pending or fight.pending.seat != seat
+            if answer in twin.request().answers:
+                (view, events), (twin_view, twin_events) = after(game, answer, seat), after(twin, answer, seat)
+                # A move may turn a hidden card over. Unless it does, it must sound the same.
+                assert events == twin_events or view != twin_view
