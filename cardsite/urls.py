@@ -13,5 +13,7 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", admin.site.urls),
     path("art/", include("cards.urls")),
+    path("play/", include("combat.urls")),
+    path("api/v1/combat/", include("combat.api.urls")),
     path("healthz", views.health),
 ]

@@ -32,4 +32,4 @@ def client_address(request: HttpRequest) -> str:
     try:
         return str(ip_address(forwarded))
     except ValueError:
-        return str(request.META["REMOTE_ADDR"])
+        return str(request.META.get("REMOTE_ADDR", ""))

@@ -35,11 +35,11 @@ _CONDITION_KEYS = ("max_health", "block", "strength", "statuses")
 _PILES = ("hand", "draw_pile", "discard_pile")
 
 
-def read_enemy(fields: Checked, *, least_health: int = 1) -> EnemyDefinition:
+def read_enemy(fields: Checked, *, name: str = "Enemy", least_health: int = 1) -> EnemyDefinition:
     entries = [source.open(*EFFECT_KEYS, "weight") for source in fields.children("moves", "move", MOST_MOVES)]
     weighted = any(entry.has("weight") for entry in entries)
     return EnemyDefinition(
-        name=fields.line("name", "Enemy"),
+        name=fields.line("name", name),
         health=fields.number("health", least=least_health),
         armour=fields.number("armour", 0),
         moves=tuple(map(_read_move, entries)),

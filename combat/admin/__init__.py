@@ -1,0 +1,3 @@
+from . import decks, encounters, enemies
+
+__all__ = ["decks", "encounters", "enemies"]

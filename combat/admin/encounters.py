@@ -1,0 +1,45 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+
+from combat.engine.battle.positions import RULE_KEYS
+from combat.engine.battle.setup import MOST_ENEMIES
+from combat.models import Encounter, EncounterEnemy
+from combat.models.encounters import lineup_fault
+
+from .base import CountedRows, RowsInline, RulesetAdmin
+
+
+class Lineup(CountedRows):
+    def fault(self, rows: list[dict[str, Any]]) -> str | None:
+        return lineup_fault(len(rows))
+
+
+class LineupInline(RowsInline):
+    model = EncounterEnemy
+    formset = Lineup
+    classes = ["reorderable"]
+    max_num = MOST_ENEMIES
+    verbose_name, verbose_name_plural = "enemy", "enemies, in the order that they act"
+
+
+@admin.register(Encounter)
+class EncounterAdmin(RulesetAdmin):
+    list_display = ("name", "key", "ruleset", "deck", "against")
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        ruleset = self.ruleset(request, obj)
+        rules = RULE_KEYS if ruleset == "battle" else ()
+        return ["name", "key", "ruleset", "description", *Encounter.deck_fields(ruleset), *rules, "opened_as"]
+
+    def get_inlines(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return [LineupInline] if self.ruleset(request, obj) == "battle" else []
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).select_related("deck", "opponent_deck").prefetch_related("lineup__enemy")
+
+    def view_on_site(self, encounter: Encounter) -> str:
+        return f"{reverse('combat:lobby')}#encounter-{encounter.pk}"

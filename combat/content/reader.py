@@ -1,0 +1,106 @@
+"""Reads our content file into entries spelled exactly as an export spells them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from cards.library import Problem
+from cards.library.problems import Level, show
+from cards.library.shapes import SHAPES
+from cards.library.validation import repeated_ids
+from cards.library.values import id_fault, suggest
+from cards.store import all_cards
+from combat.engine import Json
+from combat.engine.battle.positions import ENEMY_KEYS, RULE_KEYS, read_enemy, read_rules, write_enemy
+from combat.engine.battle.setup import MOST_ENEMIES
+from combat.engine.reading import PILE, Checked, Source
+from combat.models import Deck, Encounter, Enemy
+from combat.models.decks import deck_size_fault, entry_json
+from combat.models.encounters import pairing_fault
+
+#: The most entries of one kind in a file.
+MOST = 2_000
+Entries = dict[str, list[Json]]
+
+
+def read_content(source: Source) -> Entries:
+    """An entry may name an enemy or a deck of the same file, or one that the site already has."""
+    file = source.open("enemies", "decks", "encounters", others=Level.WARNING)
+    enemies = read_list(file, "enemies", _read_enemy)
+    cards = {ruleset: {stored.card.id: stored.card for stored in all_cards(ruleset)} for ruleset in SHAPES}
+    saved_decks = dict(Deck.objects.values_list("key", "ruleset"))
+    decks = read_list(file, "decks", lambda entry: _read_deck(entry, cards, saved_decks))
+    known_decks = saved_decks | {deck["id"]: deck["ruleset"] for deck in decks}
+    known_enemies = dict.fromkeys([*Enemy.objects.values_list("key", flat=True), *(enemy["id"] for enemy in enemies)])
+    saved = dict(Encounter.objects.values_list("key", "ruleset"))
+    encounters = read_list(file, "encounters", lambda entry: _read_encounter(entry, known_decks, known_enemies, saved))
+    return {"enemies": enemies, "decks": decks, "encounters": encounters}
+
+
+def read_list(file: Checked, key: str, read: Callable[[Source], Json]) -> list[Json]:
+    entries = [read(source) for source in file.children(key, "item", MOST)]
+    repeats = repeated_ids((entry["id"] for entry in entries), lambda index: f"{key}[{index}]")
+    file.report(problem.under(key, index) for index, problem in repeats.items())
+    return entries
+
+
+def _read_enemy(source: Source) -> Json:
+    fields = source.open("id", *ENEMY_KEYS)
+    key = fields.id()
+    return {"id": key, **write_enemy(read_enemy(fields, name=key))}
+
+
+def _read_head(fields: Checked, saved: Mapping[str, str]) -> Json:
+    key = fields.id()
+    ruleset = fields.choice("ruleset", tuple(SHAPES), "battle")
+    if saved.get(key, ruleset) != ruleset:
+        fields.refuse(f"{show(key)} already belongs to the {saved[key]} ruleset: give this one another id", "id")
+    return {"id": key, "name": fields.line("name", key), "ruleset": ruleset}
+
+
+def _read_deck(source: Source, cards: Mapping[str, Mapping[str, Any]], saved: Mapping[str, str]) -> Json:
+    fields = source.open("id", "name", "ruleset", "cards")
+    deck, lines = _read_head(fields, saved), []
+    library = cards[deck["ruleset"]]
+    for entry in fields.children("cards", "item", PILE, empty=False):
+        line = entry.open("id", "count", "upgraded")
+        card_id, upgraded = line.id(), line.flag("upgraded")
+        if card_id and card_id not in library:
+            line.refuse(f"the library has no {SHAPES[deck['ruleset']].label} card with the id {show(card_id)}", "id")
+        elif card_id and upgraded and not getattr(library[card_id], "upgrade", None):
+            line.report(
+                [Problem(f"{show(card_id)} has no upgrade, so it goes in as it is", ("upgraded",), Level.WARNING)]
+            )
+            upgraded = False
+        lines.append(entry_json(card_id, line.number("count", 1, 1, PILE), upgraded))
+    if lines and (fault := deck_size_fault(deck["ruleset"], sum(line["count"] for line in lines))):
+        fields.refuse(fault, "cards")
+    return deck | {"cards": lines}
+
+
+def _read_encounter(
+    source: Source, decks: Mapping[str, str], enemies: Mapping[str, None], saved: Mapping[str, str]
+) -> Json:
+    fields = source.open("id", "name", "ruleset", "description", "deck", "opponent_deck", "enemies", *RULE_KEYS)
+    entry = _read_head(fields, saved) | {"description": fields.text("description")}
+    ruleset = entry["ruleset"]
+    for key in Encounter.deck_fields(ruleset):
+        entry[key] = deck = fields.id(key)
+        if deck and (fault := _unknown("deck", deck, decks) or pairing_fault(ruleset, decks[deck])):
+            fields.refuse(fault, key)
+    if ruleset == "battle":
+        entry["enemies"] = fields.items("enemies", "item", MOST_ENEMIES, empty=False)
+        for index, enemy in enumerate(entry["enemies"]):
+            if fault := id_fault(enemy) or _unknown("enemy", enemy, enemies):
+                fields.refuse(fault, "enemies", index)
+        entry |= read_rules(fields)
+    for key in ("opponent_deck", "enemies", *RULE_KEYS):
+        if fields.has(key) and key not in entry:
+            fields.refuse(f"a {SHAPES[ruleset].label} encounter does not have this", key)
+    return entry
+
+
+def _unknown(noun: str, key: str, known: Mapping[str, object]) -> str | None:
+    if key in known:
+        return None
+    hint = f". {suggest(key[:60], tuple(known))}" if 0 < len(known) <= 50 else ""
+    return f"there is no {noun} with the id {show(key)}{hint}"

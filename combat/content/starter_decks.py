@@ -1,0 +1,48 @@
+"""The starter content, fitted to whichever cards a site has."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from itertools import cycle, islice
+from typing import Any
+
+from django.conf import settings
+
+from cards.library import CardDefinition
+from cards.store import DatabaseCards
+from combat.engine import Json
+from combat.engine.battle.setup import ENERGY
+from combat.models.decks import entry_json
+
+STARTER = "starter"
+
+
+def starter_file(ruleset: str) -> Json | None:
+    """The ruleset's file from `fixtures/`, or None if there is no such file or no card to play it with.
+
+    A deck whose cards the library lacks is made from the library's instead.
+    """
+    path = settings.CARDSITE_FIXTURES / ("combat.json" if ruleset == "battle" else f"combat-{ruleset}.json")
+    cards = DatabaseCards(ruleset).get_all_cards()
+    if not cards or not path.exists():
+        return None
+    file: Json = json.loads(path.read_bytes())
+    ids = {card.id for card in cards}
+    for deck in file["decks"]:
+        if any(line["id"] not in ids for line in deck["cards"]):
+            chosen = _choose(cards, sum(line["count"] for line in deck["cards"]))
+            deck["cards"] = [entry_json(*line) for line in Counter(card.id for card in chosen).items()]
+    return file
+
+
+def _choose(cards: Sequence[Any], size: int) -> list[Any]:
+    """The first cards, repeated if there are too few. A battle deck must be affordable, and half of it must hurt."""
+    if not isinstance(cards[0], CardDefinition):
+        return list(islice(cycle(cards), size))
+    cards = [card for card in cards if card.cost <= ENERGY] or cards
+    attacks, others = ([card for card in cards if _hurts(card) == side] or cards for side in (True, False))
+    return [*islice(cycle(attacks), size - size // 2), *islice(cycle(others), size // 2)]
+
+
+def _hurts(card: CardDefinition) -> bool:
+    return card.target != "SELF" and any(effect.type in ("DAMAGE", "PIERCE", "POISON") for effect in card.effects)

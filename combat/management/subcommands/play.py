@@ -1,0 +1,98 @@
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from cards.files import write_atomically
+from cards.library.problems import Refused
+from cards.management.base import SiteCommand
+from combat import sessions
+from combat.engine import RULESETS
+from combat.engine.records import as_scenario, readable_json
+from combat.engine.sitting import Sitting
+from combat.management import arguments
+from combat.models import Encounter
+from combat.tables import TABLES, Scene
+
+HELP = "Type a number from the list, or: u to undo, s FILE to save as a scenario, q to quit."
+
+
+class Play(SiteCommand):
+    help = "Play a fight in the terminal."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--ruleset", choices=tuple(TABLES), help="default: battle")
+        parser.add_argument("--encounter", metavar="ID", help="default: the ruleset's first")
+        parser.add_argument("--seed", type=arguments.seed, metavar="N", help="default: a new one")
+        parser.add_argument("--opponent", metavar="WHO", help="in a game for two: a bot's name, or person")
+        parser.add_argument("--card", metavar="ID", help="a card to have in the opening hand")
+        parser.add_argument("--upgraded", action="store_true", help="with --card: its upgrade")
+
+    def run(self, *args: Any, **options: Any) -> None:
+        encounter = Encounter.find(options["ruleset"], options["encounter"])
+        name, seed = encounter.ruleset, sessions.new_seed() if options["seed"] is None else options["seed"]
+        setup, title, notice = sessions.prepare(name, encounter, options["card"], options["upgraded"])
+        self.title = sessions.seeded_title(title, seed)
+        self.sitting = Sitting(RULESETS[name], setup, seed, sessions.seats_for(name, options["opponent"]))
+        self.say(self.title, *filter(None, [notice]), HELP)
+        watching, told = None, dict.fromkeys(self.sitting.people, 0)
+        while True:
+            seat = self.sitting.seat
+            if len(self.sitting.people) > 1 and seat != watching and not self.hand_over(seat):
+                return
+            watching, scene = seat, Scene.of(self.sitting, seat)
+            self.say("", *(event.text for event in scene.log[told[seat] :]), "", *TABLES[name].lines(scene))
+            told[seat] = len(scene.log)
+            if not scene.request:
+                self.say("", f"Result: {self.sitting.fight.game.result}.")
+                return
+            if not self.ask(scene):
+                return
+            told = {person: min(lines, len(self.sitting.log(person))) for person, lines in told.items()}  # Undo.
+
+    def hand_over(self, seat: int) -> bool:
+        if not self.sitting.fight.pending:
+            return True
+        if self.stdout.isatty():
+            self.stdout.write("\x1b[2J\x1b[3J\x1b[H", ending="")  # Clears the other player's hand away.
+        return self.read(f"Player {seat + 1}'s turn. Press Enter to see the hand. ") != "q"
+
+    def ask(self, scene: Scene) -> bool:
+        """Asks until the table changes. Returns False to quit."""
+        assert scene.request
+        describe, sitting = TABLES[self.sitting.ruleset.name].describe, self.sitting
+        menu = {str(number): answer for number, answer in enumerate(scene.request.answers, 1)}
+        self.say("", *(f"{number:>3}. {describe(scene, answer)}" for number, answer in menu.items()))
+        while True:
+            word, _, rest = self.read("> ").partition(" ")
+            try:
+                match word.lower():
+                    case "q" | "quit":
+                        return False
+                    case "u" | "undo":
+                        sitting.undo()
+                        return True
+                    case "s" | "save" if rest:
+                        self.save(Path(rest.strip()), scene.seat)
+                    case number if number in menu:
+                        sitting.answer(menu[number])
+                        return True
+                    case _:
+                        self.say(HELP)
+            except Refused as refusal:
+                self.say(refusal)
+
+    def save(self, path: Path, seat: int) -> None:
+        if "\0" in str(path) or os.path.lexists(path):
+            raise Refused(f"cannot write {path}: choose a name that is not taken")
+        at = self.sitting
+        write_atomically(path, readable_json(as_scenario(at.ruleset, at.setup, at.seed, at.fight, self.title, seat)))
+        self.say(f"Wrote {path}.")
+
+    def read(self, prompt: str) -> str:
+        """A line, or "q" at the end of input."""
+        self.stdout.write(prompt, ending="")
+        self.stdout.flush()
+        return (sys.stdin.readline() or "q").strip()

@@ -1,0 +1,118 @@
+"""A deck of any ruleset, and its cards."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+from django.db import models
+from django.db.models import Q
+
+from cards.library import Problem
+from cards.library.problems import Refused, count
+from cards.library.shapes import SHAPES
+from cards.library.validation import faults
+from cards.library.values import number_fault
+from cards.models import MODELS, BaseCard, Card, DuelCard, GwentCard
+from cards.models.base import within
+from cards.store import DatabaseCards
+from combat.engine import RULESETS, Json
+from combat.engine.reading import PILE
+from combat.engine.upgrades import upgraded_form
+
+from .content import RULESET_CHOICES, CheckedRow, Content
+
+#: The field of a deck entry that points at each ruleset's card.
+CARD_FIELDS = {"battle": "card", "gwent": "gwent_card", "duel": "duel_card"}
+
+
+def deck_size_fault(ruleset: str, size: int) -> str | None:
+    needed = RULESETS[ruleset].deck_size if ruleset in RULESETS else None
+    if needed and size != needed:
+        return f"a {SHAPES[ruleset].label} deck needs exactly {needed} cards, and this one has {size:,}"
+    return None if 1 <= size <= PILE else f"a deck needs 1 to {PILE:,} cards, and this one has {count(size, 'card')}"
+
+
+class Deck(Content):
+    ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, default="battle")
+
+    def cards(self) -> tuple[Any, ...]:
+        """A definition for each copy, as saved now. Refuses a deck that cannot be played."""
+        entries, field = list(self.entries.all()), f"{CARD_FIELDS[self.ruleset]}_id"
+        rows = MODELS[self.ruleset].objects.among(getattr(entry, field) for entry in entries)
+        by_pk = {stored.pk: stored.card for stored in rows.stored()}
+        problems = [
+            problem.of(f"deck {self.name}, card {card.id}")
+            for card in by_pk.values()
+            for problem in SHAPES[self.ruleset].validate(card, None)
+            if problem.is_error
+        ]
+        if fault := deck_size_fault(self.ruleset, sum(entry.count for entry in entries)):
+            problems.append(Problem(fault, owner=f"deck {self.name}"))
+        if problems:
+            raise Refused(problems)
+        cards: list[Any] = []
+        for entry in entries:
+            card = by_pk[getattr(entry, field)]
+            cards += [upgraded_form(card, DatabaseCards(drafts=True)) if entry.upgraded else card] * entry.count
+        return tuple(cards)
+
+    def to_json(self) -> Json:
+        lines = self.entries.values_list(f"{CARD_FIELDS[self.ruleset]}__game_id", "count", "upgraded")
+        cards = [entry_json(*line) for line in lines]
+        return {"id": self.key, "name": self.name, "ruleset": self.ruleset, "cards": cards}
+
+    @classmethod
+    def write(cls, entry: Json) -> Self:
+        ruleset = entry["ruleset"]
+        deck, _ = cls.objects.update_or_create(key=entry["id"], defaults={"name": entry["name"], "ruleset": ruleset})
+        cards = MODELS[ruleset].objects.in_bulk({line["id"] for line in entry["cards"]}, field_name="game_id")
+        deck.entries.all().delete()
+        DeckEntry.objects.bulk_create(
+            DeckEntry(
+                deck=deck,
+                count=line["count"],
+                upgraded=line.get("upgraded", False),
+                **{CARD_FIELDS[ruleset]: cards[line["id"]]},
+            )
+            for line in entry["cards"]
+        )
+        return deck
+
+
+def entry_json(card_id: str, copies: int, upgraded: bool = False) -> Json:
+    return {"id": card_id, "count": copies} | ({"upgraded": True} if upgraded else {})
+
+
+class DeckEntry(CheckedRow):
+    deck = models.ForeignKey(Deck, models.CASCADE, related_name="entries")
+    card = models.ForeignKey(Card, models.PROTECT, null=True, blank=True, related_name="deck_entries")
+    gwent_card = models.ForeignKey(GwentCard, models.PROTECT, null=True, blank=True, related_name="deck_entries")
+    duel_card = models.ForeignKey(DuelCard, models.PROTECT, null=True, blank=True, related_name="deck_entries")
+    count = models.IntegerField("copies", default=1)
+    upgraded = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ("pk",)
+        verbose_name_plural = "deck entries"
+        constraints = [
+            models.CheckConstraint(name="entry_count", condition=within("count", 1, PILE)),
+            models.CheckConstraint(
+                name="entry_has_one_card",
+                condition=Q(card__isnull=False, gwent_card=None, duel_card=None)
+                | Q(card=None, gwent_card__isnull=False, duel_card=None, upgraded=False)
+                | Q(card=None, gwent_card=None, duel_card__isnull=False, upgraded=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.count} × {self.chosen} in the deck “{self.deck}”"
+
+    @property
+    def chosen(self) -> BaseCard | None:
+        return self.card or self.gwent_card or self.duel_card
+
+    def problems(self) -> Iterator[Problem]:
+        yield from faults(count=number_fault(self.count, 1, PILE))
+        if (deck := getattr(self, "deck", None)) and not getattr(self, CARD_FIELDS[deck.ruleset]):
+            yield Problem("is required", (CARD_FIELDS[deck.ruleset],))
+        if self.upgraded and self.card and not self.card.upgrade_name:
+            yield Problem(f"{self.card} has no upgrade", ("upgraded",))

@@ -1,0 +1,130 @@
+"""What a fight starts from: a deck against enemies, or against another deck."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Self
+
+from django.db import models
+
+from cards.library import Problem
+from cards.library.problems import Refused, show
+from cards.library.shapes import SHAPES
+from cards.library.validation import faults
+from cards.library.values import id_fault, number_fault, suggest, text_fault
+from cards.models.base import within
+from combat.engine import Json
+from combat.engine.battle.positions import RULE_KEYS
+from combat.engine.battle.setup import COOLDOWN, DRAW, ENERGY, HAND_SIZE, HEALTH, LARGEST_HAND, MOST_ENEMIES
+
+from .content import RULESET_CHOICES, Content
+from .decks import Deck
+from .enemies import Enemy
+
+
+def pairing_fault(ruleset: str, deck_ruleset: str) -> str | None:
+    return None if deck_ruleset == ruleset else f"must be a {SHAPES[ruleset].label} deck"
+
+
+def lineup_fault(enemies: int) -> str | None:
+    fits = 1 <= enemies <= MOST_ENEMIES
+    return None if fits else f"a battle needs 1 to {MOST_ENEMIES} enemies, and this one has {enemies}"
+
+
+class Encounter(Content):
+    ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, default="battle")
+    description = models.TextField(blank=True, help_text="Shown where a fight is chosen.")
+    deck = models.ForeignKey(Deck, models.PROTECT, related_name="encounters")
+    opponent_deck = models.ForeignKey(Deck, models.PROTECT, null=True, blank=True, related_name="opposed_encounters")
+    health = models.IntegerField(default=HEALTH)
+    energy = models.IntegerField(default=ENERGY, help_text="Each turn.")
+    hand_size = models.IntegerField(default=HAND_SIZE)
+    hand_rule = models.CharField(
+        max_length=20,
+        choices=[(DRAW, "Draw a new hand each turn"), (COOLDOWN, "Keep the hand; played cards cool down")],
+        default=DRAW,
+    )
+
+    class Meta(Content.Meta):
+        constraints = [
+            models.CheckConstraint(
+                name="encounter_numbers",
+                condition=within("health", 1) & within("energy", 0) & within("hand_size", 1, LARGEST_HAND),
+            )
+        ]
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from faults(
+            description=text_fault(self.description, blank=True),
+            health=number_fault(self.health, least=1),
+            energy=number_fault(self.energy),
+            hand_size=number_fault(self.hand_size, 1, LARGEST_HAND),
+        )
+        for field in self.deck_fields(self.ruleset) if self.ruleset in SHAPES else ():
+            deck = getattr(self, field, None)
+            yield from faults(**{field: pairing_fault(self.ruleset, deck.ruleset) if deck else "is required"})
+
+    @staticmethod
+    def deck_fields(ruleset: str) -> tuple[str, ...]:
+        """One for each seat."""
+        return ("deck",) if ruleset == "battle" else ("deck", "opponent_deck")
+
+    @property
+    def decks(self) -> list[Deck]:
+        return [getattr(self, field) for field in self.deck_fields(self.ruleset)]
+
+    @property
+    def enemies(self) -> list[Enemy]:
+        return [place.enemy for place in self.lineup.all()]
+
+    @property
+    def against(self) -> str:
+        enemies = (str(enemy) if n == 1 else f"{n} × {enemy}" for enemy, n in Counter(self.enemies).items())
+        return str(self.opponent_deck or ", ".join(enemies))
+
+    @classmethod
+    def find(cls, ruleset: str | None, key: str | None = None) -> Self:
+        """The encounter with that id or, without one, the ruleset's first. Refuses if there is none."""
+        if key is None:
+            ruleset = ruleset or "battle"
+            if first := cls.objects.filter(ruleset=ruleset).first():
+                return first
+            raise Refused(
+                f"there is no {SHAPES[ruleset].label} encounter: add one in the admin, or `combat import` one"
+            )
+        rows = cls.objects.filter(ruleset=ruleset) if ruleset else cls.objects.all()
+        if not id_fault(key) and (found := rows.filter(key=key).first()):
+            return found
+        keys = tuple(rows.values_list("key", flat=True))
+        kind = f"{SHAPES[ruleset].label} encounter" if ruleset else "encounter"
+        raise Refused(f"there is no {kind} with the id {show(key)}. {suggest(key[:60], keys) if keys else ''}".strip())
+
+    def to_json(self) -> Json:
+        entry: Json = {"id": self.key, "name": self.name, "ruleset": self.ruleset, "description": self.description}
+        entry |= {field: getattr(self, field).key for field in self.deck_fields(self.ruleset)}
+        if self.ruleset == "battle":
+            entry |= {"enemies": [enemy.key for enemy in self.enemies]} | {key: getattr(self, key) for key in RULE_KEYS}
+        return entry
+
+    @classmethod
+    def write(cls, entry: Json) -> Self:
+        values = {key: entry[key] for key in ("name", "ruleset", "description", *RULE_KEYS) if key in entry}
+        values |= {field: Deck.objects.get(key=entry[field]) for field in cls.deck_fields(entry["ruleset"])}
+        encounter, _ = cls.objects.update_or_create(key=entry["id"], defaults=values)
+        encounter.lineup.all().delete()
+        for key in entry.get("enemies", ()):
+            encounter.lineup.create(enemy=Enemy.objects.get(key=key))
+        return encounter
+
+
+class EncounterEnemy(models.Model):
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="lineup")
+    enemy = models.ForeignKey(Enemy, models.PROTECT, related_name="appearances")
+
+    class Meta:
+        ordering = ("pk",)
+        verbose_name = "enemy of an encounter"
+        verbose_name_plural = "enemies of an encounter"
+
+    def __str__(self) -> str:
+        return f"{self.enemy} in the encounter “{self.encounter}”"

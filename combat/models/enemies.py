@@ -1,0 +1,89 @@
+"""A battle's enemy and its ordered moves."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from django.db import models
+
+from cards.library import EffectDefinition, Problem
+from cards.library.effects import EFFECTS
+from cards.library.validation import faults, validate_effect
+from cards.library.values import number_fault
+from cards.models.base import within
+from cards.models.rows import choices
+from combat.engine import Json
+from combat.engine.battle import EnemyDefinition, Move
+from combat.engine.battle.positions import write_enemy
+from combat.engine.battle.setup import CYCLE, WEIGHTED
+
+from .content import CheckedRow, Content
+
+
+class Enemy(Content):
+    health = models.IntegerField()
+    armour = models.IntegerField(default=0, help_text="What it starts with.")
+    order = models.CharField(
+        "moves come", max_length=20, choices=[(CYCLE, "In a cycle"), (WEIGHTED, "At random, by weight")], default=CYCLE
+    )
+    approximate = models.BooleanField(
+        default=False, help_text="Tick if its moves only stand in for what it does in the game. Playtests then say so."
+    )
+
+    class Meta(Content.Meta):
+        verbose_name_plural = "enemies"
+        constraints = [
+            models.CheckConstraint(name="enemy_numbers", condition=within("health", 1) & within("armour", 0))
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name} (approximate)" if self.approximate else self.name
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        yield from faults(health=number_fault(self.health, least=1), armour=number_fault(self.armour))
+
+    @property
+    def definition(self) -> EnemyDefinition:
+        moves = tuple(Move(move.effect, move.weight) for move in self.moves.all())
+        return EnemyDefinition(self.name, self.health, self.armour, moves, self.order, self.approximate)
+
+    def to_json(self) -> Json:
+        return {"id": self.key, **write_enemy(self.definition)}
+
+    @classmethod
+    def write(cls, entry: Json) -> Self:
+        values = {key: entry[key] for key in ("name", "health", "armour", "order")}
+        values["approximate"] = entry.get("approximate", False)
+        enemy, _ = cls.objects.update_or_create(key=entry["id"], defaults=values)
+        enemy.moves.all().delete()
+        EnemyMove.objects.bulk_create(EnemyMove(enemy=enemy, **move) for move in entry["moves"])
+        return enemy
+
+
+class EnemyMove(CheckedRow):
+    enemy = models.ForeignKey(Enemy, models.CASCADE, related_name="moves")
+    # No default: the admin drops a new row whose values all equal their defaults.
+    type = models.CharField(max_length=20, choices=choices(EFFECTS))
+    value = models.IntegerField()
+    duration = models.IntegerField(default=0, help_text="In turns.")
+    weight = models.IntegerField(default=1, help_text="How likely it is, when moves come at random.")
+
+    class Meta:
+        ordering = ("pk",)
+        verbose_name = "move"
+        constraints = [
+            models.CheckConstraint(
+                name="move_numbers", condition=within("value", 1) & within("duration", 0) & within("weight", 1)
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.effect)
+
+    def problems(self) -> Iterator[Problem]:
+        yield from validate_effect(self.effect, None)
+        yield from faults(weight=number_fault(self.weight, least=1))
+
+    @property
+    def effect(self) -> EffectDefinition:
+        return EffectDefinition(self.type, self.value, self.duration)

@@ -1,0 +1,50 @@
+"""One person's fight. `combat.sessions` starts and changes it."""
+
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from cards.library import limits
+
+from .content import RULESET_CHOICES
+from .encounters import Encounter
+
+
+class CombatSession(models.Model):
+    """Holds what reproduces the fight. Replaying it gives the table, the log and undo."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="fights")
+    ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES)
+    title = models.TextField()
+    #: What was changed to make the playtest work.
+    notice = models.TextField(blank=True)
+
+    #: The decks and enemies, with a copy of every card's definition.
+    setup = models.JSONField()
+    seed = models.BigIntegerField()
+    #: Who responds for each seat: "person", or the name of a bot.
+    seats = models.JSONField()
+    answers = models.JSONField(default=list)
+    result = models.CharField(max_length=10, blank=True)
+    #: Rises with every change. A change names the version that it was made on, so it applies at most once.
+    version = models.IntegerField(default=0)
+
+    # What a restart starts from.
+    encounter = models.ForeignKey(Encounter, models.SET_NULL, null=True, related_name="+")
+    card = models.CharField(max_length=limits.NAME, blank=True)
+    upgraded = models.BooleanField(default=False)
+
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ("-updated_at",)
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("combat:table", args=[self.pk])

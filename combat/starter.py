@@ -1,0 +1,19 @@
+"""The enemies, decks and encounters that a new site starts with."""
+
+import json
+
+from cards import store
+
+from .content import import_content
+from .content.starter_decks import starter_file
+from .models import Deck, Enemy
+
+
+def load_starter_content(ruleset: str) -> bool:
+    """Loads the ruleset's content if it has cards and no content yet. Returns whether it did."""
+    with store.locked():
+        if Deck.objects.filter(ruleset=ruleset).exists() or (ruleset == "battle" and Enemy.objects.exists()):
+            return False
+        if file := starter_file(ruleset):
+            import_content(json.dumps(file).encode())
+        return file is not None

@@ -1,0 +1,65 @@
+// What every board shares. The server decides all that is legal; this only chooses among its buttons.
+//   data-key="e"        the key presses this button. While something is selected, its targets' keys come first.
+//   data-select="x"     reveals the hidden buttons that have data-for="x".
+//   data-card="x"       while pointed at or focused, reveals what has data-preview="x".
+//   data-focus          takes the focus when it appears.
+(() => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const table = () => document.getElementById("table");
+  let byKeyboard = false;
+
+  function select(name) {
+    for (const card of all("[data-select]")) card.setAttribute("aria-pressed", card.dataset.select === name);
+    for (const target of all("[data-for]")) target.hidden = target.dataset.for !== name;
+    table().classList.toggle("selecting", name !== undefined);
+    if (byKeyboard) document.querySelector("[data-for]:not([hidden])")?.focus();
+  }
+
+  function preview({ target }) {
+    const name = target.closest?.("[data-card]")?.dataset.card;
+    for (const note of all("[data-preview]")) note.hidden = note.dataset.preview !== name;
+  }
+
+  function complain(text) {
+    const toast = Object.assign(document.createElement("p"), { className: "toast error", textContent: text });
+    document.querySelector(".toasts").replaceChildren(toast);
+  }
+
+  addEventListener("click", (event) => {
+    const button = event.target.closest("button");
+    // The second click of a double click would land on the next board's button.
+    if (button && event.detail > 1) return event.preventDefault();
+    if (button?.dataset.select !== undefined && button.getAttribute("aria-pressed") !== "true") select(button.dataset.select);
+    else if (button?.dataset.for === undefined) select(undefined);
+  }, true);
+  addEventListener("pointerdown", () => (byKeyboard = false));
+  addEventListener("pointerover", preview);
+  addEventListener("focusin", preview);
+
+  addEventListener("keydown", (event) => {
+    byKeyboard = true;
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector(":popover-open")) return;
+    if (event.repeat) return event.key === "Enter" && event.preventDefault();
+    if (event.key === "Escape") {
+      document.querySelector("[data-select][aria-pressed=true]")?.focus();
+      return select(undefined);
+    }
+    const keyed = all("[data-key]:not([hidden], :disabled)").filter((button) => button.dataset.key === event.key.toLowerCase());
+    (keyed.find((button) => button.dataset.for !== undefined) ?? keyed[0])?.click();
+  });
+
+  addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (detail.xhr.status >= 500) return complain("The server failed, so that was not played.");
+    if (!detail.serverResponse.includes('id="table"')) {
+      detail.shouldSwap = false; // Signed out, or the fight is gone: a whole page says which.
+      location.reload();
+    }
+  });
+  addEventListener("htmx:sendError", () => complain("The server cannot be reached. The fight is saved: try again."));
+  addEventListener("htmx:afterSettle", () => {
+    document.getElementById("announcer").textContent = all(".toast, .log .news").map((line) => line.textContent).join(" ");
+    const next = document.querySelector("[data-focus]") ?? (document.activeElement === document.body &&
+      (document.querySelector("[data-card]:not([aria-disabled])") ?? document.querySelector(".board .primary")));
+    if (byKeyboard && next) next.focus({ preventScroll: true });
+  });
+})();

@@ -1,0 +1,10 @@
+"""Each ruleset's way from an encounter to a board. Sessions, pages and the terminal are written once, against this."""
+
+from . import battle
+from .table import Scene, Table
+
+TABLES: dict[str, Table] = {
+    "battle": battle.TABLE,
+}
+
+__all__ = ["TABLES", "Scene", "Table"]

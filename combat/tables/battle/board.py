@@ -1,0 +1,88 @@
+"""What the battle's template draws."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from zlib import crc32
+
+from cards.library.effects import EFFECTS
+from cards.models import Card
+from combat.engine import Json
+
+from ..table import Scene
+from .wording import hit_text, intent_text, status_text
+
+CREATURES = 5
+
+
+def board(scene: Scene) -> Json:
+    view, player, forecast = scene.view, scene.view["player"], scene.view["forecast"]
+    answers, faces = scene.request.answers if scene.request else (), _faces(scene)
+    options = forecast["hand"] or [{"id": card_id, "plays": [], "reason": ""} for card_id in player["hand"]]
+    undrawn = Counter(player["undrawn"])
+    return {
+        "player": _fighter(scene, player, "player"),
+        "enemies": [_enemy(scene, index) for index in range(len(view["enemies"]))],
+        "hand": [faces[option["id"]] | _option(option) for option in options],
+        "choices": [faces[a[1]] | {"action": a, "copies": undrawn[a[1]]} for a in answers if a[0] == "pick"],
+        "undrawn": [faces[card_id] | {"copies": copies} for card_id, copies in undrawn.items()],
+        "discards": [faces[card_id] | {"copies": n} for card_id, n in Counter(player["discard_pile"]).items()],
+        "cooling": [faces[entry["id"]] | entry for entry in player["cooling"]],
+        "ending": f"with {player['health']} of {player['max_health']} health left" if player["health"] else "",
+        "can_end_turn": ("end_turn",) in answers,
+        "can_pick": ("new_hand",) in answers,
+        "nothing_to_play": all(answer[0] != "play" for answer in answers),
+    }
+
+
+def _faces(scene: Scene) -> dict[str, Json]:
+    """An upgrade is drawn with its card's picture, which goes by the id without the `+`."""
+    upgrades = {card_id for card_id in scene.cards if card_id.endswith("+")}
+    upgrades -= set(Card.objects.filter(game_id__in=upgrades).values_list("game_id", flat=True))
+    return {
+        key: {"card": replace(card, id=key[:-1]) if key in upgrades else card, "upgraded": key in upgrades}
+        for key, card in scene.cards.items()
+    }
+
+
+def _option(option: Json) -> Json:
+    plays = option["plays"]
+    damages = sorted({hit["damage"] for play in plays for hit in play["hits"]})
+    return {
+        "reason": option["reason"],
+        "aimed": bool(plays) and len(plays[0]["action"]) > 2,
+        "action": plays[0]["action"] if plays else None,
+        "damage": "–".join(map(str, dict.fromkeys(damages[:1] + damages[-1:]))),
+    }
+
+
+def _fighter(scene: Scene, fighter: Json, place: int | str) -> Json:
+    changes = [event.data.get("health_change", 0) for event in scene.news if event.data.get("fighter") == place]
+    return fighter | {
+        "percent": round(100 * fighter["health"] / fighter["max_health"], 1),
+        "statuses": [status | {"text": status_text(status)} for status in fighter["statuses"]],
+        "lost": -sum(change for change in changes if change < 0),
+        "healed": sum(change for change in changes if change > 0),
+    }
+
+
+def _enemy(scene: Scene, index: int) -> Json:
+    enemy, forecast = scene.view["enemies"][index], scene.view["forecast"]
+    intent, size = enemy["intent"], forecast["intents"][index]
+    # What each card in hand would do to this enemy, by the card's place in the hand.
+    threats = []
+    for place, option in enumerate(forecast["hand"]):
+        for play in option["plays"]:
+            hit = next((hit_text(hit) for hit in play["hits"] if hit["enemy"] == index), "")
+            if (aimed := play["action"][2:] == (index,)) or hit:
+                name = scene.cards[option["id"]].name
+                threats.append({"place": place, "card": name, "text": hit, "action": aimed and play["action"]})
+    look = crc32(re.sub(" [A-E]$", "", enemy["name"]).encode())  # Namesakes look alike.
+    return _fighter(scene, enemy, index) | {
+        "plan": intent_text(intent, size),
+        "plan_type": intent["type"] if size is not None else "",
+        "hostile": size is not None and not EFFECTS[intent["type"]].helpful,
+        "threats": threats,
+        "creature": look % CREATURES,
+        "hue": look % 360,
+    }

@@ -1,0 +1,31 @@
+"""A battle's setup, from an encounter or around one card."""
+
+from dataclasses import replace
+
+from cards.library import CardDefinition, EffectDefinition
+from cards.library.problems import Refused
+from combat.engine.battle import BattleSetup, EnemyDefinition, Move
+from combat.engine.battle.positions import RULE_KEYS
+from combat.models import Encounter
+from combat.models.encounters import lineup_fault
+
+DUMMY = EnemyDefinition("Sparring partner", 60, moves=(Move(EffectDefinition("DAMAGE", 6)),))
+
+
+def setup(encounter: Encounter) -> BattleSetup:
+    enemies = tuple(enemy.definition for enemy in encounter.enemies)
+    if fault := lineup_fault(len(enemies)):
+        raise Refused(f"encounter {encounter}: {fault}")
+    return BattleSetup(encounter.deck.cards(), enemies, **{key: getattr(encounter, key) for key in RULE_KEYS})
+
+
+def feature(setup: BattleSetup | None, card: CardDefinition) -> tuple[BattleSetup, str]:
+    notes = []
+    if setup is None:
+        setup = BattleSetup((card,) * 5, (DUMMY,))
+        notes.append("There is no encounter yet, so this is a practice fight with five copies of the card.")
+    deck = tuple(card if other.id == card.id else other for other in setup.deck)
+    if card.cost > setup.energy:
+        notes.append(f"Energy is raised from {setup.energy} to {card.cost}, so that you can pay for {card.name}.")
+    deck = deck if card in deck else (*deck, card)
+    return replace(setup, deck=deck, opening=(card.id,), energy=max(setup.energy, card.cost)), " ".join(notes)

@@ -1,0 +1,43 @@
+"""What the site needs to know of a ruleset, beyond its rules."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from combat.engine import Answer, Event, Json, Request
+from combat.engine.sitting import Sitting
+from combat.models import Encounter
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that one seat may know. Boards are drawn from this alone, so they cannot give anything away."""
+
+    seat: int
+    view: Json
+    #: Definitions by id.
+    cards: Any
+    #: None unless this seat is being asked.
+    request: Request | None
+    log: Sequence[Event]
+    #: The end of the log, since a person last answered.
+    news: Sequence[Event]
+
+    @classmethod
+    def of(cls, sitting: Sitting, seat: int) -> "Scene":
+        view, request = sitting.fight.game.table(seat), sitting.request_for(seat)
+        return cls(seat, view, sitting.setup.cards, request, sitting.log(seat), sitting.news(seat))
+
+
+@dataclass(frozen=True)
+class Table:
+    #: The engine's setup for an encounter, from the cards as they are saved now.
+    setup: Callable[[Encounter], Any]
+    #: The context of the template `combat/boards/<ruleset>.html`, which sees it as `board`.
+    board: Callable[[Scene], Json]
+    #: The board as lines for a terminal.
+    lines: Callable[[Scene], Iterable[str]]
+    #: An answer in words, for the terminal's menu.
+    describe: Callable[[Scene, Answer], str]
+    #: Puts a card in the opening hand of a setup (or of a practice fight, for None), and says what else that took.
+    feature: Callable[[Any, Any], tuple[Any, str]] | None = None

@@ -1,0 +1,119 @@
+"""The pages under /play/."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.admin.views.decorators import staff_member_required
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from cards.library.jsonfile import parse_json
+from cards.library.problems import Problem, Refused, listing
+from cards.models.rows import sentence
+
+from . import sessions
+from .api.serializers import StartSerializer
+from .engine import RULESETS
+from .engine.records import readable_json
+from .engine.streams import MAX_SEED
+from .models import CombatSession, Encounter
+from .tables import TABLES, Scene
+
+#: The key under which the Django session remembers the fight.
+CURRENT = "combat_session"
+
+
+def _fights(request: HttpRequest) -> QuerySet[CombatSession]:
+    return CombatSession.objects.filter(player_id=request.user.pk)
+
+
+def _report(request: HttpRequest, refusal: Refused) -> None:
+    for line in listing(refusal.problems, 5):
+        messages.error(request, sentence(line.removesuffix(".")))
+
+
+@staff_member_required
+@require_safe
+def current(request: HttpRequest) -> HttpResponse:
+    pk = request.session.get(CURRENT)
+    return redirect((pk and _fights(request).filter(pk=pk).first()) or "combat:lobby")
+
+
+@staff_member_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def lobby(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        form = StartSerializer(data=request.POST)
+        try:
+            if not form.is_valid():
+                raise Refused(Problem(str(errors[0]), (key,)) for key, errors in form.errors.items())
+            return redirect(sessions.start(request.user, **form.validated_data))
+        except Refused as refusal:
+            _report(request, refusal)
+            return redirect("combat:lobby")
+    encounters = Encounter.objects.select_related("deck", "opponent_deck").prefetch_related("lineup__enemy")
+    games = [
+        {
+            "label": RULESETS[name].shape.label,
+            "name": name,
+            "encounters": encounters.filter(ruleset=name),
+            "opponents": sessions.opponents(name),
+        }
+        for name in TABLES
+    ]
+    recent = _fights(request).defer("setup", "answers")[:8]
+    return render(request, "combat/lobby.html", {"games": games, "recent": recent, "max_seed": MAX_SEED})
+
+
+@staff_member_required
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def table(request: HttpRequest, pk: UUID) -> HttpResponse:
+    session = get_object_or_404(_fights(request), pk=pk)
+    if request.method == "POST":
+        return _change(request, session)
+    if request.session.get(CURRENT) != str(pk):
+        request.session[CURRENT] = str(pk)
+    sitting = sessions.sit(session)
+    context = {"fight": session, "sitting": sitting, "changed": sessions.changed_cards(session, sitting)}
+    # With two people at one screen, a hand is shown only once its owner has asked for it.
+    if len(sitting.people) < 2 or not sitting.fight.pending or request.GET.get("seat") == str(sitting.seat):
+        scene = Scene.of(sitting, sitting.seat)
+        context |= {
+            "scene": scene,
+            "board": TABLES[session.ruleset].board(scene),
+            "board_template": f"combat/boards/{session.ruleset}.html",
+            "earlier": scene.log[: len(scene.log) - len(scene.news)],
+        }
+    return render(request, "combat/table.html", context | {"stylesheet": f"combat/{session.ruleset}.css"})
+
+
+def _change(request: HttpRequest, session: CombatSession) -> HttpResponse:
+    text, command, query = request.POST.get("version", ""), request.POST.get("command"), ""
+    version = int(text) if text.isdecimal() and len(text) < 12 else -1
+    try:
+        if command == "undo":
+            sessions.undo(session, version)
+        elif command == "restart":
+            sessions.restart(session, version)
+        else:
+            answer = parse_json(request.POST.get("action", "null").encode())[0]
+            query = f"?seat={sessions.act(session, version, answer)}"
+    except Refused as refusal:
+        _report(request, refusal)
+    return redirect(session.get_absolute_url() + query)
+
+
+@staff_member_required
+@never_cache
+@require_safe
+def scenario(request: HttpRequest, pk: UUID) -> HttpResponse:
+    session = get_object_or_404(_fights(request), pk=pk)
+    name = f"{slugify(session.title)[:60] or 'fight'}-{session.seed}.json"
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(readable_json(sessions.scenario(session)), "application/json", headers=headers)
