@@ -1,7 +1,12 @@
 """The game's assets folder: finding a card's picture there, and never outside it."""
 
 import os
+import posixpath
+from collections.abc import Iterator
 from pathlib import Path
+
+from .library.design import warning
+from .library.problems import Problem
 
 PICTURE_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
 
@@ -46,3 +51,15 @@ class AssetsFolder:
                 names = []
             self._listings[folder] = {name.casefold(): name for name in names} | {name: name for name in names}
         return self._listings[folder]
+
+
+def artwork_warnings(folder: AssetsFolder, texture_path: str | None, *, uploaded: bool = False) -> Iterator[Problem]:
+    if not texture_path:
+        return
+    spelled = folder.spelling(texture_path)
+    if spelled is None:
+        hint = "; `cards export --assets` copies the upload there" * uploaded
+        yield warning("artwork", f"{texture_path} is not in the assets folder{hint}", ("texturePath",))
+    elif spelled != posixpath.normpath(texture_path):
+        message = f"the assets folder spells it {spelled}, and a packaged game minds letter case"
+        yield warning("artwork", message, ("texturePath",))

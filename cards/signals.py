@@ -11,8 +11,8 @@ from .store.writing import open_writer
 
 
 def connect() -> None:
-    model: type[Model]
-    for model in [*MODELS.values(), Effect, UpgradeEffect]:
+    rows: list[type[Model]] = [*MODELS.values(), Effect, UpgradeEffect]
+    for model in rows:
         signals.pre_save.connect(row_will_change, model)
         signals.pre_delete.connect(row_will_change, model)
         pre_bulk_write.connect(rows_will_change, model)

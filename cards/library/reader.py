@@ -18,6 +18,8 @@ from .shapes import BATTLE, SHAPES, D, Shape
 from .validation import detect_format, place_in_list, repeated_ids, size_fault
 
 DEFAULT_PATH = "configs/cards.json"
+#: The code of a note on a value that could not be read at all, which makes its other problems noise.
+UNREADABLE = "unreadable"
 NO_CARDS = Problem("the list is empty, and the game needs at least one card", ("cards",), code="empty")
 
 
@@ -41,6 +43,10 @@ class CardFile(Generic[D]):
     def format(self) -> Format:
         return detect_format(card for card in self.cards if isinstance(card, CardDefinition))
 
+    @property
+    def has_empty_extended_keys(self) -> bool:
+        return any(note.code == BASE_ONLY for notes in self.notes_by_entry.values() for note in notes)
+
     def add(self, raw: object, notes: list[Problem]) -> None:
         card = None
         if isinstance(raw, dict):
@@ -62,7 +68,8 @@ class CardFile(Generic[D]):
         repeats = repeated_ids((card and card.id for card in self.entries), self.place)
         for index, card in enumerate(track(self.entries, "Checking")):
             notes = [n for n in self.notes_by_entry.get(index, ()) if n.code != BASE_ONLY or format == Format.BASE]
-            broken_rules = self.shape.validate(card, format) if card else ()
+            unreadable = {note.path for note in notes if note.code == UNREADABLE}
+            broken_rules = (p for p in self.shape.validate(card, format) if p.path not in unreadable) if card else ()
             found += (self.locate(index, p) for p in (*notes, repeats.get(index), *broken_rules) if p)
         return found
 

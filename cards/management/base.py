@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import track
 
 from cards.database import ensure_database
-from cards.library.problems import Problem, Refused, count, listing, printable
+from cards.library.problems import Problem, Refused, listing, printable
 from cards.library.progress import T
 
 
@@ -42,10 +42,9 @@ class SiteCommand(BaseCommand):
             self.run(*args, **options)
             self.stdout.flush()
         except Refused as refusal:
-            for line in listing(refusal.problems):
-                self.stderr.write(f"error: {line}")
+            self.fail_with(refusal.problems)
             if len(refusal.problems) > 1:
-                self.warn(f"{count(len(refusal.problems), 'problem')}. Nothing was changed.")
+                self.warn("Nothing was changed.")
             raise SystemExit(1) from refusal
         except KeyboardInterrupt:
             self.warn("Stopped.")
@@ -70,6 +69,10 @@ class SiteCommand(BaseCommand):
 
     def warn_of(self, problems: Sequence[Problem]) -> None:
         self.warn(*(f"warning: {line}" for line in listing(problems)))
+
+    def fail_with(self, problems: Sequence[Problem]) -> None:
+        for line in listing(problems):
+            self.stderr.write(f"error: {line}")
 
     def send(self, data: bytes) -> None:
         """A file's exact bytes, on standard output."""

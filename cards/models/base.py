@@ -120,7 +120,7 @@ class BaseCard(LibraryRow):
     def write(cls, cards: Sequence[Stored]) -> list[int]:
         """Inserts or replaces whole cards, and returns their primary keys. Only the store calls this."""
         rows = [
-            cls(
+            cls(  # type: ignore[misc]
                 pk=stored.pk or None,
                 game_id=stored.card.id,
                 name=stored.card.name,

@@ -1,12 +1,17 @@
 """Frozen versions of the library."""
 
+import json
 from typing import Any, NoReturn
 
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 
+from cards.library.shapes import SHAPES
+
 from .history import RULESETS
+from .rows import M
+from .stored import Stored
 
 LATEST = "latest"
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}"
@@ -17,7 +22,7 @@ def not_latest(name: str) -> None:
         raise ValidationError("“latest” always means the newest release, so it cannot be a name.")
 
 
-class FrozenQuerySet(models.QuerySet[Any]):
+class FrozenQuerySet(models.QuerySet[M]):
     def update(self, **values: Any) -> NoReturn:
         raise TypeError("A release never changes.")
 
@@ -56,8 +61,6 @@ class Release(Frozen):
     notes = models.TextField("patch notes", editable=False)
     #: The SHA-256 of the upload at each texture path.
     assets = models.JSONField(default=dict, editable=False)
-    #: The newest change that it holds. The renames after it belong to the next release's notes.
-    last_change = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
         ordering = ("-pk",)
@@ -78,8 +81,8 @@ class ReleaseFile(Frozen):
     content = models.BinaryField()
     sha256 = models.CharField(max_length=64)
     cards = models.IntegerField()
-    #: The SHA-256 of each card's upload by its id, for rolling back.
-    artwork = models.JSONField(default=dict)
+    #: Each card's [primary key, upload], in the file's order: they show renames, and let a rollback restore art.
+    rows = models.JSONField(default=list)
 
     class Meta:
         ordering = ("pk",)
@@ -88,3 +91,7 @@ class ReleaseFile(Frozen):
 
     def __str__(self) -> str:
         return f"{self.release} ({self.ruleset})"
+
+    def stored(self) -> list[Stored]:
+        cards = map(SHAPES[self.ruleset].from_json, json.loads(bytes(self.content))["cards"])
+        return [Stored(card, artwork=artwork, pk=pk) for card, (pk, artwork) in zip(cards, self.rows, strict=True)]

@@ -2,6 +2,6 @@
 
 from .plan import Plan
 from .reading import DatabaseCards, all_cards, prepared
-from .writing import change, locked
+from .writing import Writer, change, locked
 
-__all__ = ["DatabaseCards", "Plan", "all_cards", "change", "locked", "prepared"]
+__all__ = ["DatabaseCards", "Plan", "Writer", "all_cards", "change", "locked", "prepared"]

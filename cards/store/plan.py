@@ -72,8 +72,8 @@ class Plan:
         return hashlib.sha256(ascii((self.ruleset, contents, self.moves, self.format)).encode()).hexdigest()
 
     def check(self) -> None:
-        """Refuses a plan that would leave an invalid card, or remove one that is in use."""
-        refuse_errors((*self._invalid_cards(), *self._cards_in_use()))
+        """Refuses a plan that would leave an invalid card or an id twice, or remove one that is in use."""
+        refuse_errors((*self._invalid_cards(), *self._taken_ids(), *self._cards_in_use()))
 
     def _invalid_cards(self) -> Iterator[Problem]:
         cards = [edit.new for edit in self.edits if edit.new]
@@ -83,6 +83,15 @@ class Plan:
             untouched = self.model.objects.exclude(pk__in=integers([0, *(edit.latest.pk for edit in self.edits)]))
             for problem in card_problems(self.ruleset, untouched.stored(), format):
                 yield problem.of(f"cannot switch to the {format} format: stored {problem.owner}")
+
+    def _taken_ids(self) -> Iterator[Problem]:
+        """A card that comes back from history may find that another has its id now."""
+        returning = [e.new for e in self.edits if e.new and e.new.pk and not (e.old and e.old.card.id == e.new.card.id)]
+        if returning:
+            others = self.model.objects.exclude(pk__in=integers(edit.latest.pk for edit in self.edits))
+            taken = set(others.values_list("game_id", flat=True))
+            for stored in (stored for stored in returning if stored.card.id in taken):
+                yield Problem("another card has this id now: rename that one first", owner=f"card {stored.card.id}")
 
     def _cards_in_use(self) -> Iterator[Problem]:
         removed = {edit.latest.pk: edit.latest.card.id for edit in self.removed}

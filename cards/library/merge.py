@@ -1,0 +1,73 @@
+"""Three-way merging of cards, field by field."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from .diff import flatten, spell_list
+from .problems import Location, Problem, shorten, spell
+
+Side = Literal["file", "library"]
+Json = Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    card_id: str
+    path: Location
+    base: str
+    library: str
+    file: str
+
+    @property
+    def field(self) -> str:
+        return spell(self.path) or "the whole card"
+
+    @property
+    def problem(self) -> Problem:
+        message = f"the library has {shorten(self.library, 200)}, the file has {shorten(self.file, 200)}"
+        return Problem(f"{message} (it was {shorten(self.base, 200)})", self.path, owner=f"conflict in {self.card_id}")
+
+
+@dataclass
+class Merger:
+    #: The side that wins each conflict, by the order in which they are met, and the side that wins all others.
+    choices: Mapping[int, Side] = field(default_factory=dict)
+    prefer: Side | None = None
+    conflicts: list[Conflict] = field(default_factory=list)
+
+    @property
+    def unsettled(self) -> list[Conflict]:
+        return [] if self.prefer else [found for index, found in enumerate(self.conflicts) if index not in self.choices]
+
+    def merge(self, card_id: str, base: Any, library: Any, file: Any, path: Location = ()) -> Any:
+        """The merged JSON of a card or a part of one. None stands for one that is not there."""
+        if file in (base, library):
+            return library
+        if library == base:
+            return file
+        if isinstance(library, dict) and isinstance(file, dict):
+            parts = ((key, ((base or {}).get(key), library.get(key), file.get(key))) for key in library | file)
+            merged = {key: self.merge(card_id, *sides, path=(*path, key)) for key, sides in parts}
+            return {key: value for key, value in merged.items() if value is not None}
+        if path[-1:] == ("effects",) and base and _types(base) == _types(library) == _types(file):
+            effects = enumerate(zip(base, library, file, strict=True))
+            return [self.merge(card_id, *sides, path=(*path, index)) for index, sides in effects]
+        winner = self.choices.get(len(self.conflicts), self.prefer)
+        self.conflicts.append(Conflict(card_id, path, *(_describe(side, base) for side in (base, library, file))))
+        return file if winner == "file" else library
+
+
+def _types(effects: list[Json]) -> list[str]:
+    return [effect["type"] for effect in effects]
+
+
+def _describe(value: object, base: Any) -> str:
+    if value is None:
+        return "nothing" if base is None else "removed it"
+    if isinstance(value, dict):
+        if value is base:
+            return "there"
+        old = flatten(base or {})
+        return ", ".join(f"{key} {new}" for key, new in flatten(value).items() if old.get(key) != new) or "changed it"
+    return spell_list(value) if isinstance(value, list) else f"“{value}”" if isinstance(value, str) else str(value)

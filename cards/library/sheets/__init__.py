@@ -1,0 +1,1 @@
+"""Cards as spreadsheets, one card a row: `table` is the layout, `csv` and `xlsx` are the containers."""

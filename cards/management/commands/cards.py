@@ -1,0 +1,14 @@
+from cards.management.base import CommandGroup
+from cards.management.subcommands import check, diff, export, import_, release, undo
+
+
+class Command(CommandGroup):
+    help = "Import, export, check, release and compare cards."
+    subcommands = {
+        "import": import_.Import,
+        "export": export.Export,
+        "check": check.Check,
+        "undo": undo.Undo,
+        "release": release.Release,
+        "diff": diff.Diff,
+    }

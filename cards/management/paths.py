@@ -1,0 +1,64 @@
+"""Which file a command means."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+
+from cards.files import write_atomically
+from cards.library import Format
+from cards.library.containers import read_file
+from cards.library.decoding import read_path, read_stream
+from cards.library.problems import CardLoadError, refuse_errors
+from cards.library.progress import Track, untracked
+from cards.library.reader import DEFAULT_PATH, CardFile
+from cards.library.shapes import BATTLE, SHAPES
+
+STANDARD = "-"
+FORMATS = [format.value for format in Format]
+
+
+def add_ruleset(parser: CommandParser) -> None:
+    parser.add_argument("--ruleset", choices=SHAPES, default=BATTLE.ruleset, help="whose cards (default: battle)")
+
+
+def add_path(parser: CommandParser) -> None:
+    kinds = "a .json, .csv or .xlsx file, or - for JSON on the standard stream"
+    parser.add_argument("path", nargs="?", metavar="PATH", help=f"{kinds} (default: the game's file)")
+    add_ruleset(parser)
+
+
+def _note() -> Path:
+    # A file, not a row: `cards check` needs no database, and the path is this machine's alone.
+    return Path(settings.CARDSITE_HOME / "game-file")
+
+
+def remember_game_file(path: Path) -> None:
+    write_atomically(_note(), os.fsencode(path.absolute()))
+
+
+def game_file(ruleset: str) -> Path:
+    battle = Path(os.fsdecode(_note().read_bytes()) if _note().is_file() else DEFAULT_PATH)
+    return battle if ruleset == BATTLE.ruleset else battle.parent / SHAPES[ruleset].filename
+
+
+def chosen_path(path: str | None, ruleset: str) -> str:
+    return str(game_file(ruleset)) if path is None else path
+
+
+def read_cards(path: str, ruleset: str, track: Track = untracked) -> CardFile[Any]:
+    data = read_stream(sys.stdin.buffer) if path == STANDARD else read_path(path)
+    return read_file(path, data, SHAPES[ruleset], track)
+
+
+def read_valid_cards(path: str, ruleset: str) -> tuple[Any, ...]:
+    """The cards of a file in either format, with the file's name on each problem."""
+    try:
+        file = read_cards(path, ruleset)
+        refuse_errors(file.problems(None))
+    except CardLoadError as error:
+        raise CardLoadError(problem.of(f"{path} {problem.owner}".strip()) for problem in error.problems) from error
+    return file.cards

@@ -1,0 +1,72 @@
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+
+from cards.assets import AssetsFolder, artwork_warnings
+from cards.library import Format, Problem
+from cards.library.design import Review
+from cards.library.problems import Level, Refused, count
+from cards.library.reader import CardFile
+from cards.library.shapes import BATTLE
+from cards.management import paths
+from cards.management.base import SiteCommand
+
+
+class Check(SiteCommand):
+    help = "Say whether the game will load a file, and run the design checks on it."
+    needs_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        paths.add_path(parser)
+        parser.add_argument("--format", choices=paths.FORMATS, help="the format to check against (default: the file's)")
+        parser.add_argument("--assets", metavar="DIR", type=Path, help="look for each card's picture in this folder")
+        parser.add_argument("--json", action="store_true", help="print errors and warnings as JSON")
+
+    def run(self, *, ruleset: str, assets: Path | None, **options: Any) -> None:
+        path, assets = paths.chosen_path(options["path"], ruleset), assets or settings.CARDSITE_ASSETS_DIR
+        summary: dict[str, Any] = {"cards": 0, "format": None}
+        try:
+            if assets and not assets.is_dir():
+                raise Refused(f"the assets folder {assets} does not exist")
+            file = paths.read_cards(path, ruleset, self.track)
+            # An empty `lore` or `upgrade` key is no content, but only builds that read the extended format take it.
+            format = Format(options["format"] or (Format.EXTENDED if file.has_empty_extended_keys else file.format))
+            summary = {"cards": len(file.cards), "format": format if file.shape is BATTLE else None}
+            problems = file.problems(format, self.track)
+            if not any(problem.is_error for problem in problems):
+                problems += self.design_warnings(file, assets)
+        except Refused as refusal:
+            problems = list(refusal.problems)
+        errors = [problem for problem in problems if problem.level is not Level.WARNING]
+        warnings = [problem for problem in problems if problem.level is Level.WARNING]
+        if options["json"]:
+            lists = {"errors": list(map(_as_json, errors)), "warnings": list(map(_as_json, warnings))}
+            self.stdout.write(json.dumps(summary | lists, indent=2))
+        else:
+            self.report(path, summary, errors, warnings)
+        if errors:
+            raise SystemExit(1)
+
+    def design_warnings(self, file: CardFile[Any], assets: Path | None) -> Iterator[Problem]:
+        review, folder = Review(file.cards), assets and AssetsFolder(assets)
+        for index, card in enumerate(self.track(file.cards, "Reviewing")):
+            for problem in (*review.warnings(card), *(artwork_warnings(folder, card.texture_path) if folder else ())):
+                yield file.locate(index, problem)
+
+    def report(self, path: str, summary: dict[str, Any], errors: list[Problem], warnings: list[Problem]) -> None:
+        self.warn_of(warnings)
+        self.fail_with(errors)
+        if not errors:
+            format = f" in the {summary['format']} format" if summary["format"] else ""
+            self.say(f"{path}: {count(summary['cards'], 'valid card')}{format}, {count(len(warnings), 'warning')}.")
+            return
+        repairable = " `cards import` can repair that." * (not any(problem.is_error for problem in errors))
+        self.say(f"{path}: the game will not load it, for {count(len(errors), 'error')}.{repairable}")
+
+
+def _as_json(problem: Problem) -> dict[str, str]:
+    return {"place": problem.place, "message": problem.message, "code": problem.code}

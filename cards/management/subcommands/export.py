@@ -1,0 +1,81 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from cards.library.diff import differences
+from cards.library.problems import count, listing
+from cards.library.shapes import to_json
+from cards.management import paths
+from cards.management.base import SiteCommand, WrongUsage
+from cards.store import artwork, exporting
+from cards.store.releases import release_file
+
+
+class Export(SiteCommand):
+    help = "Write the cards to a file that the game loads, or to a spreadsheet."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        paths.add_path(parser)
+        how = parser.add_mutually_exclusive_group()
+        how.add_argument("--check", action="store_true", help="write nothing, and exit 1 if the file differs")
+        how.add_argument("--force", action="store_true", help="write even over somebody else's edits")
+        parser.add_argument("--release", metavar="NAME", help="export a release, in place of the library")
+        parser.add_argument("--assets", metavar="DIR", type=Path, help="also copy uploaded art into this assets folder")
+
+    def run(self, *, ruleset: str, check: bool, force: bool, assets: Path | None, **options: Any) -> None:
+        path = paths.chosen_path(options["path"], ruleset)
+        if check and path == paths.STANDARD:
+            raise WrongUsage("--check compares with a file, so PATH cannot be -")
+        if options["release"] is None:
+            export = exporting.Export.of_library(ruleset)
+        else:
+            export = exporting.Export.of_release(release_file(options["release"], ruleset))
+        copies = (
+            artwork.copies_needed(artwork.uploads_by_path(export.stored), assets, force=force or check)
+            if assets
+            else {}
+        )
+        if check:
+            self.compare(exporting.Destination(Path(path), export), copies)
+            return
+        if path == paths.STANDARD:
+            self.send(export.content())
+        else:
+            self.write(exporting.Destination(Path(path), export), force)
+        if assets:
+            artwork.copy_uploads(copies)
+            (self.warn if path == paths.STANDARD else self.say)(f"Copied {count(len(copies), 'picture')} to {assets}.")
+
+    def write(self, destination: exporting.Destination, force: bool) -> None:
+        cards = count(len(destination.export.stored), "card")
+        if destination.write(force=force):
+            self.warn_of(destination.extras)
+            self.say(f"Wrote {cards} to {destination.path}.")
+        else:
+            self.say(f"{destination.path} already holds these {cards}.")
+
+    def compare(self, destination: exporting.Destination, copies: dict[Path, str]) -> None:
+        if destination.is_current and not copies:
+            self.say(f"{destination.path} is up to date.")
+            return
+        if not destination.is_current:
+            found = destination.errors or _differences(destination) or ["the order or the spelling differs"]
+            self.say(*listing(found) if destination.path.exists() else ["the file does not exist"])
+        self.say(*(f"picture to copy: {path}" for path in copies))
+        self.warn(
+            f"{destination.path} is not up to date." if not destination.is_current else "The art is not up to date."
+        )
+        raise SystemExit(1)
+
+
+def _differences(destination: exporting.Destination) -> list[str]:
+    """What an export would do to the file."""
+    old, new = ({card.id: card for card in cards} for cards in (destination.file.cards, destination.export.cards))
+    return [
+        f"would change {key}: {', '.join(map(str, differences(to_json(old[key]), to_json(new[key]))))}"
+        if key in old and key in new
+        else f"would {'add' if key in new else 'remove'} {key}"
+        for key in old | new
+        if old.get(key) != new.get(key)
+    ]

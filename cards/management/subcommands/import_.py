@@ -1,0 +1,114 @@
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from cards import store
+from cards.library import Format
+from cards.library.merge import Merger
+from cards.library.problems import LISTED, Refused, count, listing
+from cards.library.shapes import Definition
+from cards.management import paths
+from cards.management.base import SiteCommand, WrongUsage
+from cards.models import Source
+from cards.store import importing, syncing
+from cards.store.history import overwritten_edits
+from cards.store.releases import find_release, release_file
+
+
+class Import(SiteCommand):
+    help = "Add and update cards from a file, all or nothing."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        paths.add_path(parser)
+        parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
+        parser.add_argument("--prune", action="store_true", help="remove the cards that the file lacks, drafts apart")
+        parser.add_argument("--drop-examples", action="store_true", help="remove the unedited starter cards it lacks")
+        parser.add_argument("--format", choices=paths.FORMATS, help="switch the library to this format")
+        parser.add_argument("--merge", action="store_true", help="combine the file's edits with the library's")
+        parser.add_argument("--base", metavar="FILE|RELEASE", help="for --merge: what both sides started from")
+        parser.add_argument("--prefer", choices=["file", "library"], help="for --merge: the side that wins conflicts")
+        parser.add_argument("--release", metavar="NAME", help="roll back to a release, in place of a file")
+
+    def run(self, *, ruleset: str, dry_run: bool, **options: Any) -> None:
+        if not options["merge"] and (options["base"] or options["prefer"]):
+            raise WrongUsage("--base and --prefer go with --merge")
+        if options["release"] is not None:
+            if any(options[name] for name in ("path", "merge", "format", "prune", "drop_examples")):
+                raise WrongUsage("--release takes only --ruleset and --dry-run")
+            self.roll_back(options["release"], ruleset, dry_run)
+        else:
+            self.import_file(paths.chosen_path(options["path"], ruleset), ruleset, dry_run, options)
+
+    def roll_back(self, name: str, ruleset: str, dry_run: bool) -> None:
+        file = release_file(name, ruleset)
+        with store.change(source=Source.IMPORT, note=f"release {file.release}") as change:
+            result = importing.plan_rollback(file)
+            overwritten = self.carry_out(change, result, dry_run)
+        self.report(result, overwritten, dry_run)
+        if others := [other.ruleset for other in file.release.files.defer("content") if other.ruleset != ruleset]:
+            self.say(f"The release also has {' and '.join(others)} cards, which --ruleset rolls back.")
+
+    def import_file(self, path: str, ruleset: str, dry_run: bool, options: dict[str, Any]) -> None:
+        file, merger = paths.read_cards(path, ruleset, self.track), Merger(prefer=options["prefer"])
+        base = _base(path, options["base"], ruleset) if options["merge"] else None
+        with store.change(source=Source.IMPORT, note="standard input" if path == paths.STANDARD else path) as change:
+            result = importing.plan_import(
+                file,
+                prune=options["prune"],
+                drop_examples=options["drop_examples"],
+                format=options["format"] and Format(options["format"]),
+                base=base,
+                merger=merger,
+                track=self.track,
+            )
+            importing.refuse_conflicts(merger)
+            overwritten = self.carry_out(change, result, dry_run)
+            if path != paths.STANDARD and not dry_run:
+                syncing.remember(Path(path), ruleset, file.cards)
+        self.report(result, [] if options["merge"] else overwritten, dry_run)
+
+    def carry_out(self, change: store.Writer, result: importing.Import, dry_run: bool) -> list[object]:
+        overwritten: list[object] = list(overwritten_edits(result.plan))
+        if dry_run:
+            result.plan.check()
+        else:
+            change.apply(result.plan, self.track)
+        return overwritten
+
+    def report(self, result: importing.Import, overwritten: Sequence[object], dry_run: bool) -> None:
+        self.warn_of(result.warnings)
+        self.say(*describe(result.plan))
+        if overwritten:
+            self.say(f"This {'would overwrite' if dry_run else 'overwrote'} edits made in the admin:")
+            self.say(*(f"  {line}" for line in listing(overwritten)))
+            self.say(
+                "--merge keeps both sides' edits." if dry_run else "`cards undo` takes it back; --merge keeps both."
+            )
+        summary = f"{result.plan.summary}; {result.unchanged:,} unchanged."
+        self.say(f"Dry run, nothing was saved: {summary}" if dry_run else summary[0].upper() + summary[1:])
+        if result.kept:
+            self.say(f"Kept {count(len(result.kept), 'card')} that the file lacks; --prune removes such cards.")
+        if droppable := len(result.examples) - len(result.examples_in_use):
+            self.say(f"--drop-examples removes just the {count(droppable, 'unedited starter card')} among them.")
+        elif result.examples_in_use:
+            self.say(f"Starter cards that a deck uses: {', '.join(s.card.id for s in result.examples_in_use)}.")
+
+
+def describe(plan: store.Plan) -> Iterator[str]:
+    yield from listing([f"added {edit.latest.card.id}" for edit in plan.added])
+    changed = plan.changed
+    yield from (f"changed {e.latest.card.id}: {', '.join(map(str, e.differences))}" for e in changed[:LISTED])
+    yield from listing(changed)[LISTED:]
+    yield from listing([f"removed {edit.latest.card.id}" for edit in plan.removed])
+
+
+def _base(path: str, named: str | None, ruleset: str) -> Sequence[Definition]:
+    if named is None:
+        if path != paths.STANDARD and (cards := syncing.recall(Path(path), ruleset)) is not None:
+            return cards
+        raise Refused(f"{path} has never been imported or exported: name what it started from with --base FILE|RELEASE")
+    if find_release(named):
+        return [stored.card for stored in release_file(named, ruleset).stored()]
+    return paths.read_valid_cards(named, ruleset)

@@ -1,0 +1,30 @@
+import sys
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from cards import store
+from cards.library.problems import Refused
+from cards.management.base import SiteCommand
+from cards.models import Change, Source
+from cards.store.history import latest_batch, plan_undo, who_and_when
+
+from .import_ import describe
+
+
+class Undo(SiteCommand):
+    help = "Take back the latest import or bulk edit."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--no-input", action="store_true", help="do not ask first")
+
+    def run(self, *, no_input: bool, **options: Any) -> None:
+        batch = latest_batch()
+        self.say(f"{batch.get_source_display()} ({batch.note}) by {who_and_when(batch)}: {batch.summary}.")
+        plan_undo(batch).check()
+        if not no_input and sys.stdin.isatty() and not self.confirm("Undo it?"):
+            raise Refused("not confirmed, so nothing was undone")
+        with store.change(source=Source.UNDO, note=str(batch)) as change:
+            plan = plan_undo(Change.objects.get(pk=batch.pk))  # Anew: the library was not locked while we asked.
+            change.apply(plan, self.track, undoes=batch)
+        self.say(*describe(plan), f"Undone: {plan.summary}.")

@@ -1,0 +1,65 @@
+"""How uploaded art reaches the game: into its assets folder, or in a zip."""
+
+import hashlib
+import io
+import posixpath
+import zipfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from cards.assets import AssetsFolder, picture_type
+from cards.files import write_atomically
+from cards.library.problems import Problem, refuse_errors
+from cards.models import Artwork, Stored
+
+
+def uploads_by_path(cards: Iterable[Stored]) -> dict[str, str]:
+    """The SHA-256 of the upload that belongs at each texture path. Refuses art that has no place of its own."""
+    owners: dict[str, Stored] = {}
+    problems = []
+    for stored in (stored for stored in cards if stored.artwork):
+        path, owner = posixpath.normpath(stored.card.texture_path or ""), f"card {stored.card.id}"
+        if not picture_type(path):
+            problems.append(Problem("must end in .png or .jpg to take the uploaded art", ("texturePath",), owner=owner))
+        elif (first := owners.setdefault(path, stored)).artwork != stored.artwork:
+            problems.append(
+                Problem(f"is also that of {first.card.id}, whose art differs", ("texturePath",), owner=owner)
+            )
+    refuse_errors(problems)
+    return {path: str(stored.artwork) for path, stored in owners.items()}
+
+
+def _content(sha256: str) -> bytes:
+    return bytes(Artwork.objects.get(pk=sha256).content)
+
+
+def copies_needed(uploads: Mapping[str, str], root: Path, *, force: bool) -> dict[Path, str]:
+    """The pictures that the folder lacks. Unless forced, refuses to replace one that was never uploaded here."""
+    folder, needed, problems = AssetsFolder(root), {}, []
+    for name, sha256 in uploads.items():
+        if not (path := folder.inside(name)):
+            problems.append(Problem(f"a link on the way leads out of {root}", owner=name))
+            continue
+        there = hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+        if there and not force and not Artwork.objects.filter(pk=there).exists():
+            problems.append(Problem("somebody else's picture is there; --force replaces it", owner=str(root / name)))
+        elif there != sha256:
+            needed[path] = sha256
+    refuse_errors(problems)
+    return needed
+
+
+def copy_uploads(copies: Mapping[Path, str]) -> None:
+    for path, sha256 in copies.items():
+        write_atomically(path, _content(sha256))
+
+
+def zip_of(uploads: Mapping[str, str], files: Mapping[str, bytes]) -> bytes:
+    """The same bytes for the same content on any machine: nothing is compressed, and every date is 1980."""
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        for name in sorted({*uploads, *files}):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system, entry.external_attr = 3, 0o100644 << 16
+            archive.writestr(entry, files[name] if name in files else _content(uploads[name]))
+    return out.getvalue()

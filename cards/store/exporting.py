@@ -1,0 +1,121 @@
+"""What leaves the library: validated cards, as bytes or into a file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cards.files import write_atomically
+from cards.library import Format, limits
+from cards.library.containers import is_sheet, read_file, write_file
+from cards.library.decoding import read_path
+from cards.library.problems import CardLoadError, Level, Problem, Refused, refuse_errors
+from cards.library.reader import NO_CARDS, CardFile
+from cards.library.shapes import SHAPES, Shape
+from cards.models import MODELS, Library, ReleaseFile, Stored
+
+from . import syncing
+from .plan import card_problems
+
+_DROPPED = ("comment", "other key", "other column")
+
+
+class NoCards(Refused):
+    pass
+
+
+@dataclass(frozen=True)
+class Export:
+    shape: Shape[Any]
+    stored: Sequence[Stored]
+    format: Format
+    #: A release's own bytes, which stand whatever later versions of the writer do.
+    frozen: bytes | None = None
+
+    @classmethod
+    def of_library(cls, ruleset: str) -> "Export":
+        """Validates first, since the ORM can leave a card that the game would refuse."""
+        shape, format = SHAPES[ruleset], Library.current().card_format
+        stored = MODELS[ruleset].objects.published().stored()
+        if not stored:
+            raise NoCards(f"the library has no {shape.label} cards, drafts aside, and the game refuses an empty file")
+        if (now := Library.current().card_format) != format:  # An import switched it while we read.
+            return cls.of_library(ruleset)
+        refuse_errors(card_problems(ruleset, stored, now))
+        return cls(shape, stored, format)
+
+    @classmethod
+    def of_release(cls, file: ReleaseFile) -> "Export":
+        return cls(SHAPES[file.ruleset], file.stored(), Format(file.format), bytes(file.content))
+
+    @property
+    def cards(self) -> tuple[Any, ...]:
+        return tuple(stored.card for stored in self.stored)
+
+    def content(self, name: str = "cards.json") -> bytes:
+        if self.frozen and not is_sheet(name):
+            return self.frozen
+        data = write_file(name, self.cards, self.shape, self.format)
+        if len(data) > limits.FILE_BYTES:
+            raise Refused(f"the file would be larger than the limit of {limits.FILE_BYTES >> 20} MB")
+        return data
+
+
+class Destination:
+    """The file that an export would replace."""
+
+    def __init__(self, path: Path, export: Export) -> None:
+        self.path, self.export = path, export
+        self.file: CardFile[Any] = CardFile(export.shape)
+        self.problems: list[Problem] = []
+        try:
+            data = read_path(path) if path.is_file() else b""
+            if data.strip():
+                self.file = read_file(path.name, data, export.shape)
+                self.problems = [problem for problem in self.file.problems(None) if problem != NO_CARDS]
+        except CardLoadError as error:
+            self.problems = list(error.problems)
+
+    @property
+    def is_current(self) -> bool:
+        """Whether it holds the same data, in a form that the game loads."""
+        ours = self.export.cards
+        if self.errors:
+            return False
+        same = self.file.cards == ours if self.file.ordered else set(self.file.cards) == set(ours)
+        problems = self.file.problems(self.export.format) if same else []
+        return same and all(problem.level is Level.WARNING and problem.code != "backslash" for problem in problems)
+
+    @property
+    def extras(self) -> list[Problem]:
+        """Comments and the like, which a rewrite drops."""
+        return [problem for problem in self.problems if problem.code in _DROPPED]
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.is_error]
+
+    def guard(self) -> None:
+        """Refuses if writing would lose somebody else's work."""
+        name, ruleset = self.path, self.export.shape.ruleset
+        if self.errors:
+            hint = f"{name} has these problems, so it may hold an unfinished edit. Mend it, or replace it with --force"
+            raise Refused([*self.errors[:20], Problem(hint)])
+        base = syncing.recall(self.path, ruleset)
+        edits = [*syncing.foreign_edits(self.file.cards, base or (), self.export.cards, ordered=self.file.ordered)]
+        if self.file.cards and edits:
+            command = f"cards import {name}" + f" --ruleset {ruleset}" * (ruleset != "battle")
+            since = "has been edited since it was last" if base else "holds other cards, and has never been"
+            bring = f"`{command} --merge`" if base else f"`{command}`"
+            hint = f"{name} {since} imported or exported. Bring that in with {bring}, or overwrite it with --force"
+            raise Refused([*edits[:20], Problem(hint)])
+
+    def write(self, *, force: bool = False) -> bool:
+        """Returns whether the file had to be written."""
+        needed = force or not self.is_current
+        if needed:
+            if not force:
+                self.guard()
+            write_atomically(self.path, self.export.content(self.path.name))
+        syncing.remember(self.path, self.export.shape.ruleset, self.export.cards)
+        return needed

@@ -1,0 +1,165 @@
+"""Plans an import: what a file's cards do to the library."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from cards.library import Format
+from cards.library.merge import Merger
+from cards.library.problems import Problem, Refused, count, refuse_errors
+from cards.library.progress import Track, untracked
+from cards.library.reader import CardFile
+from cards.library.shapes import BATTLE, Definition, Shape, to_json
+from cards.library.validation import NEEDS_EXTENDED
+from cards.models import MODELS, Library, ReleaseFile, Snapshot, Source, Stored
+
+from .plan import Plan, users_of
+
+
+@dataclass
+class Import:
+    plan: Plan
+    warnings: list[Problem] = field(default_factory=list)
+    unchanged: int = 0
+    #: The cards that stay although the file lacks them, drafts apart.
+    kept: list[Stored] = field(default_factory=list)
+    #: Those of them that are unedited starter cards, and of these the ones that something uses.
+    examples: list[Stored] = field(default_factory=list)
+    examples_in_use: list[Stored] = field(default_factory=list)
+
+
+def plan_import(
+    file: CardFile[Any],
+    *,
+    prune: bool = False,
+    drop_examples: bool = False,
+    format: Format | None = None,
+    base: Sequence[Definition] | None = None,
+    merger: Merger | None = None,
+    track: Track = untracked,
+) -> Import:
+    """With a `base`, both sides' edits since then are merged; `merger` settles and lists the conflicts."""
+    ruleset, model = file.shape.ruleset, MODELS[file.shape.ruleset]
+    current = model.objects.stored()
+    examples = _unedited_examples(ruleset, current)
+    library_format = Library.current().card_format
+    format = _format_for(file, format, library_format, only_examples=len(examples) == len(current))
+    warnings = _accept(file, format, track)
+
+    incoming: dict[str, Any] = {card.id: card for card in file.cards}
+    if base is not None:
+        incoming = _merged(file.shape, base, current, incoming, merger or Merger())
+    missing = [stored for stored in current if stored.card.id not in incoming and not stored.draft]
+    missing_examples = [stored for stored in missing if stored.pk in examples]
+    in_use = users_of(model, (stored.pk for stored in missing_examples))
+    dropped = {s.pk for s in missing if prune or (drop_examples and s.pk in examples and s.pk not in in_use)}
+
+    wanted = _updated([stored for stored in current if stored.pk not in dropped], incoming, publish=base is None)
+    if file.ordered and (base is None or not _only_library_reordered(base, current, file.cards)):
+        wanted = in_order(wanted, [card.id for card in file.cards])
+    plan = Plan.between(ruleset, current, wanted)
+    plan.format = format if format != library_format else None
+    return Import(
+        plan,
+        warnings,
+        unchanged=len({card.id for card in file.cards if incoming[card.id]} - {e.latest.card.id for e in plan.edits}),
+        kept=[stored for stored in missing if stored.pk not in dropped],
+        examples=[stored for stored in missing_examples if stored.pk not in dropped],
+        examples_in_use=[stored for stored in missing_examples if stored.pk in in_use],
+    )
+
+
+def plan_rollback(file: ReleaseFile) -> Import:
+    """Makes a ruleset's cards those of a release, art, order and format included. Other drafts stay."""
+    current, released = MODELS[file.ruleset].objects.stored(), file.stored()
+    released_ids = {stored.card.id for stored in released}
+    pk_by_id = {stored.card.id: stored.pk for stored in current}
+    taken = {stored.pk for stored in current if stored.card.id in released_ids}
+    # A card that was renamed or deleted since gets its own key back, and with it its history and its decks.
+    wanted = [replace(s, pk=pk_by_id.get(s.card.id) or (0 if s.pk in taken else s.pk)) for s in released]
+    taken |= {stored.pk for stored in wanted}
+    staying = {stored.pk: stored for stored in wanted if stored.pk}
+    kept = [staying.pop(stored.pk, stored) for stored in current if stored.draft or stored.pk in taken]
+    cards = [*kept, *(stored for stored in wanted if not stored.pk or stored.pk in staying)]
+    plan = Plan.between(file.ruleset, current, in_order(cards, [stored.card.id for stored in released]))
+    if file.ruleset == BATTLE.ruleset and file.format != Library.current().format:
+        plan.format = Format(file.format)
+    return Import(plan, unchanged=len(released) - len(plan.added) - len(plan.changed))
+
+
+def in_order(cards: list[Stored], ids: Sequence[str]) -> list[Stored]:
+    """Puts the cards with these ids in that order, among the places that they hold."""
+    by_id, listed = {stored.card.id: stored for stored in cards}, set(ids)
+    queue = (by_id[card_id] for card_id in ids if card_id in by_id)
+    return [next(queue) if stored.card.id in listed else stored for stored in cards]
+
+
+def _unedited_examples(ruleset: str, current: Sequence[Stored]) -> set[int]:
+    loaded = Snapshot.objects.filter(change__source=Source.STARTER, change__ruleset=ruleset)
+    as_loaded = dict(loaded.values_list("card_pk", "after"))
+    return {stored.pk for stored in current if stored.pk in as_loaded and as_loaded[stored.pk] == stored.to_json()}
+
+
+def _format_for(file: CardFile[Any], asked: Format | None, library: Format, *, only_examples: bool) -> Format:
+    if file.shape is not BATTLE:
+        return library
+    return asked or (Format.EXTENDED if file.format == Format.EXTENDED and only_examples else library)
+
+
+def _accept(file: CardFile[Any], format: Format, track: Track) -> list[Problem]:
+    """The file's warnings. Raises CardLoadError with its errors."""
+    problems = file.problems(format, track)
+    if file.format == Format.EXTENDED != format:
+        first = next((problem.place for problem in problems if NEEDS_EXTENDED in problem.message), "")
+        message = f"this is an extended file (see {first}), and the library is to have the base format"
+        hint = "Import it with --format extended, if your game builds read that"
+        problems = [Problem(f"{message}. {hint}"), *(p for p in problems if NEEDS_EXTENDED not in p.message)]
+    refuse_errors(problems)
+    return problems
+
+
+def _merged(
+    shape: Shape[Any], base: Sequence[Definition], current: Sequence[Stored], file: Mapping[str, Any], merger: Merger
+) -> dict[str, Any]:
+    """What becomes of each card that the base or the file has. None removes it."""
+    sides = ({card.id: card for card in base}, {stored.card.id: stored.card for stored in current}, file)
+    merged = {}
+    for card_id in {**file, **sides[0]}:
+        old, ours, theirs = (to_json(side[card_id]) if card_id in side else None for side in sides)
+        data = merger.merge(card_id, old, ours, theirs)
+        merged[card_id] = data and shape.from_json(data)
+    return merged
+
+
+def _updated(cards: list[Stored], incoming: Mapping[str, Any], *, publish: bool) -> list[Stored]:
+    def each() -> Iterator[Stored]:
+        new = dict(incoming)
+        for stored in cards:
+            if stored.card.id not in new:
+                yield stored
+            elif card := new.pop(stored.card.id):
+                yield Stored(card, stored.draft and not publish, stored.artwork, stored.pk, stored.position)
+            elif stored.draft:
+                yield stored
+        yield from map(Stored, filter(None, new.values()))
+
+    return list(each())
+
+
+def _only_library_reordered(base: Sequence[Definition], current: Sequence[Stored], file: Sequence[Definition]) -> bool:
+    old = [card.id for card in base]
+    return reordered(old, [stored.card.id for stored in current]) and not reordered(old, [card.id for card in file])
+
+
+def reordered(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether the ids that both lists have stand in another order."""
+    common = set(old) & set(new)
+    return [card_id for card_id in old if card_id in common] != [card_id for card_id in new if card_id in common]
+
+
+def refuse_conflicts(merger: Merger) -> None:
+    if unsettled := merger.unsettled:
+        hint = "make both sides agree, or run again with --prefer file or --prefer library"
+        raise Refused(
+            [*(c.problem for c in unsettled), Problem(f"to settle {count(len(unsettled), 'conflict')}, {hint}")]
+        )
