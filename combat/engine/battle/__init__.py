@@ -4,6 +4,7 @@ from cards.library.shapes import BATTLE
 
 from ..bots import random_bot
 from ..protocol import Ruleset
+from .bots import Planner, greedy, search
 from .game import Battle
 from .positions import read_position, read_start, write_start
 from .setup import BattleSetup, EnemyDefinition, Move
@@ -16,7 +17,7 @@ RULESET = Ruleset(
     read_start=read_start,
     write_start=write_start,
     read_position=read_position,
-    bots={"random": random_bot},
+    bots={"random": random_bot, "greedy": Planner(greedy), "search": Planner(search)},
 )
 
 __all__ = ["RULESET", "Battle", "BattleSetup", "EnemyDefinition", "Move"]

@@ -1,0 +1,141 @@
+"""What the lab must know of each ruleset: its plain card, where a card goes on trial, and what counts as better."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from cards.library import CardDefinition, EffectDefinition
+from cards.library.duel import DuelDefinition
+from cards.library.effects import EFFECTS
+from cards.library.gwent import GwentDefinition
+from combat.engine import Answer, Stream
+from combat.engine.battle import Battle, BattleSetup
+from combat.engine.battle.setup import COOLDOWN, cooldown_of
+from combat.engine.matches import Match, MatchSetup
+
+#: Whichever card is on trial has this id, so that both fights of a pair sort and shuffle it alike.
+#: No card of a library can have it, since it starts with a space.
+TRIAL = " trial"
+
+
+class Bench(ABC):
+    #: Every card's worth is counted from this one.
+    reference: Any
+    #: A card that does nothing. Verdicts are proportions, and it is their zero.
+    blank: Any
+    #: What `delta` is: `health` saved, or `win_rate` gained.
+    measure: str
+    #: The least that a typical card is taken to be worth over the blank, so that trifles raise no flag.
+    least_worth: float
+    #: Pairs of fights for each card in each encounter, unless the user says otherwise.
+    games: int
+
+    @abstractmethod
+    def with_card(self, setup: Any, card: Any, replacing: str | None) -> Any:
+        """The setup with the card in place of the deck's copies of `replacing`, or with one copy if it has none."""
+
+    @abstractmethod
+    def essence(self, card: Any) -> object:
+        """Equal for two cards that play alike."""
+
+    @abstractmethod
+    def hand(self, game: Any, seat: int) -> Sequence[str]: ...
+
+    def discards_hand(self, game: Any, answer: Answer) -> bool:
+        return False
+
+    def seated(self, setup: Any, seat: int) -> Any:
+        """The setup with its first deck in that seat."""
+        return setup
+
+    def align(self, game: Any) -> None:  # noqa: B027
+        """Makes the game's luck depend on its seed alone, and not on how it is played."""
+
+    def health_lost(self, game: Any) -> int:
+        return 0
+
+
+class _SortingStream(Stream):
+    def shuffle(self, items: list[Any]) -> None:
+        items.sort()
+        super().shuffle(items)
+
+
+class BattleBench(Bench):
+    reference = CardDefinition(
+        "reference", "Reference card", "Deal 6 damage.", 1, "ATTACK", "COMMON", "SINGLE_ENEMY",
+        (EffectDefinition("DAMAGE", 6),), "reference.png",
+    )  # fmt: skip
+    blank = replace(reference, name="Blank", cost=2**31)
+    measure, least_worth, games = "health", 1.0, 200
+
+    def with_card(self, setup: BattleSetup, card: CardDefinition, replacing: str | None) -> BattleSetup:
+        trial = replace(card, id=TRIAL)
+        deck = tuple(trial if each.id == replacing else each for each in setup.deck)
+        return replace(setup, deck=deck if trial in deck else (*deck, trial), opening=())
+
+    def essence(self, card: CardDefinition) -> object:
+        effects = [effect if EFFECTS[effect.type].scales else replace(effect, value=1) for effect in card.effects]
+        return card.cost, card.target, effects, cooldown_of(card)
+
+    def hand(self, game: Battle, seat: int) -> Sequence[str]:
+        return game.hand
+
+    def discards_hand(self, game: Battle, answer: Answer) -> bool:
+        return answer[0] == "new_hand" or (answer[0] == "end_turn" and game.setup.hand_rule != COOLDOWN)
+
+    def align(self, game: Battle) -> None:
+        # The discards lie in the order they were played. Sorted first, they shuffle just as fairly, and both fights
+        # of a pair go on drawing the same hands after the first reshuffle.
+        game.shuffles = _SortingStream(game.shuffles.state)
+
+    def health_lost(self, game: Battle) -> int:
+        return game.player.max_health - game.player.health
+
+
+class MatchBench(Bench):
+    measure, least_worth, games = "win_rate", 0.04, 1000
+
+    def with_card(self, setup: MatchSetup[Any], card: Any, replacing: str | None) -> MatchSetup[Any]:
+        deck, other = setup.decks
+        places = [place for place, each in enumerate(deck) if each.id == replacing]
+        places = places or [min(range(len(deck)), key=lambda place: self.oddness(deck[place]))]
+        trial = replace(card, id=TRIAL)
+        return replace(setup, decks=(tuple(trial if at in places else each for at, each in enumerate(deck)), other))
+
+    @abstractmethod
+    def oddness(self, card: Any) -> tuple[int, ...]:
+        """The deck gives up its card that is most like the reference, and so keeps its character."""
+
+    def hand(self, game: Match[Any, Any], seat: int) -> Sequence[str]:
+        hand: list[str] = game.players[seat].hand
+        return hand
+
+    def seated(self, setup: MatchSetup[Any], seat: int) -> MatchSetup[Any]:
+        return replace(setup, decks=setup.decks[::-1]) if seat else setup
+
+
+class GwentBench(MatchBench):
+    reference = GwentDefinition("reference", "Reference card", "MELEE", 5)
+    blank = replace(reference, name="Blank", strength=0)
+
+    def essence(self, card: GwentDefinition) -> object:
+        return card.type, card.strength, card.ability, card.ability == "BOND" and card.name
+
+    def oddness(self, card: GwentDefinition) -> tuple[int, ...]:
+        return card.ability is not None, abs(card.strength - self.reference.strength)
+
+
+class DuelBench(MatchBench):
+    reference = DuelDefinition("reference", "Reference card", 1, ("FIRE",))
+    blank = replace(reference, name="Blank", level=99)
+
+    def essence(self, card: DuelDefinition) -> object:
+        return card.level, set(card.elements)
+
+    def oddness(self, card: DuelDefinition) -> tuple[int, ...]:
+        return card.level, len(card.elements)
+
+
+BENCHES: dict[str, Bench] = {"battle": BattleBench(), "gwent": GwentBench(), "duel": DuelBench()}

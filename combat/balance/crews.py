@@ -1,0 +1,120 @@
+"""Who plays the batches: this process, a pool of processes, or a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import islice
+from multiprocessing.synchronize import Barrier
+from typing import Any, TypeVar
+
+from cards.library.problems import Refused
+
+from .fights import Batch, Record, play_batch
+
+K = TypeVar("K")
+
+#: Windows allows a pool no more.
+MOST_WORKERS = 61
+CONNECT_SECONDS, START_SECONDS, PULSE_SECONDS = 10, 120, 0.25
+
+
+@dataclass(frozen=True)
+class Crew:
+    #: Without one, the batches are played right here.
+    executor: Executor | None = None
+    size: int = 1
+
+    def play(self, batches: Iterable[tuple[K, Batch]], pulse: Callable[[], object]) -> Iterator[tuple[K, list[Record]]]:
+        """Each batch's key and records, in any order. `pulse` is called often, and may raise to stop the work."""
+        if self.executor is None:
+            for key, batch in batches:
+                yield key, play_batch(batch)
+                pulse()
+            return
+        waiting = iter(batches)
+        running: dict[Future[list[Record]], K] = {}
+        while True:
+            # Only a few batches exist at a time, however many games were asked for.
+            for key, batch in islice(waiting, 3 * self.size - len(running)):
+                running[self.executor.submit(play_batch, batch)] = key
+            if not running:
+                return
+            for future in wait(running, PULSE_SECONDS, FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+            pulse()
+
+
+def cores() -> int:
+    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1)
+    return min(len(allowed), MOST_WORKERS)
+
+
+@contextmanager
+def process_pool(size: int) -> Iterator[Crew]:
+    """Workers that are ready when it is entered, and that end at once when it is left or this process dies."""
+    # Not forked: a fork would share the parent's database connection, and differ from macOS and Windows.
+    context = multiprocessing.get_context("spawn")
+    lifeline, held_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(size, context, _join_pool, (lifeline, context.Barrier(size)))
+    try:
+        with _deaf_to_ctrl_c():
+            starting = [pool.submit(int) for _ in range(size)]
+        for future in starting:
+            future.result()
+        yield Crew(pool, size)
+    except BrokenExecutor as error:
+        raise Refused("a worker process died, perhaps for lack of memory; try fewer --workers") from error
+    finally:
+        held_end.close()
+        pool.shutdown()
+        lifeline.close()
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A terminal sends Ctrl-C to the workers too. Those started in here ignore it from their first instruction."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _join_pool(lifeline: Any, everyone: Barrier) -> None:
+    def end_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    everyone.wait(START_SECONDS)
+
+
+@contextmanager
+def dask_cluster(address: str) -> Iterator[Crew]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise Refused('--scheduler needs Dask: pip install ".[dask]"') from error
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise Refused(f"cannot reach a Dask scheduler at {address}: {error}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+            client.run(cores)
+        except TimeoutError as error:
+            raise Refused(f"the Dask scheduler at {address} has no workers") from error
+        except ImportError as error:
+            raise Refused(f"Dask's workers need Cardsite installed: {error}") from error
+        yield Crew(client.get_executor(pure=False), sum(client.nthreads().values()))

@@ -1,0 +1,95 @@
+"""Old against new: what an edit does, for one card in a moment or for all the changed cards of a release."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from time import monotonic
+from typing import Any, NamedTuple
+
+from cards.library import CardService
+from combat.engine import Json
+
+from .benches import Bench
+from .estimates import Estimate
+from .lab import Comparison, Lab, Trial
+from .simulation import encounters
+from .verdicts import INCONCLUSIVE
+from .worth import Entry, forms_of, report, row
+
+STRONGER, WEAKER = "stronger", "weaker"
+#: A quick answer plays about this many decisions. Work is counted, and not time, so that asking twice gives one answer.
+QUICK_DECISIONS = 18_000
+#: On a slow or busy machine it settles for less.
+QUICK_SECONDS = 2.5
+_FIRST_GAMES, _STEPS = 2, 6
+
+
+class Change(NamedTuple):
+    #: None for a card, or an upgrade, that is new.
+    old: Any
+    new: Entry
+
+    def trial(self, bench: Bench) -> Trial:
+        """A new card has no old self, so it meets the reference card."""
+        return Trial(self.old, [self.new.card], self.old.id) if self.old else Trial(bench.reference, [self.new.card])
+
+
+def changes_between(bench: Bench, old: Any, new: Any, library: CardService[Any]) -> Iterator[Change]:
+    """The forms of a card that play differently now. A new name, text or picture is no change to a bot."""
+    before = [entry.card for entry in forms_of(old, library)] if old else []
+    for index, entry in enumerate(forms_of(new, library)):
+        former = before[index] if index < len(before) else None
+        if former is None or bench.essence(former) != bench.essence(entry.card):
+            yield Change(former, entry)
+
+
+def direction(delta: Estimate) -> str:
+    return STRONGER if delta.low > 0 else WEAKER if delta.high < 0 else INCONCLUSIVE
+
+
+def ever_played(change: Change, comparison: Comparison) -> bool:
+    """In either version."""
+    return bool(comparison.played or (change.old and replace(comparison, records=comparison.controls).played))
+
+
+def weigh_changes(lab: Lab, changes: Sequence[Change]) -> Json:
+    """Each change on paired seeds. A direction stands only if fresh seeds show it again."""
+    trials = [change.trial(lab.bench) for change in changes]
+    measured = lab.compare("Measuring", trials)
+    flagged = [index for index, comparison in enumerate(measured) if direction(comparison.delta) != INCONCLUSIVE]
+    fresh = dict(zip(flagged, lab.compare("Confirming", [trials[index] for index in flagged]), strict=True))
+    rows = []
+    for index, (change, comparison) in enumerate(zip(changes, measured, strict=True)):
+        again, verdict = fresh.get(index), direction(comparison.delta)
+        if again and direction(again.delta) != verdict:
+            verdict = INCONCLUSIVE
+        rows.append(row(lab, change.new, comparison))
+        if ever_played(change, comparison):
+            rows[-1].update(verdict=verdict, confirmation=again.delta.to_json() if again else None)
+    described = encounters(lab, lab.simulate())
+    return report(lab, "changes", rows) | {"encounters": described}
+
+
+def compare_quickly(lab: Lab, change: Change, share: float = 1) -> Comparison:
+    """As many pairs as fit in a moment. `share` is the part of that moment which this change may take."""
+    deadline, budget = monotonic() + share * QUICK_SECONDS, share * QUICK_DECISIONS
+    trial, lab = change.trial(lab.bench), replace(lab, games=_FIRST_GAMES)
+    (total,) = lab.compare("Step 0", [trial])
+    steps = max(1, round(budget / lab.decisions))
+    lab.games = max(_FIRST_GAMES, _FIRST_GAMES * steps // _STEPS)
+    for step in range(1, min(steps, _STEPS + 1)):
+        if monotonic() > deadline:
+            break
+        (more,) = lab.compare(f"Step {step}", [trial])
+        for record, other in zip((*total.records, *total.controls), (*more.records, *more.controls), strict=True):
+            record.merge(other)
+    return total
+
+
+def turned_fight(comparison: Comparison) -> tuple[int, int] | None:
+    """The encounter's index and the seed of the pair that differs most, in the direction of the whole."""
+    records, better = list(enumerate(comparison.records)), comparison.delta.value >= 0
+    pairs = [(record.best, index) for index, record in records], [(record.worst, index) for index, record in records]
+    for (points, saved, seed), index in (max(pairs[0]), min(pairs[1]))[:: 1 if better else -1]:
+        if points or saved:
+            return index, seed
+    return None

@@ -1,0 +1,152 @@
+"""A worker's share: plays a batch of seeds, and hands back only their totals."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from combat.engine import RULESETS, Fight, Json, Request
+from combat.engine.protocol import Listener
+
+from .benches import BENCHES, TRIAL
+from .estimates import Tally
+
+#: A draw is half a win.
+WIN = 2
+_POINTS = {"win": WIN, "draw": WIN // 2, "loss": 0, "timeout": 0}
+_OTHER_SIDE = {"win": "loss", "loss": "win"}
+
+
+class Outcome(NamedTuple):
+    #: From the first deck's side, wherever it sat.
+    result: str
+    health_lost: int
+    rounds: int
+    decisions: int
+    #: Copies that came into a hand, and copies played, by id.
+    held: Counter[str]
+    played: Counter[str]
+
+    def score(self, measure: str) -> int:
+        return -self.health_lost if measure == "health" else _POINTS[self.result]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Who plays what. `opponent` is the second deck's bot."""
+
+    ruleset: str
+    bot: str
+    opponent: str | None = None
+
+    def start(self, setup: Any, seed: int, listeners: Sequence[Listener] = ()) -> Fight:
+        fight = Fight.start(RULESETS[self.ruleset], setup, seed, listeners=listeners)
+        BENCHES[self.ruleset].align(fight.game)
+        return fight
+
+    def play(self, setup: Any, seed: int) -> Outcome:
+        """One whole fight. Two decks swap seats from each seed to the next."""
+        ruleset, bench = RULESETS[self.ruleset], BENCHES[self.ruleset]
+        first = seed % ruleset.seats
+        setup = bench.seated(setup, first)
+        fight = self.start(setup, seed)
+        game, held, played = fight.game, list[str](), list[str]()
+
+        def counting(seat: int) -> Callable[[Request, Callable[[], Json]], Sequence[Any] | None]:
+            bot = ruleset.bot(self.bot if seat == first else self.opponent or self.bot, setup, seed, seat)
+            kept: list[str] = []
+
+            def respond(request: Request, look: Callable[[], Json]) -> Sequence[Any] | None:
+                # A card joins a hand at its end.
+                drawn = bench.hand(game, seat)[len(kept) :]
+                held.extend(drawn)
+                kept.extend(drawn)
+                answer = bot(request, look)
+                assert answer
+                if answer[0] in ("play", "place"):
+                    played.append(answer[1])
+                    kept.remove(answer[1])
+                elif bench.discards_hand(game, tuple(answer)):
+                    kept.clear()
+                return answer
+
+            return respond
+
+        fight.run({seat: counting(seat) for seat in range(ruleset.seats)})
+        assert game.result
+        result = _OTHER_SIDE.get(game.result, game.result) if first else game.result
+        return Outcome(result, bench.health_lost(game), game.round, len(fight.answers), Counter(held), Counter(played))
+
+
+@dataclass(slots=True)
+class Record:
+    """The totals of any number of fights, in a fixed amount of memory."""
+
+    results: Counter[str] = field(default_factory=Counter)
+    health_lost: Tally = field(default_factory=Tally)
+    rounds: Tally = field(default_factory=Tally)
+    decisions: int = 0
+    held: Counter[str] = field(default_factory=Counter)
+    played: Counter[str] = field(default_factory=Counter)
+    #: Against the control's fight on the same seed.
+    health_saved: Tally = field(default_factory=Tally)
+    points_gained: Tally = field(default_factory=Tally)
+    #: Against the blank card's fight, in the ruleset's measure: health or points.
+    over_blank: Tally = field(default_factory=Tally)
+    #: The pairs that went best and worst for this card: points gained, health saved, seed.
+    best: tuple[int, ...] = (0, 0, 0)
+    worst: tuple[int, ...] = (0, 0, 0)
+
+    @property
+    def games(self) -> int:
+        return self.rounds.count
+
+    def add(self, outcome: Outcome, only: str | None = None) -> None:
+        """`only` names the one card whose plays are of interest."""
+        self.results[outcome.result] += 1
+        self.health_lost.add(outcome.health_lost)
+        self.rounds.add(outcome.rounds)
+        self.decisions += outcome.decisions
+        self.held.update({only: outcome.held[only]} if only else outcome.held)
+        self.played.update({only: outcome.played[only]} if only else outcome.played)
+
+    def add_pair(self, outcome: Outcome, control: Outcome, seed: int) -> None:
+        self.add(outcome, TRIAL)
+        pair = (_POINTS[outcome.result] - _POINTS[control.result], control.health_lost - outcome.health_lost, seed)
+        self.points_gained.add(pair[0])
+        self.health_saved.add(pair[1])
+        if pair[0] or pair[1]:
+            self.best, self.worst = max(self.best, pair), min(self.worst, pair)
+
+    def merge(self, other: "Record") -> None:
+        for counter in ("results", "held", "played"):
+            getattr(self, counter).update(getattr(other, counter))
+        for tally in ("health_lost", "rounds", "health_saved", "points_gained", "over_blank"):
+            getattr(self, tally).merge(getattr(other, tally))
+        self.decisions += other.decisions
+        self.best, self.worst = max(self.best, other.best), min(self.worst, other.worst)
+
+
+@dataclass(frozen=True)
+class Batch:
+    table: Table
+    control: Any
+    #: Setups that are each compared with the control, seed by seed.
+    variants: tuple[Any, ...]
+    seeds: range
+    #: The last variant has the blank card, and the others are compared with that too.
+    ends_with_blank: bool = False
+
+
+def play_batch(batch: Batch) -> list[Record]:
+    """The control's record, then each variant's."""
+    records = [Record() for _ in range(1 + len(batch.variants))]
+    measure = BENCHES[batch.table.ruleset].measure
+    for seed in batch.seeds:
+        control, *outcomes = (batch.table.play(setup, seed) for setup in (batch.control, *batch.variants))
+        records[0].add(control)
+        for record, outcome in zip(records[1:], outcomes, strict=True):
+            record.add_pair(outcome, control, seed)
+            if batch.ends_with_blank:
+                record.over_blank.add(outcome.score(measure) - outcomes[-1].score(measure))
+    return records

@@ -1,0 +1,171 @@
+"""Splits a question into batches, has a crew play them, and adds up what comes back."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from combat.engine import Json, Stream
+
+from .benches import BENCHES, TRIAL, Bench
+from .crews import Crew
+from .estimates import Estimate, paired
+from .fights import WIN, Batch, Record, Table
+
+#: A batch is short enough for a lively progress bar, and long enough to be worth sending to a worker.
+BATCH_FIGHTS = 120
+#: The variants in a batch share its control fights.
+BATCH_VARIANTS = 28
+
+#: Told what is being done, how many fights have been played, and of how many. It may raise to stop the run.
+Progress = Callable[[str, int, int], object]
+
+
+class Arena(NamedTuple):
+    """An encounter, ready to play."""
+
+    id: str
+    name: str
+    setup: Any
+
+
+class Trial(NamedTuple):
+    """Cards that are each compared with the control, in place of the deck's copies of `replacing` if it has any."""
+
+    control: Any
+    cards: Sequence[Any]
+    replacing: str | None = None
+    #: A card that they are all compared with as well.
+    blank: Any = None
+
+    @property
+    def played(self) -> list[Any]:
+        return [self.control, *self.cards, *filter(None, [self.blank])]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One card against its control, with a record for each encounter."""
+
+    bench: Bench
+    records: Sequence[Record]
+    controls: Sequence[Record]
+    #: The two cards play alike, so there is no doubt to allow for.
+    alike: bool
+
+    @property
+    def win_rate(self) -> Estimate:
+        return Estimate(0.0) if self.alike else paired([record.points_gained for record in self.records], WIN)
+
+    @property
+    def delta(self) -> Estimate:
+        if self.alike or self.bench.measure != "health":
+            return self.win_rate
+        return paired([record.health_saved for record in self.records])
+
+    @property
+    def over_blank(self) -> Estimate:
+        return paired([record.over_blank for record in self.records], 1 if self.bench.measure == "health" else WIN)
+
+    @property
+    def played(self) -> int:
+        return sum(record.played[TRIAL] for record in self.records)
+
+    def within(self, index: int) -> "Comparison":
+        return Comparison(self.bench, [self.records[index]], [self.controls[index]], self.alike)
+
+    def to_json(self) -> Json:
+        held = sum(record.held[TRIAL] for record in self.records)
+        return self.delta.to_json() | {
+            "win_rate": self.win_rate.to_json(),
+            "played_when_held": round(self.played / max(held, 1), 4),
+            "timeouts": sum(record.results["timeout"] for record in self.records),
+        }
+
+
+@dataclass
+class Lab:
+    table: Table
+    arenas: Sequence[Arena]
+    #: For each encounter and, in a comparison, each card.
+    games: int
+    seed: int = 0
+    crew: Crew = field(default_factory=Crew)
+    progress: Progress = lambda doing, done, total: None
+    fights: int = field(default=0, init=False)
+    decisions: int = field(default=0, init=False)
+    seconds: float = field(default=0.0, init=False)
+
+    @property
+    def bench(self) -> Bench:
+        return BENCHES[self.table.ruleset]
+
+    def seeds(self, arena: Arena, stage: str) -> range:
+        """Each encounter and stage has seeds of its own, whatever else the run includes."""
+        first = 2 * Stream.seeded(self.seed, f"{stage} {arena.id}").below(2**51)
+        return range(first, first + self.games)
+
+    def simulate(self) -> list[Record]:
+        """The encounters as they are."""
+        return [records[0] for records in self._play("Playing", [Trial(None, ())])[0]]
+
+    def compare(self, stage: str, trials: Sequence[Trial]) -> list[Comparison]:
+        """Every card of every trial, in order."""
+        essence = self.bench.essence
+        return [
+            Comparison(
+                self.bench,
+                [records[place] for records in by_arena],
+                [records[0] for records in by_arena],
+                alike=essence(card) == essence(trial.control),
+            )
+            for trial, by_arena in self._played_in_parts(stage, trials)
+            for place, card in enumerate(trial.cards, 1)
+        ]
+
+    def _played_in_parts(self, stage: str, trials: Sequence[Trial]) -> Iterator[tuple[Trial, list[list[Record]]]]:
+        parts = [
+            trial._replace(cards=trial.cards[start : start + BATCH_VARIANTS])
+            for trial in trials
+            for start in range(0, len(trial.cards), BATCH_VARIANTS)
+        ]
+        return zip(parts, self._play(stage, parts), strict=True)
+
+    def _play(self, stage: str, trials: Sequence[Trial]) -> list[list[list[Record]]]:
+        """By trial, then by encounter: the control's record and each card's."""
+        totals = [[[Record() for _ in trial.played] for _ in self.arenas] for trial in trials]
+        planned = self.fights + self.games * len(self.arenas) * sum(len(trial.played) for trial in trials)
+        began = perf_counter()
+
+        def batches() -> Iterator[tuple[list[Record], Batch]]:
+            for trial, by_arena in zip(trials, totals, strict=True):
+                for arena, records in zip(self.arenas, by_arena, strict=True):
+                    control, *variants = (self._setup(arena, trial, card) for card in trial.played)
+                    seeds, step = self.seeds(arena, stage), BATCH_FIGHTS // len(records)
+                    for start in range(0, self.games, step):
+                        some = seeds[start : start + step]
+                        yield records, Batch(self.table, control, tuple(variants), some, bool(trial.blank))
+
+        for records, fresh in self.crew.play(batches(), lambda: self.progress(stage, self.fights, planned)):
+            for record, more in zip(records, fresh, strict=True):
+                record.merge(more)
+                self.fights += more.games
+                self.decisions += more.decisions
+        self.seconds += perf_counter() - began
+        return totals
+
+    def _setup(self, arena: Arena, trial: Trial, card: Any) -> Any:
+        return arena.setup if card is None else self.bench.with_card(arena.setup, card, trial.replacing)
+
+    def to_json(self) -> Json:
+        """What was run, and how long it took."""
+        table = self.table
+        return {
+            "ruleset": table.ruleset,
+            "bot": table.bot,
+            **({"opponent": table.opponent} if table.opponent else {}),
+            "seed": self.seed,
+            "fights": self.fights,
+            "decisions": self.decisions,
+            "seconds": round(self.seconds, 4),
+        }
