@@ -1,5 +1,6 @@
 """Three-way merging of cards, field by field."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -24,6 +25,11 @@ class Conflict:
         return spell(self.path) or "the whole card"
 
     @property
+    def key(self) -> str:
+        """Changes with either value, so that a choice never settles a conflict that its maker did not see."""
+        return hashlib.sha256(ascii(self).encode()).hexdigest()[:16]
+
+    @property
     def problem(self) -> Problem:
         message = f"the library has {shorten(self.library, 200)}, the file has {shorten(self.file, 200)}"
         return Problem(f"{message} (it was {shorten(self.base, 200)})", self.path, owner=f"conflict in {self.card_id}")
@@ -31,14 +37,14 @@ class Conflict:
 
 @dataclass
 class Merger:
-    #: The side that wins each conflict, by the order in which they are met, and the side that wins all others.
-    choices: Mapping[int, Side] = field(default_factory=dict)
+    #: The side that wins each conflict, by its key, and the side that wins all others.
+    choices: Mapping[str, Side] = field(default_factory=dict)
     prefer: Side | None = None
     conflicts: list[Conflict] = field(default_factory=list)
 
     @property
     def unsettled(self) -> list[Conflict]:
-        return [] if self.prefer else [found for index, found in enumerate(self.conflicts) if index not in self.choices]
+        return [] if self.prefer else [found for found in self.conflicts if found.key not in self.choices]
 
     def merge(self, card_id: str, base: Any, library: Any, file: Any, path: Location = ()) -> Any:
         """The merged JSON of a card or a part of one. None stands for one that is not there."""
@@ -53,9 +59,8 @@ class Merger:
         if path[-1:] == ("effects",) and base and _types(base) == _types(library) == _types(file):
             effects = enumerate(zip(base, library, file, strict=True))
             return [self.merge(card_id, *sides, path=(*path, index)) for index, sides in effects]
-        winner = self.choices.get(len(self.conflicts), self.prefer)
         self.conflicts.append(Conflict(card_id, path, *(_describe(side, base) for side in (base, library, file))))
-        return file if winner == "file" else library
+        return file if self.choices.get(self.conflicts[-1].key, self.prefer) == "file" else library
 
 
 def _types(effects: list[Json]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic
@@ -80,6 +80,16 @@ def load_cards(
     """The battle cards of a file, read as `cards import` would. The format is detected unless it is given."""
     file = read_json(read_path(path), BATTLE)
     refuse_errors(file.problems(Format(format) if format else file.format))
+    return file.cards
+
+
+def valid_cards(name: str, read: Callable[[], CardFile[D]]) -> tuple[D, ...]:
+    """The cards of a file in either format. Each problem names the file, for where more than one is read."""
+    try:
+        file = read()
+        refuse_errors(file.problems(None))
+    except CardLoadError as error:
+        raise CardLoadError(problem.of(f"{name} {problem.owner}".strip()) for problem in error.problems) from error
     return file.cards
 
 

@@ -12,9 +12,8 @@ from cards.files import write_atomically
 from cards.library import Format
 from cards.library.containers import read_file
 from cards.library.decoding import read_path, read_stream
-from cards.library.problems import CardLoadError, refuse_errors
 from cards.library.progress import Track, untracked
-from cards.library.reader import DEFAULT_PATH, CardFile
+from cards.library.reader import DEFAULT_PATH, CardFile, valid_cards
 from cards.library.shapes import BATTLE, SHAPES
 
 STANDARD = "-"
@@ -40,8 +39,9 @@ def remember_game_file(path: Path) -> None:
     write_atomically(_note(), os.fsencode(path.absolute()))
 
 
-def game_file(ruleset: str) -> Path:
-    battle = Path(os.fsdecode(_note().read_bytes()) if _note().is_file() else DEFAULT_PATH)
+def game_file(ruleset: str, battle: Path | None = None) -> Path:
+    """The other rulesets' files lie beside the battle cards'."""
+    battle = battle or Path(os.fsdecode(_note().read_bytes()) if _note().is_file() else DEFAULT_PATH)
     return battle if ruleset == BATTLE.ruleset else battle.parent / SHAPES[ruleset].filename
 
 
@@ -55,10 +55,4 @@ def read_cards(path: str, ruleset: str, track: Track = untracked) -> CardFile[An
 
 
 def read_valid_cards(path: str, ruleset: str) -> tuple[Any, ...]:
-    """The cards of a file in either format, with the file's name on each problem."""
-    try:
-        file = read_cards(path, ruleset)
-        refuse_errors(file.problems(None))
-    except CardLoadError as error:
-        raise CardLoadError(problem.of(f"{path} {problem.owner}".strip()) for problem in error.problems) from error
-    return file.cards
+    return valid_cards(path, lambda: read_cards(path, ruleset))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, ClassVar
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -32,6 +32,7 @@ from .stored import Stored
 
 _UPGRADE_COLUMNS = ("upgrade_name", "upgrade_description", "upgrade_cost", "upgrade_rarity")
 _EFFECT_COLUMNS = ("effects__in_upgrade", "effects__type", "effects__value", "effects__duration")
+RARITY_ORDER = models.Case(*(models.When(rarity=rarity, then=rank) for rank, rarity in enumerate(RARITIES)))
 
 
 class Card(BaseCard):
@@ -147,7 +148,7 @@ class Effect(LibraryRow):
     value = models.IntegerField()
     duration = models.IntegerField(default=0, blank=True, help_text="In turns.")
 
-    objects: ClassVar[Any] = LibraryQuerySet.as_manager()
+    objects = LibraryQuerySet.as_manager()
 
     class Meta:
         ordering = ("in_upgrade", "position", "pk")
@@ -183,6 +184,11 @@ class Effect(LibraryRow):
 
     def peers(self) -> models.QuerySet["Effect"]:
         return self.card.effects.filter(in_upgrade=self.in_upgrade)
+
+
+def having_effects(*types: str) -> Q:
+    """Selects the cards that have one of these effects, themselves or in their upgrade."""
+    return Q(pk__in=Effect.objects.filter(type__in=types).values("card"))
 
 
 class UpgradeEffect(Effect):

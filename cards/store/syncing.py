@@ -14,11 +14,12 @@ from cards.models import SyncedFile
 from .importing import reordered
 
 
-def _key(path: Path) -> str:
-    return printable(os.path.normcase(os.path.realpath(path)))
+def _key(path: Path | str) -> str:
+    """A path on this machine, or the description of an upload or download."""
+    return printable(os.path.normcase(os.path.realpath(path)) if isinstance(path, Path) else path)
 
 
-def remember(path: Path, ruleset: str, cards: Sequence[Definition]) -> None:
+def remember(path: Path | str, ruleset: str, cards: Sequence[Definition]) -> None:
     content = gzip.compress(json.dumps([to_json(card) for card in cards]).encode(), compresslevel=1, mtime=0)
     synced, created = SyncedFile.objects.get_or_create(path=_key(path), ruleset=ruleset, defaults={"content": content})
     if not created and bytes(synced.content) != content:

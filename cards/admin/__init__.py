@@ -1,0 +1,5 @@
+"""The designers' workspace. Importing a module registers its admin."""
+
+from . import access, battle, history, library, releases, rulesets
+
+__all__ = ["access", "battle", "history", "library", "releases", "rulesets"]

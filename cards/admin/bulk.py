@@ -1,0 +1,99 @@
+"""The bulk edit action."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.http import HttpRequest, HttpResponse
+
+from cards.library import Format, limits
+from cards.library.definitions import CARD_TYPES, RARITIES
+from cards.library.effects import EFFECTS, effect_types
+from cards.library.problems import count
+from cards.library.shapes import BATTLE
+from cards.models import BaseCard, Library, Source
+from cards.models.rows import choices
+from cards.store.bulk import BulkEdit
+
+from .forms import VerbatimField
+from .pages import confirm_plan, page
+
+#: Each ruleset's number that can be set or shifted.
+_NUMBERS = {"battle": "cost", "gwent": "strength", "duel": "level"}
+
+
+def _number(label: str, help_text: str = "") -> forms.IntegerField:
+    bounds = {"min_value": -limits.NUMBER, "max_value": limits.NUMBER}
+    return forms.IntegerField(label=label, required=False, help_text=help_text, **bounds)  # type: ignore[arg-type]
+
+
+def _choice(label: str, constants: Any, help_text: str = "") -> forms.ChoiceField:
+    options = [("", "Leave as it is"), *choices(constants)]
+    return forms.ChoiceField(label=label, choices=options, required=False, help_text=help_text)
+
+
+class BulkForm(forms.Form):
+    def __init__(self, model: type[BaseCard], data: Any) -> None:
+        super().__init__(data)
+        self.number = number = _NUMBERS[model.shape.ruleset]
+        self.fields[f"set_{number}"] = _number(f"Set {number} to")
+        self.fields[f"shift_{number}"] = _number(f"Or shift {number} by", "Such as 1 or -1.")
+        if model.shape is BATTLE:
+            self._add_battle_fields(Library.current().card_format)
+        self.fields["after"] = VerbatimField(
+            label="Move them after", required=False, max_length=limits.NAME, help_text="The id of another card."
+        )
+
+    def _add_battle_fields(self, format: Format) -> None:
+        self.fields["set_rarity"] = _choice("Set rarity to", RARITIES)
+        self.fields["set_type"] = _choice("Set type to", CARD_TYPES)
+        self.fields["effect"] = _choice("Shift the value of", filter(lambda n: EFFECTS[n].scales, effect_types(format)))
+        self.fields["effect_shift"] = _number("By", "Its number in the text follows.")
+        if format == Format.EXTENDED:
+            sides = [("cards", "Base cards"), ("upgrades", "Upgrades"), ("both", "Both")]
+            self.fields["sides"] = forms.ChoiceField(label="Apply to", choices=sides, required=False)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if data.get(f"set_{self.number}") is not None and data.get(f"shift_{self.number}"):
+            self.add_error(f"shift_{self.number}", f"Set the {self.number} or shift it, not both.")
+        if bool(data.get("effect")) != bool(data.get("effect_shift")) and not self.errors:
+            self.add_error("effect_shift" if data.get("effect") else "effect", "Give both an effect and an amount.")
+        if data.get("sides") == "upgrades" and data.get("set_type"):
+            self.add_error("set_type", "An upgrade always has the type of its card.")
+        return data
+
+    def edit(self) -> BulkEdit:
+        data = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        return BulkEdit(
+            values={name.removeprefix("set_"): value for name, value in data.items() if name.startswith("set_")},
+            shifts={self.number: data[f"shift_{self.number}"]} if data.get(f"shift_{self.number}") else {},
+            effect_type=data.get("effect", ""),
+            effect_shift=data.get("effect_shift", 0),
+            cards=data.get("sides") != "upgrades",
+            upgrades=data.get("sides") in ("upgrades", "both"),
+            after=data.get("after", ""),
+        )
+
+    def describe(self) -> str:
+        given = ((name, value) for name, value in self.cleaned_data.items() if value not in (None, ""))
+        return ", ".join(f"{str(self.fields[name].label).lower().removeprefix('or ')} {value}" for name, value in given)
+
+
+@admin.action(description="Edit selected %(verbose_name_plural)s together…", permissions=["change"])
+def bulk_edit(model_admin: Any, request: HttpRequest, queryset: Any) -> HttpResponse:
+    model, pks = model_admin.model, set(queryset.values_list("pk", flat=True))
+    form = BulkForm(model, request.POST if "filled" in request.POST else None)
+
+    def show(outcome: Any) -> HttpResponse:
+        selection = {
+            "selected": request.POST.getlist(ACTION_CHECKBOX_NAME),
+            "across": request.POST.get("select_across", "0"),
+        }
+        title = f"Edit {count(len(pks), 'card')} together"
+        return page(request, model, "bulk.html", title, form=form, **selection, **outcome)
+
+    if not form.is_valid():
+        return show({})
+    return confirm_plan(request, lambda: form.edit().plan(model.shape.ruleset, pks), show, Source.BULK, form.describe())

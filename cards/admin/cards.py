@@ -1,0 +1,147 @@
+"""The admin of a card model, written once for the three rulesets."""
+
+from functools import partial
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.utils import unquote
+from django.core.exceptions import PermissionDenied
+from django.db import models
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils.html import format_html
+from django.views.decorators.http import require_POST
+
+from cards import store
+from cards.library.problems import Refused
+from cards.models import BaseCard, Edit, Source
+from cards.store.warnings import open_warnings
+
+from . import history, transfer
+from .bulk import bulk_edit
+from .forms import CardForm, VerbatimField
+from .preview import preview_context
+from .unsaved import Unsaved, unsaved_card
+
+
+class BaseCardAdmin(admin.ModelAdmin[Any]):
+    model: type[BaseCard]
+    form = CardForm
+    #: The form's lines for the ruleset's own fields.
+    card_fields: tuple[Any, ...]
+    formfield_overrides = {
+        models.CharField: {"form_class": VerbatimField},
+        models.TextField: {"form_class": VerbatimField},
+    }
+    save_as = True
+    actions = (bulk_edit,)
+    search_fields = BaseCard.searched
+    search_help_text = "Searches ids, names and text."
+    list_per_page, list_max_show_all = 90, 2000  # Ten printed sheets of nine.
+    show_facets = admin.ShowFacets.NEVER
+    change_form_template = "admin/cards/change_form.html"
+    change_list_template = "admin/cards/card_list.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        views: dict[str, Any] = {
+            "import": partial(transfer.import_view, model=self.model),
+            "export": partial(transfer.export_view, model=self.model),
+            "deleted": partial(history.deleted_view, model=self.model),
+            "preview": require_POST(lambda request: self.preview_view(request)),
+        }
+        prefix = f"cards_{self.opts.model_name}"
+        ours = [
+            path(f"{name}/", self.admin_site.admin_view(view), name=f"{prefix}_{name}") for name, view in views.items()
+        ]
+        return ours + super().get_urls()
+
+    # The list
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        return queryset.search(search_term), False
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        changelist: Any = super().get_changelist_instance(request)
+        found = open_warnings(self.model.shape.ruleset)
+        for row in changelist.result_list:
+            row.warnings = found.get(row.pk, ())
+        changelist.gallery = request.GET.get("view") == "gallery"
+        changelist.other_view = changelist.get_query_string({"view": None if changelist.gallery else "gallery"})
+        return changelist
+
+    @admin.display(description="")
+    def status(self, row: Any) -> str:
+        draft = format_html('<span class="badge">{}</span> ', "Draft") if row.draft else ""
+        if not row.warnings:
+            return draft
+        hint = "\n".join(map(str, row.warnings))
+        return format_html('{}<span class="badge warning" title="{}">⚠ {}</span>', draft, hint, len(row.warnings))
+
+    # The form
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        editable = self.has_change_permission(request) if obj else self.has_add_permission(request)
+        return [
+            ("Card", {"fields": (("name", "game_id"), *self.card_fields, "draft")}),
+            *self.text_fieldsets(request),
+            ("Artwork", {"fields": ("texture_path", "upload", "artwork", "seen") if editable else ("texture_path",)}),
+        ]
+
+    def text_fieldsets(self, request: HttpRequest) -> list[Any]:
+        return [("Text", {"fields": ("description",)})]
+
+    def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
+        if request.method != "POST":
+            return super().changeform_view(request, object_id, *args, **kwargs)
+        with store.change(request.user, Source.ADMIN):
+            if object_id and not self.get_object(request, unquote(object_id)) and self.has_add_permission(request):
+                object_id = None  # It was deleted meanwhile. What was typed comes back as a new card.
+            if not object_id and self.has_add_permission(request):
+                written = unsaved_card(request, self.model, None).written
+                request.POST = request.POST.copy()  # type: ignore[assignment]
+                request.POST.update(written)
+            return super().changeform_view(request, object_id, *args, **kwargs)
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        context["workbench"] = True
+        if saved := context["adminform"].form.saved:
+            context["preview"] = preview_context(self.model, Unsaved(saved, saved))
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def preview_view(self, request: HttpRequest) -> HttpResponse:
+        row = self.get_object(request, request.GET.get("card", ""))
+        if not (self.has_change_permission(request) if row else self.has_add_permission(request)):
+            raise PermissionDenied
+        preview = preview_context(self.model, unsaved_card(request, self.model, row.pk if row else None))
+        return TemplateResponse(
+            request, "admin/cards/preview.html", {"preview": preview, "has_change_permission": True}
+        )
+
+    # Deleting and history
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.method != "POST":
+            return super().delete_view(request, *args, **kwargs)
+        with store.change(request.user, Source.ADMIN):
+            return super().delete_view(request, *args, **kwargs)
+
+    def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
+        with store.change(request.user, Source.BULK, "delete") as writer:
+            writer.apply(store.Plan(self.model.shape.ruleset, [Edit(old, None) for old in queryset.stored()]))
+
+    def response_action(self, request: HttpRequest, queryset: Any) -> Any:
+        try:
+            return super().response_action(request, queryset)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+            return redirect(request.get_full_path())
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        return history.card_history_view(request, self.model, object_id)
+
+    def construct_change_message(self, *args: Any, **kwargs: Any) -> Any:
+        """The store's snapshots take the place of the admin's log."""
+
+    log_addition = log_change = log_deletions = construct_change_message

@@ -1,0 +1,63 @@
+"""The card lists' own filters."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from cards.library import design, duel
+from cards.library.effects import effect_types
+from cards.models import Library
+from cards.models.battle import having_effects
+from cards.models.rows import choices
+from cards.store.warnings import open_warnings
+
+
+class WarningFilter(admin.SimpleListFilter):
+    title = parameter_name = "warning"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        self.found = open_warnings(model_admin.model.shape.ruleset)
+        present = {problem.code for problems in self.found.values() for problem in problems}
+        return [("any", "Any warning"), *(kind for kind in design.KINDS.items() if kind[0] in present)]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        if not (kind := self.value()):
+            return queryset
+        return queryset.among(pk for pk, found in self.found.items() if any(kind in ("any", p.code) for p in found))
+
+
+class EffectFilter(admin.SimpleListFilter):
+    title = parameter_name = "effect"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return choices(effect_types(Library.current().card_format))
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        return queryset.filter(having_effects(effect)) if (effect := self.value()) else queryset
+
+
+class ElementFilter(admin.SimpleListFilter):
+    title = parameter_name = "element"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return choices(duel.ELEMENTS)
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        return queryset.filter(elements__contains=self.value() or "")
+
+
+class ViewFilter(admin.SimpleListFilter):
+    """Filters nothing. As a filter, the choice of the gallery survives searching, paging and editing a card."""
+
+    title = parameter_name = "view"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("gallery", "Gallery")]
+
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        return queryset
+
+    def choices(self, changelist: Any) -> Any:
+        table, gallery = super().choices(changelist)
+        return [table | {"display": "Table"}, gallery]

@@ -1,0 +1,86 @@
+"""What our own admin pages share: the frame, permission checks, and previewing a plan before it is applied."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.auth import get_permission_codename
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.html import format_html
+
+from cards import store
+from cards.library.problems import LISTED, Refused, listing
+from cards.models import Change
+
+
+def admin_url(model: type[Model], view: str, *args: object) -> str:
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{view}", args=args)
+
+
+def permission(action: str, model: type[Model]) -> str:
+    return f"{model._meta.app_label}.{get_permission_codename(action, model._meta)}"
+
+
+def require(request: HttpRequest, *permissions: str) -> None:
+    if not request.user.has_perms(permissions):
+        raise PermissionDenied
+
+
+def page(request: HttpRequest, model: type[Model], template: str, title: str, **context: Any) -> TemplateResponse:
+    context = {**admin.site.each_context(request), "opts": model._meta, "title": title, **context}
+    return TemplateResponse(request, f"admin/cards/{template}", context)
+
+
+def permissions_for(plan: store.Plan) -> list[str]:
+    actions = {"add": plan.added, "change": plan.changed or plan.moves, "delete": plan.removed}
+    needed = [permission(action, plan.model) for action, done in actions.items() if done]
+    return needed + ["cards.change_library"] * bool(plan.format)
+
+
+def confirm_plan(
+    request: HttpRequest,
+    make_plan: Callable[[], store.Plan],
+    show: Callable[[Mapping[str, Any]], HttpResponse],
+    source: str,
+    note: str,
+    *,
+    undoes: Change | None = None,
+    then: Callable[[store.Plan], str] | None = None,
+) -> HttpResponse:
+    """Shows a plan, and applies it when the POST confirms that very plan. One that has changed is shown again.
+
+    `then` runs in the same transaction, and says where to go next.
+    """
+    confirmed = request.POST.get("confirm")
+    try:
+        if confirmed:
+            with store.change(request.user, source, note) as writer:
+                plan = _permitted(request, make_plan())
+                if plan.fingerprint == confirmed:
+                    _tell(request, plan, writer.apply(plan, undoes=undoes))
+                    return redirect(then(plan) if then else admin_url(plan.model, "changelist"))
+        else:
+            plan = _permitted(request, make_plan())
+        plan.check()
+    except Refused as refusal:
+        return show({"problems": listing(refusal.problems)})
+    edits = [*plan.removed[:LISTED], *plan.changed[:LISTED], *plan.added[:LISTED]]
+    return show({"plan": plan, "edits": edits, "unlisted": len(plan.edits) - len(edits), "stale": bool(confirmed)})
+
+
+def _permitted(request: HttpRequest, plan: store.Plan) -> store.Plan:
+    if not request.user.has_perms(permissions_for(plan)):
+        raise Refused(f"your role does not allow all of this ({plan.summary}): ask a lead")
+    return plan
+
+
+def _tell(request: HttpRequest, plan: store.Plan, change: Change | None) -> None:
+    message = f"Done: {plan.summary}."
+    if change and change.can_be_undone:
+        message = format_html('{} <a href="{}">Undo</a>', message, admin_url(Change, "undo", change.pk))
+    messages.success(request, message)

@@ -1,0 +1,99 @@
+"""The query parameters of the card lists."""
+
+from typing import Any
+
+import django_filters as filters
+from django import forms
+from django.http import QueryDict
+from rest_framework import exceptions, pagination, serializers
+from rest_framework.request import Request
+
+from cards.library import duel, gwent, limits
+from cards.library.definitions import CARD_TYPES, RARITIES, TARGETS
+from cards.library.effects import EFFECTS
+from cards.models.battle import RARITY_ORDER, having_effects
+from cards.models.rows import choices
+
+
+class Pages(pagination.PageNumberPagination):
+    page_size, max_page_size = 100, 1000
+    page_size_query_param = "page_size"
+    page_size_query_description = "Cards to a page: 100 unless given, and at most 1,000."
+
+    def get_page_size(self, request: Request) -> int:
+        try:
+            size = serializers.IntegerField(min_value=1).run_validation(request.query_params.get("page_size") or 100)
+        except exceptions.ValidationError as error:
+            raise exceptions.ValidationError({"page_size": error.detail}) from error
+        return min(int(size), self.max_page_size)
+
+
+class WholeNumber(filters.NumberFilter):
+    field_class: Any = forms.IntegerField
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, min_value=0, max_value=limits.NUMBER, **kwargs)
+
+
+def any_of(constants: Any, **options: Any) -> filters.Filter:
+    return filters.MultipleChoiceFilter(choices=choices(constants), distinct=False, **options)
+
+
+class Ordering(filters.OrderingFilter):
+    def __init__(self, *names: str, **columns: str) -> None:
+        fields = {"game_id": "id", "name": "name"} | {name: name for name in names} | columns
+        super().__init__(fields=fields)
+
+    def filter(self, qs: Any, value: Any) -> Any:
+        return qs.order_by(*map(self.get_ordering_value, filter(None, value or ())), "position", "pk")
+
+
+class CardFilter(filters.FilterSet):
+    id = filters.CharFilter("game_id", strip=False, max_length=limits.NAME, help_text="Exactly this id.")
+    search = filters.CharFilter(
+        method="with_words", max_length=limits.NAME, help_text="Words that must all be in the id, name or text."
+    )
+
+    def __init__(self, data: QueryDict | None = None, *args: Any, **kwargs: Any) -> None:
+        given = QueryDict(mutable=True)  # An empty value, as a form sends it, filters nothing.
+        for name, values in data.lists() if data else ():
+            given.setlist(name, list(filter(None, values)))
+        super().__init__(given, *args, **kwargs)
+
+    def with_words(self, cards: Any, name: str, words: str) -> Any:
+        return cards.search(words)
+
+
+class BattleFilter(CardFilter):
+    type = any_of(CARD_TYPES)
+    rarity = any_of(RARITIES)
+    target = any_of(TARGETS)
+    effect = any_of(EFFECTS, method="with_effects", help_text="On the card or on its upgrade.")
+    cost = WholeNumber()
+    cost_min = WholeNumber("cost", "gte")
+    cost_max = WholeNumber("cost", "lte")
+    ordering = Ordering("cost", "type", "target", rarity_order="rarity")
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        return super().filter_queryset(queryset.alias(rarity_order=RARITY_ORDER))
+
+    def with_effects(self, cards: Any, name: str, types: list[str]) -> Any:
+        return cards.filter(having_effects(*types))
+
+
+class GwentFilter(CardFilter):
+    type = any_of(gwent.TYPES)
+    ability = any_of(gwent.ABILITIES)
+    strength = WholeNumber()
+    strength_min = WholeNumber("strength", "gte")
+    strength_max = WholeNumber("strength", "lte")
+    ordering = Ordering("type", "strength")
+
+
+class DuelFilter(CardFilter):
+    level = WholeNumber()
+    element = any_of(duel.ELEMENTS, field_name="elements", lookup_expr="contains")
+    ordering = Ordering("level")
+
+
+FILTERS = {"battle": BattleFilter, "gwent": GwentFilter, "duel": DuelFilter}

@@ -1,0 +1,132 @@
+// The card form: the live preview, suggestions for a new card, and the one-click tools.
+
+import { EffectList } from "./effects.js";
+
+const preview = document.getElementById("preview");
+const form = preview.closest("form");
+const field = (name) => form.elements.namedItem(name);
+const durations = JSON.parse(document.getElementById("durations").textContent);
+const [effects, upgradeEffects] = [...form.querySelectorAll(".effects")].map((list) => new EffectList(list, durations));
+let unsaved = Boolean(document.querySelector(".errornote"));
+let timer, request, chosenPicture;
+
+async function refresh() {
+  clearTimeout(timer);
+  request?.abort();
+  request = new AbortController();
+  const body = new FormData(form);
+  body.delete("upload");
+  try {
+    const response = await fetch(preview.dataset.url, { method: "POST", body, signal: request.signal, redirect: "error" });
+    if (!response.ok) throw new Error(response.statusText);
+    preview.innerHTML = await response.text();
+  } catch (error) {
+    if (error.name === "AbortError") return false;
+    preview.innerHTML = '<p class="callout bad">No preview: the server is away, or you are signed out. Sign in again in another tab, then go on here.</p>';
+    return false;
+  }
+  const invalid = [...preview.querySelectorAll(".bad [data-input]")].map((note) => note.dataset.input);
+  for (const input of form.elements) input.toggleAttribute("data-invalid", invalid.includes(input.name));
+  for (const art of chosenPicture ? preview.querySelectorAll(".face-art") : []) {
+    art.querySelector("img")?.remove();
+    art.querySelector("svg").after(Object.assign(new Image(), { src: chosenPicture, alt: "" }));
+  }
+  return true;
+}
+
+function set(name, value) {
+  field(name).value = value;
+  field(name).dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function addButton(parent, label, onclick) {
+  const row = parent.querySelector(":scope > .buttons") ?? parent.appendChild(Object.assign(document.createElement("div"), { className: "buttons" }));
+  return row.appendChild(Object.assign(document.createElement("button"), { type: "button", className: "button", textContent: label, onclick }));
+}
+
+function suggestFromName() {
+  // A suggestion is replaced only while the designer has not typed over it.
+  const suggested = { game_id: "", texture_path: "" };
+  const suggest = (name, value) => {
+    if (field(name).value === suggested[name]) field(name).value = suggested[name] = value;
+  };
+  form.addEventListener("input", ({ target }) => {
+    if (target.name === "name") suggest("game_id", slug(target.value));
+    const file = slug(field("game_id").value);
+    const ending = field("upload").files[0]?.type === "image/jpeg" ? "jpg" : "png";
+    if (["name", "game_id", "upload"].includes(target.name)) suggest("texture_path", file && `images/cards/${file}.${ending}`);
+  });
+}
+
+function slug(text) {
+  const plain = text.normalize("NFKD").replace(/(?<=\p{Script=Latin})\p{M}+|['’]/gu, "").normalize("NFC");
+  return plain.toLowerCase().replace(/[^\p{L}\p{N}\p{M}]+/gu, "_").replace(/^_|_$/g, "");
+}
+
+function offerRulesText(name) {
+  addButton(field(name).closest(".form-row"), "Write the text from the effects", async () => {
+    const text = (await refresh()) && preview.querySelector(`[data-text-for=${name}]`)?.value;
+    if (text) set(name, text);
+  });
+}
+
+function offerUpgrade(fieldset) {
+  const names = ["name", "cost", "rarity", "description"];
+  const show = (shown) => {
+    for (const part of [...fieldset.querySelectorAll(".form-row"), upgradeEffects.element, remove]) part.hidden = !shown;
+    add.hidden = shown;
+  };
+  const add = addButton(fieldset, "Add an upgrade", () => {
+    for (const name of names) set(`upgrade_${name}`, field(name).value + (name === "name" ? "+" : ""));
+    effects.values.forEach((values) => upgradeEffects.add(values));
+    show(true);
+    field("upgrade_name").focus();
+  });
+  const remove = addButton(upgradeEffects.element, "Remove the upgrade", () => {
+    for (const name of names) set(`upgrade_${name}`, "");
+    upgradeEffects.rows.forEach((row) => upgradeEffects.remove(row));
+    show(false);
+    add.focus();
+  });
+  show(upgradeEffects.rows.length > 0 || names.some((name) => field(`upgrade_${name}`).value));
+}
+
+function offerPicture() {
+  const upload = field("upload");
+  const remove = addButton(upload.closest(".form-row"), "Remove the uploaded picture", () => {
+    upload.value = "";
+    set("artwork", "");
+    update();
+  });
+  const update = () => {
+    chosenPicture = upload.files[0] && URL.createObjectURL(upload.files[0]);
+    remove.hidden = !chosenPicture && !field("artwork").value;
+  };
+  upload.addEventListener("input", update);
+  update();
+}
+
+if (preview.dataset.isNew) suggestFromName();
+if (effects) offerRulesText("description");
+if (upgradeEffects) {
+  offerRulesText("upgrade_description");
+  offerUpgrade(form.querySelector("fieldset.upgrade"));
+}
+offerPicture();
+if (unsaved || !preview.children.length) refresh();
+
+preview.addEventListener("click", ({ target }) => {
+  if (target.dataset.fixes) set(target.dataset.fixes, target.value);
+});
+form.addEventListener("input", ({ target }) => {
+  if (target.closest("aside")) return;
+  unsaved = true;
+  clearTimeout(timer);
+  timer = setTimeout(refresh, 150);
+});
+form.addEventListener("submit", ({ submitter }) => {
+  if (!submitter?.formTarget) unsaved = false;
+});
+window.addEventListener("beforeunload", (event) => {
+  if (unsaved) event.preventDefault();
+});

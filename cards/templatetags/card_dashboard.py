@@ -1,0 +1,84 @@
+"""`{% card_dashboard %}`: the library at a glance, on the admin's home page."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from django import template
+from django.db.models import Count, Max
+
+from cards import store
+from cards.library.definitions import CARD_TYPES, RARITIES, label
+from cards.library.effects import effect_types
+from cards.library.shapes import BATTLE
+from cards.models import MODELS, Change, Library, Snapshot
+from cards.store.warnings import open_warnings
+
+register = template.Library()
+TOP_COST = 6  # Higher costs share the curve's last column.
+SHOWN = 8
+
+
+@dataclass
+class Bar:
+    label: str
+    cards: int
+    query: str
+    percent: int = 0
+
+
+def _scaled(bars: Iterable[Bar]) -> list[Bar]:
+    bars = list(bars)
+    for bar in bars:
+        bar.percent = 100 * bar.cards // max(1, *(other.cards for other in bars))
+    return bars
+
+
+def _mix(values: Iterable[str], constants: Iterable[str], parameter: str) -> list[Bar]:
+    counts = Counter(values)
+    return _scaled(Bar(label(constant), counts[constant], f"{parameter}={constant}") for constant in constants)
+
+
+@register.inclusion_tag("admin/cards/dashboard.html", takes_context=True)
+def card_dashboard(context: template.Context) -> dict[str, Any]:
+    stored, library = store.all_cards(BATTLE.ruleset), Library.current()
+    cards = [each.card for each in stored]
+    costs = Counter(min(card.cost, TOP_COST) for card in cards)
+    curve = [Bar(str(cost), costs[cost], f"cost={cost}") for cost in range(TOP_COST)]
+    used = (kind for card in cards for kind in {e.type for e in (*card.effects, *card.upgraded().effects)})
+    changes = Change.objects.defer("moves")[:SHOWN]
+    return {
+        "perms": context["perms"],
+        "library": library,
+        "total": len(cards),
+        "drafts": sum(each.draft for each in stored),
+        "curve": _scaled([*curve, Bar(f"{TOP_COST}+", costs[TOP_COST], f"cost__gte={TOP_COST}")]),
+        "mixes": {
+            "Types": _mix((card.type for card in cards), CARD_TYPES, "type__exact"),
+            "Rarities": _mix((card.rarity for card in cards), RARITIES, "rarity__exact"),
+            "Effect use": _mix(used, effect_types(library.card_format), "effect"),
+        },
+        "warned": list(filter(None, map(_warned, MODELS))),
+        "changes": _with_names(list(changes)),
+    }
+
+
+def _warned(ruleset: str) -> dict[str, Any] | None:
+    found = open_warnings(ruleset)
+    cards = islice((stored for stored in store.all_cards(ruleset) if stored.pk in found), SHOWN)
+    listed = [(stored, found[stored.pk][0]) for stored in cards]
+    return {"opts": MODELS[ruleset]._meta, "total": len(found), "cards": listed} if found else None
+
+
+def _with_names(changes: list[Change]) -> list[tuple[Change, Any]]:
+    """Each change with its snapshot, if it has just one."""
+    groups = (
+        Snapshot.objects.filter(change__in=changes)
+        .order_by()
+        .values("change")
+        .annotate(size=Count("pk"), last=Max("pk"))
+    )
+    single = {s.change_id: s for s in Snapshot.objects.filter(pk__in=groups.filter(size=1).values("last"))}
+    return [(change, single.get(change.pk)) for change in changes]
