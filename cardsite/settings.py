@@ -69,7 +69,7 @@ INSTALLED_APPS = [
     "cardsite",
     "combat",
     "cards",
-    "django.contrib.admin",
+    "cardsite.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

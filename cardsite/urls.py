@@ -4,10 +4,6 @@ from django.views.generic import RedirectView
 
 from . import views
 
-admin.site.site_header = admin.site.site_title = "Cardsite"
-admin.site.index_title = "Home"
-admin.site.site_url = None
-
 handler404 = views.not_found
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),

@@ -71,7 +71,7 @@ class BaseCardAdmin(admin.ModelAdmin[Any]):
         changelist.other_view = changelist.get_query_string({"view": None if changelist.gallery else "gallery"})
         return changelist
 
-    @admin.display(description="")
+    @admin.display(description="", empty_value="")
     def status(self, row: Any) -> str:
         draft = format_html('<span class="badge">{}</span> ', "Draft") if row.draft else ""
         if not row.warnings:

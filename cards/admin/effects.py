@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from cards.library import Format, limits
+from cards.library.battle import EFFECT_KEYS
 from cards.library.definitions import Effects
 from cards.library.effects import EFFECTS, effect_types
 from cards.library.values import list_fault
@@ -20,14 +21,14 @@ class EffectForm(forms.ModelForm[Effect]):
 
     class Meta:
         model = Effect
-        fields = ("type", "value", "duration")
+        fields = EFFECT_KEYS
 
     def __init__(self, *args: Any, format: Format, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if "type" in self.fields:  # A viewer's form has no inputs.
             offered = dict.fromkeys(filter(EFFECTS.__contains__, (*effect_types(format), self["type"].value() or "")))
             self.fields["type"].choices = [("", "Choose…"), *choices(offered)]  # type: ignore[attr-defined]
-            for name in self.Meta.fields:
+            for name in EFFECT_KEYS:
                 self.fields[name].widget.attrs["aria-label"] = f"Effect {name}"
 
     def has_changed(self) -> bool:
@@ -96,7 +97,7 @@ class EffectInline(admin.TabularInline[Effect, Card]):
     model: type[Effect] = Effect
     form, extra = EffectForm, 0
     formset: Any = EffectFormSet
-    fields = ("type", "value", "duration")
+    fields = EFFECT_KEYS
     template = "admin/cards/effects.html"
     verbose_name_plural = "effects"
     #: The fieldset that this list follows on the page.

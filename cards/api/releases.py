@@ -97,6 +97,11 @@ class ReleasedFile(ReleaseView):
         return _served(sha256).response(request)
 
 
+@extend_schema(operation_id="releases_ruleset_file", summary="A release's card file of another ruleset")
+class ReleasedRulesetFile(ReleasedFile):
+    pass
+
+
 @_documented(
     "A release's uploaded art, to unpack into the game's assets", {(200, "application/zip"): OpenApiTypes.BINARY}
 )

@@ -17,7 +17,7 @@ urlpatterns = [
     path("releases/<str:name>/cards.json", releases.ReleasedFile.as_view(), name="release-file"),
     re_path(
         rf"^releases/(?P<name>[^/]+)/(?P<ruleset>{'|'.join(_OTHERS)})/cards\.json$",
-        releases.ReleasedFile.as_view(),
+        releases.ReleasedRulesetFile.as_view(),
         name="release-file",
     ),
     path("releases/<str:name>/assets.zip", releases.ReleasedAssets.as_view(), name="release-assets"),
