@@ -6,10 +6,11 @@ from rest_framework import serializers
 
 from cards.library import limits
 from cards.library.problems import printable
-from cards.library.shapes import SHAPES, to_json
+from cards.library.shapes import to_json
 from cards.library.values import suggest
 from combat.engine.streams import MAX_SEED
 from combat.models import CombatSession
+from combat.models.content import RULESET_CHOICES
 
 
 def _optional_id(help_text: str) -> serializers.CharField:
@@ -17,7 +18,7 @@ def _optional_id(help_text: str) -> serializers.CharField:
 
 
 class StartSerializer(serializers.Serializer[Any]):
-    ruleset = serializers.ChoiceField(tuple(SHAPES), required=False, help_text="Default: the encounter's, or battle.")
+    ruleset = serializers.ChoiceField(RULESET_CHOICES, required=False, help_text="Default: the encounter's, or battle.")
     encounter = _optional_id("An encounter's id. Default: the ruleset's first.")
     seed = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=MAX_SEED)
     opponent = _optional_id("In a game for two: a bot's name, or `person`.")

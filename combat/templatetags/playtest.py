@@ -30,8 +30,8 @@ def icon(name: str) -> str:
 
 
 @register.inclusion_tag("combat/playtest_tools.html", takes_context=True)
-def playtest_tools(context: template.Context, card: BaseCard | None) -> dict[str, Any]:
-    if not card or not (table := TABLES.get(card.shape.ruleset)) or not table.feature:
+def playtest_tools(context: template.Context, card: object) -> dict[str, Any]:
+    if not isinstance(card, BaseCard) or not (table := TABLES.get(card.shape.ruleset)) or not table.feature:
         return {}
     fights = CombatSession.objects.filter(player=context["request"].user, ruleset=card.shape.ruleset)
     return {

@@ -138,14 +138,15 @@ def test_an_illegal_play_gives_its_reason(answer, code):
 def test_the_forecast_is_what_then_happens():
     biter = {"health": 30, "armour": 2, "moves": [status("DAMAGE", 0, 8)]}
     dying = biter | {"health": 9, "armour": 0, "statuses": [status("POISON", 1, 5)]}
-    fight = position(biter, dying, hand=["opener", "smash"], block=3, statuses=[status("VULNERABLE", 1)])
+    ailments = [status("VULNERABLE", 1), status("POISON", 1, 2)]
+    fight = position(biter, dying, hand=["opener", "smash"], block=3, statuses=ailments)
     opener, smash = fight.game.table(0)["forecast"]["hand"]
     assert [(hit["damage"], hit["absorbed"]) for hit in opener["plays"][0]["hits"]] == [(4, 2), (6, 0)]
     assert smash["reason"] == "Smash costs 4 energy; you have 3."
     assert [enemy.health for enemy in play(fight, "play opener").enemies] == [26, 3]
     forecast = fight.game.table(0)["forecast"]
-    assert (forecast["intents"], forecast["incoming"]) == ([8, None], 5)
-    assert play(fight, "end_turn").player.health == 95
+    assert (forecast["intents"], forecast["incoming"]) == ([8, None], 7)
+    assert play(fight, "end_turn").player.health == 93
 
 
 def test_no_view_reveals_the_draw_order():

@@ -166,3 +166,8 @@ def test_names_stay_text_on_the_table(content, admin_client):
     assert "&lt;script&gt;x" in page
     assert "<script>x" not in page
     assert "<i>" not in page
+
+
+def test_a_fight_saved_under_other_rules_goes_on_from_where_it_still_holds(fight, admin_client):
+    CombatSession.objects.update(answers=[END, ["play", "no longer legal"], END])
+    assert admin_client.get(fight.get_absolute_url()).context["scene"].view["round"] == 2

@@ -29,15 +29,20 @@ def forecast_card(card: CardDefinition, player: Fighter, enemies: Sequence[Fight
 def forecast_enemies(
     player: Fighter, enemies: Sequence[Fighter], moves: Sequence[EffectDefinition | None]
 ) -> tuple[list[int | None], int]:
-    """If the turn ended now: each move's real size (None where none will be made), and the health they would cost."""
+    """If the turn ended now: each move's real size (None where none will be made), and the health that the player
+    would lose before acting again, poison included.
+    """
     victim = copy(player)
     victim.end_turn()
     sizes: list[int | None] = []
+    survivors = 0
     for enemy, move in zip(map(copy, enemies), moves, strict=True):
         enemy.start_turn()
+        survivors += enemy.health > 0
         if move is None or not enemy.health:
             sizes.append(None)
             continue
         sizes.append(attack_strength(move.value, enemy, victim) if move.type == "DAMAGE" else move.value)
         resolve(move, enemy, (victim,))
-    return sizes, player.health - victim.health
+    lost = player.health - victim.health
+    return sizes, lost + victim.start_turn()[0] if survivors else lost

@@ -58,7 +58,7 @@
   addEventListener("htmx:sendError", () => complain("The server cannot be reached. The fight is saved: try again."));
   addEventListener("htmx:afterSettle", () => {
     document.getElementById("announcer").textContent = all(".toast, .log .news").map((line) => line.textContent).join(" ");
-    const next = document.querySelector("[data-focus]") ?? (document.activeElement === document.body &&
+    const next = document.querySelector("[data-focus]") ?? (document.activeElement.matches("body, [aria-disabled]") &&
       (document.querySelector("[data-card]:not([aria-disabled])") ?? document.querySelector(".board .primary")));
     if (byKeyboard && next) next.focus({ preventScroll: true });
   });

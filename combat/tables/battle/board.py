@@ -84,5 +84,5 @@ def _enemy(scene: Scene, index: int) -> Json:
         "hostile": size is not None and not EFFECTS[intent["type"]].helpful,
         "threats": threats,
         "creature": look % CREATURES,
-        "hue": look % 360,
+        "hue": (look >> 6) % 360,
     }

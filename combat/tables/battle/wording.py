@@ -19,7 +19,8 @@ def intent_text(intent: Json | None, size: int | None) -> str:
         return "Waits"
     if size is None:
         return "Dies of poison first"
-    amount = f" {size}" if EFFECTS[intent["type"]].scales else ""
+    kind = EFFECTS[intent["type"]]
+    amount = f" {'+' * kind.helpful}{size}" if kind.scales else ""
     turns = f" · {count(intent['duration'], 'turn')}" if intent["duration"] else ""
     return f"{_MOVES.get(intent['type'], label(intent['type']))}{amount}{turns}"
 
