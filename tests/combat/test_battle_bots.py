@@ -33,6 +33,12 @@ def test_it_finishes_the_fight_instead_of_blocking(bot):
 
 
 @both
+def test_it_kills_one_of_several_enemies_when_it_can(bot):
+    foes = enemy(40, ("DAMAGE", 7)), enemy(12, ("DAMAGE", 12))
+    assert first_turn(bot, [DEFEND, DEFEND, STRIKE, STRIKE], *foes, energy=2) == ["strike 1"] * 2
+
+
+@both
 def test_it_blocks_as_much_as_is_coming(bot):
     hand = [DEFEND, DEFEND, DEFEND, STRIKE, STRIKE, STRIKE]
     assert first_turn(bot, hand, enemy(90, ("FORTIFY", 1))).count("defend") == 0
@@ -94,7 +100,8 @@ def test_it_plays_any_battle_legally(bot, setup, seed):
 
 @pytest.mark.parametrize("setup", [BRAWL, PACK, COOLING], ids=["one enemy", "three enemies", "cooldown"])
 def test_each_bot_loses_clearly_less_health_than_the_one_before(setup):
-    lost = [[Table("battle", bot).play(setup, seed).health_lost for seed in range(80)] for bot in BATTLE.bots]
+    setup = replace(setup, deck=(*setup.deck, card("big", ("DAMAGE", 20), cost=3), card("mid", ("DAMAGE", 13), cost=2)))
+    lost = [[Table("battle", bot).play(setup, seed).health_lost for seed in range(120)] for bot in BATTLE.bots]
     for weaker, stronger in pairwise(lost):
         saved = Tally()
         for before, after in zip(weaker, stronger, strict=True):

@@ -1,6 +1,6 @@
 """The battle's bots. Each works out its turn from the player's view, and then gives the answers one by one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from heapq import nlargest
 from operator import attrgetter
@@ -20,10 +20,12 @@ NOTHING = 1e-9
 
 
 def greedy(turn: Turn) -> Line:
-    """Finishes the fight if its attacks can. Otherwise plays the card that gains most for its energy, and so on."""
-    if finish := _lethal(turn):
-        return finish
-    line = turn.start
+    """Plays the card that gains most for its energy, and so on, unless it does better to start with a kill."""
+    lines = [_card_by_card(turn, start) for start in (turn.start, *_kills(turn))]
+    return max(lines, key=attrgetter("value"))
+
+
+def _card_by_card(turn: Turn, line: Line) -> Line:
     while True:
         best, best_rate = None, NOTHING
         for option in turn.plays(line):
@@ -46,20 +48,25 @@ def _gain(turn: Turn, line: Line, option: Line) -> float:
     return gain
 
 
-def _lethal(turn: Turn) -> Line | None:
-    """Tries the hardest hits first, on the last enemy standing."""
-    line = turn.start
-    living = [enemy for enemy in line.enemies if enemy.health]
-    hits = {card_id: sum(map(harm, turn.cards[card_id].effects)) for card_id in line.hand}
-    if len(living) > 1 or living[0].health > 1.5 * sum(hits[card_id] + line.player.strength for card_id in line.hand):
-        return None
-    for card_id in sorted(line.hand, key=lambda card_id: -hits[card_id] / max(turn.cards[card_id].cost, 0.1)):
-        card = turn.cards[card_id]
-        if hits[card_id] and card.target != "SELF" and card.cost <= line.player.energy:
-            line = next(turn.aims(line, card_id))
-            if line.won:
-                return line
-    return None
+def _kills(turn: Turn) -> Iterator[Line]:
+    """For each enemy that the hand can kill, the line that does it with the hardest hits first."""
+    start, cards = turn.start, turn.cards
+    hits = {card_id: sum(map(harm, cards[card_id].effects)) for card_id in start.hand}
+    attacks = [card_id for card_id in start.hand if hits[card_id] and cards[card_id].target != "SELF"]
+    attacks.sort(key=lambda card_id: -hits[card_id] / max(cards[card_id].cost, 0.1))
+    reach = sum(hits[card_id] + start.player.strength for card_id in attacks)
+    for index, enemy in enumerate(start.enemies):
+        poison = sum(dose for dose, _ in enemy.poison)
+        if not poison < enemy.health <= poison + reach * (1.5 if enemy.vulnerable else 1):
+            continue
+        line = start
+        for card_id in attacks:
+            if cards[card_id].cost <= line.player.energy:
+                line = turn.play(line, card_id, index if cards[card_id].target == "SINGLE_ENEMY" else None)
+                victim = line.enemies[index]
+                if victim.health <= sum(dose for dose, _ in victim.poison):
+                    yield line
+                    break
 
 
 def search(turn: Turn) -> Line:

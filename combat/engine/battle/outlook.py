@@ -16,11 +16,11 @@ DEATH = 1e15
 #: What an enemy is assumed to deal in a round before it has shown any move.
 ASSUMED_THREAT = 6
 #: A long fight makes every further round look this much dearer, so that a bot never hides behind its block for ever.
-IMPATIENCE = 0.04
+IMPATIENCE = 0.02
 #: How many rounds of damage a point of an enemy's Strength is taken to stand for.
 GROWTH = 3
 #: The share of later rounds' attacks that is expected to get through.
-UNBLOCKED = 0.5
+UNBLOCKED = 0.35
 
 
 def harm(effect: EffectDefinition) -> int:
