@@ -1,3 +1,3 @@
-from . import decks, encounters, enemies
+from . import decks, encounters, enemies, reports
 
-__all__ = ["decks", "encounters", "enemies"]
+__all__ = ["decks", "encounters", "enemies", "reports"]

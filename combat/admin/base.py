@@ -40,7 +40,7 @@ class ContentForm(forms.ModelForm[Any]):
             self.data = {**dict(self.data.items()), "opened_as": self.saved_as}
             raise ValidationError(
                 "Someone else saved this after you opened it, and your changes are not saved yet. "
-                "Look at their version in another tab before you save again, which would overwrite it."
+                "Open it in another tab to see their version. Saving again puts the values below over theirs."
             )
 
 

@@ -44,12 +44,12 @@ class Table:
         BENCHES[self.ruleset].align(fight.game)
         return fight
 
-    def play(self, setup: Any, seed: int) -> Outcome:
+    def play(self, setup: Any, seed: int, listeners: Sequence[Listener] = ()) -> Outcome:
         """One whole fight. Two decks swap seats from each seed to the next."""
         ruleset, bench = RULESETS[self.ruleset], BENCHES[self.ruleset]
         first = seed % ruleset.seats
         setup = bench.seated(setup, first)
-        fight = self.start(setup, seed)
+        fight = self.start(setup, seed, listeners)
         game, held, played = fight.game, list[str](), list[str]()
 
         def counting(seat: int) -> Callable[[Request, Callable[[], Json]], Sequence[Any] | None]:

@@ -60,11 +60,11 @@ def _room(lab: Lab, record: Record) -> Json:
     rate, battle = record.results["win"] / record.games, lab.bench.measure == "health"
     too_easy, too_hard, note = rate >= 1 - ONE_SIDED, rate <= ONE_SIDED, None
     if too_hard:
-        note = "Too hard to tell cards apart: the deck hardly ever wins."
+        note = "Too hard to tell cards apart, since the deck hardly ever wins."
     elif too_easy and not battle:
-        note = "Too easy to tell cards apart: the deck nearly always wins."
+        note = "Too easy to tell cards apart, since the deck nearly always wins."
     elif too_easy and record.health_lost.mean < SCRATCH:
-        note = "Too easy to tell cards apart: the deck wins with hardly a scratch."
+        note = "Too easy to tell cards apart, since the deck wins with hardly a scratch."
     elif too_easy:
-        note = "Too easy to tell cards apart by win rate: go by health saved."
+        note = "Too easy to tell cards apart by win rate, so go by health saved."
     return {"too_easy": too_easy, "too_hard": too_hard, "note": note}

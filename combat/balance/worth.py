@@ -1,5 +1,6 @@
 """Each card's worth against the reference card, and its verdict among the library's others."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from cards.library import CardService
+from cards.library.shapes import to_json
 from combat.engine import Json
 from combat.engine.upgrades import upgraded_form
 
@@ -33,10 +35,19 @@ class Entry(NamedTuple):
     def is_upgrade(self) -> bool:
         return bool(self.card.id != self.source)
 
+    @property
+    def fingerprint(self) -> str:
+        """Shows later whether this form of the card has been edited."""
+        return f"{crc32(json.dumps(to_json(self.card) | {'upgrade': None}).encode()):08x}"
+
     def to_json(self) -> Json:
-        card = self.card
-        return {"id": card.id, "card": self.source, "name": card.name, "rarity": getattr(card, "rarity", None)} | {
-            "upgrade": self.is_upgrade
+        return {
+            "id": self.card.id,
+            "card": self.source,
+            "name": self.card.name,
+            "rarity": getattr(self.card, "rarity", None),
+            "upgrade": self.is_upgrade,
+            "fingerprint": self.fingerprint,
         }
 
 

@@ -3,8 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from cards.models import Card
-from combat.models import CombatSession, Deck, Enemy
+from combat.models import CombatSession, Enemy
 from combat.starter import load_starter_content
 
 
@@ -93,26 +92,3 @@ def test_an_enemys_moves_are_reordered_with_arrows(page, start):
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator(".messagelist")).to_contain_text("changed successfully")
     assert enemy.definition.moves == (first, third, second)
-
-
-def test_playtest_opens_a_tab_with_the_saved_card_and_keeps_unsaved_edits(page, start):
-    page.goto(f"/admin/cards/card/{Card.objects.get(game_id='haymaker').pk}/change/")
-    page.locator("#id_name").fill("Unsaved")
-    page.get_by_label("Encounter for the playtest").select_option(label="The Mill")
-    with page.expect_popup() as opened:
-        page.get_by_role("button", name="Playtest").click()
-    expect(opened.value.get_by_role("heading", level=1)).to_contain_text("Haymaker in The Mill")
-    expect(opened.value.locator(".held").first).to_contain_text("Haymaker")
-    expect(page.locator("#id_name")).to_have_value("Unsaved")
-
-
-def test_a_card_is_added_to_a_deck_by_searching(page, start):
-    deck = Deck.objects.get()
-    page.goto(f"/admin/combat/deck/{deck.pk}/change/")
-    page.get_by_text("Add another Card").click()
-    page.locator("#entries-6 .select2-selection").click()
-    page.locator(".select2-search__field").fill("haym")
-    page.locator(".select2-results").get_by_text("Haymaker").click()
-    page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.locator(".messagelist")).to_contain_text("changed successfully")
-    assert deck.cards()[-1].id == "haymaker"

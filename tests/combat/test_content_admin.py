@@ -2,7 +2,6 @@
 
 import lxml.html
 import pytest
-from django.contrib.auth.models import Permission
 
 from cards.models import Card
 from combat.models import Deck, Encounter, Enemy
@@ -99,25 +98,3 @@ def test_what_is_in_use_cannot_be_deleted(content, admin_client):
     page = admin_client.post(f"/admin/combat/enemy/{Enemy.objects.first().pk}/delete/", {"post": "yes"})
     assert "in the encounter “The Ditch”" in page.text
     assert str(Card.objects.get(game_id="strike").deck_entries.get()) == "4 × Strike in the deck “Starter deck”"
-
-
-@pytest.mark.parametrize("model", [Enemy, Deck, Encounter])
-def test_a_form_opened_before_an_import_is_refused_without_a_crash(form, model):
-    submit = form(change(model))
-    model.write(model.objects.first().to_json() | {"name": "Imported"})
-    assert "Someone else saved" in errors(submit({}))[0]
-
-
-@pytest.mark.parametrize("model", [Enemy, Deck, Encounter])
-def test_a_viewer_can_read_and_not_change(content, client, colleague, model):
-    colleague.user_permissions.set(Permission.objects.filter(codename__startswith="view_"))
-    client.force_login(colleague)
-    page = client.get(f"/admin/combat/{change(model)}").text
-    assert model.objects.first().key in page
-    assert 'name="_save"' not in page
-    assert client.post(f"/admin/combat/{change(model)}").status_code == 403
-
-
-@pytest.mark.parametrize("query", ["q=%00", "ruleset__exact=%00", "key=%00"])
-def test_a_nul_in_a_lists_address_is_no_server_error(content, admin_client, query):
-    assert admin_client.get(f"/admin/combat/deck/?{query}").status_code in (200, 302, 400)

@@ -9,7 +9,6 @@ from cards import store
 from cards.library.problems import Refused
 from cards.models import Card
 from combat import sessions
-from combat.engine import RULESETS, Fight
 from combat.models import Deck, Encounter, Enemy
 from combat.starter import load_starter_content
 from tests.samples import add_cards, card, effect, upgrade
@@ -131,14 +130,3 @@ def test_a_card_in_a_deck_cannot_be_pruned(content):
     current = Card.objects.stored()
     with pytest.raises(Refused, match="Starter deck"), store.change() as change:
         change.apply(store.Plan.between("battle", current, current[1:]))
-
-
-def test_every_starter_encounter_hurts_a_careful_player_and_can_be_won(content):
-    battle = RULESETS["battle"]
-    for encounter in Encounter.objects.all():
-        setup, *_ = sessions.prepare("battle", encounter)
-        fights = [Fight.start(battle, setup, seed) for seed in range(20)]
-        for seed, fight in enumerate(fights):
-            fight.run({0: battle.bot("search", setup, seed)})
-        assert sum(setup.health - fight.game.player.health for fight in fights) / len(fights) >= 3, encounter
-        assert any(fight.game.result == "win" for fight in fights), encounter

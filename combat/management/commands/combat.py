@@ -1,12 +1,14 @@
 from cards.management.base import CommandGroup
-from combat.management.subcommands import content, play, run
+from combat.management.subcommands import content, lab, play, run
 
 
 class Command(CommandGroup):
-    help = "Play the cards: in the terminal or from scenario files. Import and export enemies, decks and encounters."
+    help = "Play the cards: in the terminal, from scenarios or with bots. Import and export decks and encounters."
     subcommands = {
         "play": play.Play,
         "run": run.Run,
+        "simulate": lab.Simulate,
+        "balance": lab.Balance,
         "import": content.Import,
         "export": content.Export,
     }

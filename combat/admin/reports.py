@@ -1,0 +1,146 @@
+"""Balance reports: start one, watch it, cancel it, read it."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.utils import unquote
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
+
+from cards.library.problems import Refused
+from cards.library.shapes import SHAPES
+from cards.models import Release
+from cards.models.rows import sentence
+from combat.balance.benches import BENCHES
+from combat.engine import RULESETS
+from combat.engine.streams import MAX_SEED
+from combat.models import BalanceReport, Encounter
+from combat.models.reports import Status
+from combat.reports import chart, running
+from combat.reports.studies import Study
+
+from . import edit_trials
+
+#: More than this is a job for the command line.
+MOST_GAMES = 100_000
+
+
+class ReportForm(forms.Form):
+    """For one ruleset, which the page's address chooses."""
+
+    encounters: forms.ModelMultipleChoiceField[Encounter] = forms.ModelMultipleChoiceField(
+        Encounter.objects.none(),
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Choose at least one."},
+    )
+    bot = forms.ChoiceField(initial="greedy")
+    games = forms.IntegerField(
+        min_value=2,
+        max_value=MOST_GAMES,
+        help_text="For each card in each encounter. Four times as many make the intervals half as wide.",
+    )
+    seed = forms.IntegerField(
+        min_value=0, max_value=MAX_SEED, initial=0, help_text="The same seed gives the same numbers."
+    )
+
+    def __init__(self, ruleset: str, data: Any = None) -> None:
+        encounters = Encounter.objects.filter(ruleset=ruleset)
+        super().__init__(data, initial={"encounters": encounters, "games": BENCHES[ruleset].games})
+        fields: dict[str, Any] = self.fields
+        fields["encounters"].queryset = encounters
+        fields["bot"].choices = [(name, name) for name in RULESETS[ruleset].bots]
+        if "search" in RULESETS[ruleset].bots:
+            fields["bot"].help_text = "Search plays best, and takes two or three times as long as greedy."
+
+
+@admin.register(BalanceReport)
+class ReportAdmin(admin.ModelAdmin[BalanceReport]):
+    list_display = ("__str__", "status", "summary", "author", "created_at")
+    list_filter = ("ruleset", "status")
+    change_list_template = "admin/combat/by_ruleset.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        guard = self.admin_site.admin_view
+        return [
+            path("edit/", guard(edit_trials.answer), name="combat_edit_trial"),
+            path("fight/", guard(edit_trials.fight), name="combat_edit_fight"),
+            path("<int:pk>/cancel/", guard(require_POST(self.cancel_view)), name="combat_balancereport_cancel"),
+            path("<int:pk>/report.json", guard(self.json_view), name="combat_balancereport_json"),
+            *super().get_urls(),
+        ]
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        BalanceReport.objects.fail_silent()
+        return super().get_queryset(request).defer("result")
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        rulesets = {name: SHAPES[name].label for name in BENCHES}
+        return super().changelist_view(request, {"title": "Balance reports", "rulesets": rulesets})
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        ruleset, release = request.GET.get("ruleset", "battle"), request.GET.get("release") or None
+        if ruleset not in BENCHES or (release and release not in Release.objects.values_list("name", flat=True)):
+            raise Http404
+        form = ReportForm(ruleset, request.POST if request.method == "POST" else None)
+        if form.is_valid():
+            chosen = dict(form.cleaned_data)
+            chosen["encounters"] = [each.key for each in chosen["encounters"]]
+            try:
+                report = running.start(Study(ruleset, release=release, **chosen), request.user)
+            except Refused as refusal:
+                form.add_error(None, sentence(str(refusal)))
+            else:
+                return redirect("admin:combat_balancereport_change", report.pk)
+        what = f"{SHAPES[ruleset].label} cards" + (f" changed in {release}" if release else "")
+        busy = self.get_queryset(request).running().first()
+        return self.page(request, "start", title=f"Weigh the {what}", form=form, release=release, busy=busy)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        report = self.report(request, unquote(object_id))
+        if request.headers.get("HX-Request") and report.status != Status.RUNNING:
+            return HttpResponse(headers={"HX-Refresh": "true"})
+        return self.page(
+            request,
+            "report",
+            title=str(report),
+            report=report,
+            result=report.result,
+            chart=report.result and chart.present(report.result),
+            may_add=self.has_add_permission(request),
+            may_cancel=self.has_change_permission(request, report),
+            may_delete=self.has_delete_permission(request, report),
+        )
+
+    def cancel_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        report = self.report(request, str(pk))
+        if not self.has_change_permission(request, report):
+            raise PermissionDenied
+        if not BalanceReport.objects.filter(pk=pk).end(Status.CANCELLED, error=f"Cancelled by {request.user}."):
+            messages.info(request, "It had already ended.")
+        return redirect("admin:combat_balancereport_change", pk)
+
+    def json_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if not (result := self.report(request, str(pk)).result):
+            raise Http404
+        headers = {"Content-Disposition": f'attachment; filename="balance-{pk}.json"'}
+        return JsonResponse(result, json_dumps_params={"indent": 2}, headers=headers)
+
+    def report(self, request: HttpRequest, pk: str) -> BalanceReport:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if not (report := self.get_object(request, pk)):
+            raise Http404
+        return report
+
+    def page(self, request: HttpRequest, name: str, **context: Any) -> HttpResponse:
+        context |= self.admin_site.each_context(request) | {"opts": self.opts}
+        return TemplateResponse(request, f"admin/combat/balancereport/{name}.html", context)

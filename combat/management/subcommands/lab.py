@@ -1,0 +1,158 @@
+"""`combat simulate` and `combat balance`."""
+
+import json
+from argparse import SUPPRESS, ArgumentTypeError
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
+
+from django.core.management.base import CommandParser
+from rich import progress as bars
+from rich.cells import cell_len
+from rich.console import Console
+
+from cards.library.definitions import label
+from cards.library.problems import printable, shorten
+from cards.management.base import SiteCommand
+from combat.balance.benches import BENCHES
+from combat.balance.crews import MOST_WORKERS, Crew, cores, dask_cluster, process_pool
+from combat.balance.lab import Progress
+from combat.balance.simulation import simulate
+from combat.engine import RULESETS, Json
+from combat.management import arguments
+from combat.models import Encounter
+from combat.reports import running, wording
+from combat.reports.studies import Study
+from combat.reports.wording import Grid
+
+MOST_GAMES = 10**9
+
+
+def number(least: int, most: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise ArgumentTypeError(f"must be from {least} to {most:,}")
+        return int(text)
+
+    whole_number.__name__ = "whole number"  # argparse names the type in its message.
+    return whole_number
+
+
+class LabCommand(SiteCommand):
+    def add_lab_arguments(self, parser: CommandParser, *, encounters: str, games: str, least_games: int) -> None:
+        bots = tuple(dict.fromkeys(bot for ruleset in RULESETS.values() for bot in ruleset.bots))
+        parser.add_argument("--ruleset", choices=tuple(BENCHES), help="default: the encounter's, or battle")
+        parser.add_argument("--encounter", action="append", metavar="ID", help=f"repeatable; default: {encounters}")
+        parser.add_argument("--bot", choices=bots, default="greedy", help="default: greedy")
+        parser.add_argument("--opponent", choices=bots, help="in a game for two: the second deck's bot, if another")
+        parser.add_argument("--games", type=number(least_games, MOST_GAMES), metavar="N", help=games)
+        parser.add_argument("--seed", type=arguments.seed, default=0, metavar="N", help="default: 0")
+        where = parser.add_mutually_exclusive_group()
+        where.add_argument("--workers", type=number(1, MOST_WORKERS), metavar="N", help="default: one for each core")
+        where.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://127.0.0.1:8786")
+        parser.add_argument("--json", action="store_true", help="print the results as JSON")
+
+    def ruleset(self, options: Json) -> str:
+        named = options["encounter"]
+        return str(options["ruleset"] or (Encounter.find(None, named[0]).ruleset if named else "battle"))
+
+    def crew(self, options: Json) -> AbstractContextManager[Crew]:
+        if options["scheduler"]:
+            return dask_cluster(options["scheduler"])
+        workers = options["workers"] or cores()
+        return process_pool(workers) if workers > 1 else nullcontext(Crew())
+
+    @contextmanager
+    def progress_bar(self) -> Iterator[Progress]:
+        columns = (*bars.Progress.get_default_columns(), bars.MofNCompleteColumn())
+        with bars.Progress(
+            *columns, console=Console(stderr=True), transient=True, disable=not self.stderr.isatty()
+        ) as bar:
+            task = bar.add_task("Playing", total=None)
+            yield lambda doing, done, total: bar.update(task, description=doing, completed=done, total=total)
+
+    def say_grid(self, grid: Grid, text_columns: int = 1) -> None:
+        """Text to the left, then numbers to the right."""
+        rows = [[printable(shorten(cell, 40)) for cell in row] for row in (grid.headings, *grid.rows)]
+        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+            cells = [row[at] + gap if at < text_columns else gap + row[at] for at, gap in enumerate(gaps)]
+            self.say("  ".join(cells).rstrip())
+        self.say("")
+
+    def say_json(self, result: Json) -> None:
+        self.stdout.write(json.dumps(result, indent=2))
+
+
+class Simulate(LabCommand):
+    help = "Have bots play an encounter many times."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        games = "fights in each encounter; default: 1000"
+        self.add_lab_arguments(parser, encounters="the ruleset's first", games=games, least_games=1)
+
+    def run(self, *args: Any, **options: Any) -> None:
+        ruleset = self.ruleset(options)
+        encounters = options["encounter"] or [Encounter.find(ruleset).key]
+        games, opponent = options["games"] or 1000, options["opponent"]
+        study = Study(ruleset, games, options["bot"], options["seed"], encounters, opponent=opponent)
+        _ = study.table, study.arenas  # Refusals come before the workers start.
+        with self.crew(options) as crew, self.progress_bar() as progress:
+            result = simulate(study.lab(crew, progress))
+        if options["json"]:
+            return self.say_json(result)
+        self.say_grid(wording.encounter_grid(result))
+        rows = [[row["name"], f"{row['held']:,}", f"{row['played_when_held']:.0%}"] for row in result["cards"]]
+        self.say_grid(Grid(["Card", "Held", "Played"], rows))
+        sides = ["Wins are the first deck's; the decks swap seats."] if RULESETS[ruleset].seats > 1 else []
+        return self.say(*sides, f"In brackets: 95% intervals. {wording.effort(result)}")
+
+
+class Balance(LabCommand):
+    help = "Measure each card's worth, on paired seeds, and flag the strong and the weak."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--card", action="append", metavar="ID", help="repeatable; default: every card")
+        parser.add_argument("--release", metavar="NAME", help="its changed cards, against the release before")
+        defaults = ", ".join(f"{bench.games} for {name}" for name, bench in BENCHES.items())
+        games = f"fights for each card in each encounter; default: {defaults}"
+        self.add_lab_arguments(parser, encounters="all of the ruleset's", games=games, least_games=2)
+        parser.add_argument("--by-encounter", action="store_true", help="also print each encounter's numbers")
+        parser.add_argument("--report", type=int, help=SUPPRESS)  # The admin's report that this process is to fill.
+
+    def run(self, *args: Any, **options: Any) -> None:
+        ruleset = self.ruleset(options)
+        study = Study(
+            ruleset,
+            options["games"] or BENCHES[ruleset].games,
+            encounters=options["encounter"] or (),
+            cards=options["card"] or (),
+            **{name: options[name] for name in ("bot", "seed", "release", "opponent")},
+        )
+        if options["report"]:
+            return running.fill(options["report"], study)
+        study.check()
+        with self.crew(options) as crew, self.progress_bar() as progress:
+            result = study.weigh(crew, progress)
+        return self.say_json(result) if options["json"] else self.say_result(result, options["by_encounter"])
+
+    def say_result(self, result: Json, by_encounter: bool) -> None:
+        measure = result["measure"]
+
+        def numbers(row: Json) -> list[str]:
+            wins = [wording.with_interval(row["win_rate"], "win_rate")] if measure == "health" else []
+            delta = [wording.signed(row["delta"], measure), wording.interval(row, measure)]
+            return [*delta, *wins, f"{row['played_when_held']:.0%}"]
+
+        rows = []
+        for row in result["cards"]:
+            rows.append([row["id"], label(row["rarity"] or ""), row["verdict"], *numbers(row)])
+            rows += [[f"  in {each['id']}", "", "", *numbers(each)] for each in row["encounters"] if by_encounter]
+        wins = ["Win rate, points"] if measure == "health" else []
+        headings = ["Card", "Rarity" * (measure == "health"), "Verdict", wording.MEASURES[measure], "95% interval"]
+        self.say(wording.headline(result), "")
+        self.say_grid(Grid([*headings, *wins, "Played"], rows), text_columns=3)
+        self.say_grid(wording.encounter_grid(result))
+        self.say(*wording.encounter_notes(result), f"{wording.verdict_counts(result)}. {wording.effort(result)}")
+        self.say(f"Cards' SHA-256: {result['cards_sha256']}", wording.NOT_PLAYERS)

@@ -1,0 +1,103 @@
+"""A finished report as its page shows it."""
+
+from itertools import groupby
+from math import ceil, floor, log10
+
+from django.urls import reverse
+
+from cards.library import CardLibrary
+from cards.library.definitions import RARITIES, label
+from cards.library.problems import Refused
+from cards.models import MODELS
+from cards.store import all_cards
+from combat.balance.worth import forms_of
+from combat.engine import Json
+
+from . import wording
+from .studies import Study
+
+
+class Axis:
+    """Round ticks that cover the values, and where a value lies between the first and the last."""
+
+    def __init__(self, values: list[float]) -> None:
+        least, most = min(0, *values), max(0, *values)
+        rough = max(most - least, 0.01) / 6
+        power = 10 ** floor(log10(rough))
+        step = next(size * power for size in (1, 2, 5, 10) if size * power >= rough)
+        first = floor(least / step)
+        self.ticks = [index * step for index in range(first, max(ceil(most / step), first + 1) + 1)]
+
+    def at(self, value: float) -> str:
+        return f"{100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.2f}%"
+
+
+def present(result: Json) -> Json:
+    measure, rows, ruleset = result["measure"], result["cards"], result["ruleset"]
+    axis = Axis([each[end] for row in rows for each in filter(None, (row, row["fair"])) for end in ("low", "high")])
+    today = Study(
+        ruleset, result["games"], encounters=[each["id"] for each in result["encounters"]], release=result["release"]
+    )
+    saved = {stored.card.id: stored for stored in all_cards(ruleset)}
+    page = f"admin:cards_{MODELS[ruleset]._meta.model_name}_change"
+    names = {each["id"]: each["name"] for each in result["encounters"]}
+
+    def cells(row: Json) -> Json:
+        return {
+            "value": wording.signed(row["delta"], measure),
+            "interval": wording.interval(row, measure),
+            "wins": wording.with_interval(row["win_rate"], "win_rate"),
+            "played": f"{row['played_when_held']:.0%}",
+            "timeouts": row["timeouts"],
+        }
+
+    def line(row: Json) -> Json:
+        stored = saved.get(row["card"])
+        forms = forms_of(stored.card, CardLibrary(())) if stored else []
+        return row | cells(row) | {
+            "url": reverse(page, args=[stored.pk]) if stored else None,
+            "edited": stored and row["fingerprint"] not in [entry.fingerprint for entry in forms],
+            "marks": {end: axis.at(row[end]) for end in ("low", "delta", "high")},
+            "band": row["fair"] and {end: axis.at(row["fair"][end]) for end in ("low", "high")},
+            "again": row["confirmation"] and wording.with_interval(row["confirmation"], measure),
+            "details": [cells(each) | {"name": names[each["id"]]} for each in row["encounters"]]
+            + [cells(row) | {"name": "All together"}] * (len(names) > 1),
+        }  # fmt: skip
+
+    def kind(row: Json) -> tuple[bool, int]:
+        return row["upgrade"], RARITIES.index(row["rarity"]) if row["rarity"] else -1
+
+    verdicts = {row["verdict"] for row in rows}
+    return {
+        "groups": [
+            {
+                "title": label(RARITIES[rarity]) + " upgrades" * upgrade if rarity >= 0 else "",
+                "rows": [*map(line, group)],
+            }
+            for (upgrade, rarity), group in groupby(sorted(rows, key=kind), kind)
+        ],
+        "ticks": [
+            {"at": axis.at(tick), "text": f"{tick if measure == 'health' else 100 * tick:,g}"} for tick in axis.ticks
+        ],
+        "zero": axis.at(0),
+        "headline": wording.headline(result),
+        "measure": wording.MEASURES[measure],
+        "meanings": {verdict: meaning for verdict, meaning in wording.MEANINGS.items() if verdict in verdicts},
+        "encounters": wording.encounter_grid(result),
+        "notes": wording.encounter_notes(result),
+        "effort": wording.effort(result),
+        "caution": wording.NOT_PLAYERS,
+        "outdated": _outdated(result, today),
+    }
+
+
+def _outdated(result: Json, today: Study) -> str | None:
+    try:
+        hashes = today.hashes()
+    except Refused:
+        return "One of its encounters has since been removed, or can no longer be played."
+    if hashes["cards_sha256"] != result["cards_sha256"]:
+        return "The cards have changed since this report was made."
+    if hashes["encounters_fingerprint"] != result["encounters_fingerprint"]:
+        return "Its decks, enemies or encounters have changed since this report was made."
+    return None

@@ -1,0 +1,130 @@
+"""“What does this edit do?”: the saved card against the form's, in a sentence and in one fight. Saves nothing."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+from django.core import signing
+
+from cards.library import CardDefinition
+from cards.library.problems import count, shorten
+from cards.library.shapes import BATTLE
+from cards.library.text.writing import rewrite_text
+from cards.store import DatabaseCards
+from combat.balance.benches import BENCHES, TRIAL
+from combat.balance.edits import (
+    STRONGER,
+    WEAKER,
+    Change,
+    changes_between,
+    compare_quickly,
+    direction,
+    ever_played,
+    turned_fight,
+)
+from combat.balance.estimates import Estimate
+from combat.balance.fights import Table
+from combat.balance.lab import Arena, Comparison, Lab
+from combat.engine import Event, Json
+from combat.models import Encounter
+
+from .studies import arena_of
+from .wording import with_interval
+
+BENCH, TABLE = BENCHES["battle"], Table("battle", "greedy")
+#: With more, each would get too few fights in the time.
+MOST_ENCOUNTERS = 8
+_SIGNER = signing.Signer(salt="combat.edit-trial")
+
+
+def answers(old: CardDefinition | None, new: CardDefinition, encounter: str | None) -> list[Json]:
+    """One for the card and one for its upgrade, where they play differently."""
+    # Decks know a renamed card by its saved id.
+    new = replace(new, id=old.id) if old else new
+    changes = list(changes_between(BENCH, old, new, DatabaseCards(drafts=True)))
+    if not changes:
+        return []
+    every = [] if encounter else list(Encounter.objects.filter(ruleset="battle"))
+    spread = min(len(every), MOST_ENCOUNTERS)
+    chosen = [every[at * len(every) // spread] for at in range(spread)] or [Encounter.find("battle", encounter)]
+    lab = Lab(TABLE, [arena_of(each) for each in chosen], games=0)
+    return [_answer(lab, change, compare_quickly(lab, change, 1 / len(changes))) for change in changes]
+
+
+def _answer(lab: Lab, change: Change, found: Comparison) -> Json:
+    trial, turned, wins = change.trial(BENCH), turned_fight(found), found.win_rate
+    copies = {sum(card.id == trial.replacing for card in arena.setup.deck) for arena in lab.arenas}
+    deck = "one copy added to the deck" if copies == {0} else "the deck's own copies, or one added where it has none"
+    if len(copies) == 1 and copies != {0}:
+        deck = f"the deck's {count(min(copies), 'copy', 'copies')}"
+    where = lab.arenas[0].name if len(lab.arenas) == 1 else count(len(lab.arenas), "encounter")
+    played, link = ever_played(change, found), None
+    if turned:
+        cards = [_slim(card) for card in (trial.control, change.new.card)]
+        link = _SIGNER.sign_object([lab.arenas[turned[0]].id, turned[1], trial.replacing, *cards], compress=True)
+    return {
+        "direction": direction(found.delta) if played else "unplayed",
+        "sentence": _sentence(change, found.delta) if played else _unplayed(lab, change),
+        "wins": with_interval(wins.to_json(), "win_rate") if wins.value else None,
+        "method": f"{count(sum(record.games for record in found.records), 'pair')} of fights in {where}, with {deck}.",
+        "fight": link,
+    }
+
+
+def _sentence(change: Change, delta: Estimate) -> str:
+    name = change.new.card.name
+    than = "than with the saved version" if change.old else "than with a 1-cost attack for 6"
+    if (way := direction(delta)) not in (STRONGER, WEAKER):
+        ends = f"between {abs(delta.low):,.1f} more and {abs(delta.high):,.1f} less health a fight"
+        return f"No clear difference for {name}: the bot loses {ends} {than} (95% interval)."
+    near, far = sorted((abs(delta.low), abs(delta.high)))
+    amount = f"{abs(delta.value):,.1f} {'less' if way == STRONGER else 'more'} health a fight"
+    return f"{name} is {way}: the bot loses {amount} {than} (95% interval {near:,.1f} to {far:,.1f})."
+
+
+def _unplayed(lab: Lab, change: Change) -> str:
+    card, energy = change.new.card, max(arena.setup.energy for arena in lab.arenas)
+    why = f"it costs {card.cost:,}, and a turn has {energy:,} energy" if card.cost > energy else "it saw no use for it"
+    return f"The bot never played {card.name}: {why}."
+
+
+def _slim(card: CardDefinition) -> Json:
+    """Only what a fight needs, since it travels in a link."""
+    return BATTLE.to_json(
+        replace(card, id="", name=shorten(card.name), description="", texture_path="", lore=None, upgrade=None)
+    )
+
+
+def both_fights(link: str) -> Json:
+    """The pair of fights that a link names, round beside round. Raises BadSignature for a link that is not ours."""
+    key, seed, replacing, *cards = _SIGNER.unsign_object(link)
+    arena, sides = arena_of(Encounter.find("battle", key)), list[Json]()
+    for title, card in zip(
+        ("Saved" if replacing else "Reference", "Edited"), map(BATTLE.from_json, cards), strict=True
+    ):
+        events: list[Event] = []
+        outcome = TABLE.play(BENCH.with_card(arena.setup, card, replacing), seed, [events.append])
+        text = rewrite_text("", card.effects, card.target)
+        sides.append(
+            {"title": title, "card": card, "text": text, "outcome": outcome, "rounds": list(_rounds(arena, events))}
+        )
+    return {"encounter": arena.name, "sides": sides, "rounds": list(zip_longest(*(side["rounds"] for side in sides)))}
+
+
+def _rounds(arena: Arena, events: list[Event]) -> Iterator[Json]:
+    """Each round's log, and everyone's health at its end."""
+    setup = arena.setup
+    fighters: dict[Any, Json] = {"player": {"name": "Player", "health": setup.health, "most": setup.health}}
+    for index, (name, enemy) in enumerate(zip(setup.enemy_names, setup.enemies, strict=True)):
+        fighters[index] = {"name": name, "health": enemy.health, "most": enemy.health}
+    lines: list[Json] = []
+    for event in (*events, None):
+        if event is None or event.kind == "round_started":
+            if lines:
+                yield {"lines": lines, "fighters": [dict(fighter) for fighter in fighters.values()]}
+            lines = []
+            continue
+        lines.append({"text": event.text, "kind": event.kind, "trial": event.data.get("card") == TRIAL})
+        if change := event.data.get("health_change"):
+            fighters[event.data["fighter"]]["health"] += change

@@ -1,0 +1,81 @@
+"""The lab's results in words and tables. Terminals and pages say the same."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from cards.library.problems import count
+from combat.engine import Json
+
+NOT_PLAYERS = "Bots are not players: they never plan beyond a turn. Treat a verdict as a reason to playtest."
+MEASURES = {"health": "Health saved", "win_rate": "Win rate gained"}
+MEANINGS = {
+    "strong": "does over twice what the typical card of its kind does",
+    "weak": "does under half of what the typical card of its kind does",
+    "fair": "does between half and twice what the typical card of its kind does",
+    "stronger": "the new version does better",
+    "weaker": "the new version does worse",
+    "inconclusive": "these games cannot tell; more of them would narrow the interval",
+    "unplayed": "the bot never played it, or could not afford it",
+}
+
+
+class Grid(NamedTuple):
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def signed(value: float, measure: str) -> str:
+    """Health as it is, and a win rate in percentage points."""
+    text = f"{value if measure == 'health' else 100 * value:+,.1f}"
+    return "0.0" if text[1:] == "0.0" else text
+
+
+def interval(estimate: Json, measure: str) -> str:
+    return f"{signed(estimate['low'], measure)} to {signed(estimate['high'], measure)}"
+
+
+def with_interval(estimate: Json, measure: str) -> str:
+    return f"{signed(estimate['delta'], measure)} ({interval(estimate, measure)})"
+
+
+def mean(estimate: Json, form: str = ",.1f") -> str:
+    ends = "" if estimate["low"] is None else f" ({estimate['low']:{form}} to {estimate['high']:{form}})"
+    return f"{estimate['mean']:{form}}{ends}"
+
+
+def headline(result: Json) -> str:
+    """What `delta` is in this result."""
+    what = "Health saved in a fight" if result["measure"] == "health" else "Win rate gained, in points,"
+    if result["kind"] == "changes":
+        return f"{what} by each card of release {result['release']} against its version in the release before."
+    how = "adding one copy of the card, against adding a 1-cost attack for 6"
+    return f"{what} by {how if result['measure'] == 'health' else 'the card, against a plain one in its place'}."
+
+
+def verdict_counts(result: Json) -> str:
+    counts = Counter(row["verdict"] for row in result["cards"])
+    return ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in MEANINGS if counts[verdict])
+
+
+def effort(result: Json) -> str:
+    against = f" against {result['opponent']}" if "opponent" in result else ""
+    fights = count(result["fights"], "fight")
+    return f"{fights} by the {result['bot']} bot{against}, seed {result['seed']}, in {result['seconds']:,.1f} s."
+
+
+def encounter_grid(result: Json) -> Grid:
+    battle, rows = result["encounters"][0]["health_lost"] is not None, []
+    for each in result["encounters"]:
+        middle = mean(each["health_lost"]) if battle else f"{each['draws']:,}"
+        rounds = f"{each['rounds']['mean']:.1f}"
+        rows.append([each["name"], mean(each["win_rate"], ".1%"), middle, rounds, f"{each['timeouts']:,}"])
+    return Grid(["Encounter", "Win rate", "Health lost" if battle else "Draws", "Rounds", "Timeouts"], rows)
+
+
+def encounter_notes(result: Json) -> list[str]:
+    """One line for all the encounters that share a note."""
+    names: dict[str, list[str]] = {}
+    for each in result["encounters"]:
+        if each["note"]:
+            names.setdefault(each["note"], []).append(each["name"])
+    return [f"{', '.join(group)}: {note[0].lower()}{note[1:]}" for note, group in names.items()]

@@ -1,0 +1,96 @@
+"""The lab's bots, its use of cores and memory, and what pairing buys, on the starter encounters."""
+
+import tracemalloc
+from dataclasses import replace
+from itertools import chain, pairwise
+from math import hypot
+from time import process_time
+
+import pytest
+
+from combat.balance.benches import BENCHES
+from combat.balance.crews import Crew, cores, process_pool
+from combat.balance.estimates import Tally, paired
+from combat.balance.fights import Table
+from combat.balance.lab import Lab, Trial
+from combat.balance.simulation import simulate
+from combat.engine import RULESETS
+from combat.reports.studies import Study
+from combat.starter import load_starter_content
+
+pytestmark = pytest.mark.benchmark
+GREEDY = Table("battle", "greedy")
+
+
+@pytest.fixture
+def arenas(starter_cards):
+    load_starter_content("battle")
+    return Study("battle", 0).arenas
+
+
+def test_each_bot_is_clearly_stronger_than_the_one_before_in_every_encounter(arenas):
+    outcomes, speeds = {}, {}
+    for bot in RULESETS["battle"].bots:
+        start = process_time()
+        outcomes[bot] = [[Table("battle", bot).play(arena.setup, seed) for seed in range(400)] for arena in arenas]
+        speeds[bot], every = 400 * len(arenas) / (process_time() - start), [*chain(*outcomes[bot])]
+        wins, lost = sum(each.result == "win" for each in every), sum(each.health_lost for each in every)
+        print(
+            f"\n{bot}: {speeds[bot]:,.0f} fights a second, wins {wins / len(every):.1%}, loses {lost / len(every):.1f}"
+        )
+    for weaker, stronger in pairwise(outcomes):
+        saved = [Tally() for _ in arenas]
+        for tally, before, after in zip(saved, outcomes[weaker], outcomes[stronger], strict=True):
+            for old, new in zip(before, after, strict=True):
+                tally.add(old.health_lost - new.health_lost)
+        print(f"{stronger} saves {paired(saved).value:.1f} ± {paired(saved).margin:.1f} health over {weaker}")
+        assert all(paired([tally]).low > 0 for tally in saved)
+    assert speeds["greedy"] >= speeds["random"] / 20
+    assert speeds["search"] >= speeds["random"] / 50
+
+
+@pytest.mark.skipif(cores() < 2, reason="needs two cores")
+def test_two_cores_play_at_least_1_6_times_as_many_fights_as_one(arenas):
+    def speed(crew):
+        result = simulate(Lab(GREEDY, arenas, 360, crew=crew))
+        return result["games"] / result["seconds"]
+
+    with process_pool(2) as crew:
+        one, two = map(max, zip(*((speed(Crew()), speed(crew)) for _ in range(3)), strict=True))
+    print(f"\nfights a second: {one:,.0f} on one core, {two:,.0f} on two ({two / one:.2f}×)")
+    assert two >= 1.6 * one
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_memory_does_not_grow_with_the_number_of_games(arenas, workers):
+    def peak(games, crew):
+        tracemalloc.start()
+        simulate(Lab(Table("battle", "random"), arenas[:1], games, crew=crew))
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    with process_pool(workers) as pool:
+        crew = pool if workers > 1 else Crew()
+        _, few, many = (peak(games, crew) for games in (2_000, 2_000, 20_000))
+    print(f"\n{workers} workers: {few / 1024:,.0f} KiB at most for 2,000 games, {many / 1024:,.0f} KiB for 20,000")
+    assert many <= 1.5 * few
+
+
+def test_pairing_narrows_the_interval_of_a_small_edit(arenas):
+    old = arenas[0].setup.cards["poison_dagger"]
+    new = replace(old, effects=(replace(old.effects[0], value=5), *old.effects[1:]))
+    defend = arenas[0].setup.cards["defend"]
+    trials = {
+        "Poison Dagger 4 → 5": Trial(old, [new], old.id),
+        "Defend against the reference": Trial(BENCHES["battle"].reference, [defend]),
+    }
+    ratios = []
+    for name, trial in trials.items():
+        (found,) = Lab(GREEDY, arenas, 300).compare("Measuring", [trial])
+        # Two independent runs would each bring the whole spread of their own fights.
+        alone = [paired([record.health_lost for record in side]).margin for side in (found.records, found.controls)]
+        ratios.append(hypot(*alone) / found.delta.margin)
+        print(f"\n{name}: ±{found.delta.margin:.2f} paired, ±{hypot(*alone):.2f} unpaired ({ratios[-1]:.1f}× narrower)")
+    assert ratios[0] >= 2
+    assert ratios[1] >= 1.2
