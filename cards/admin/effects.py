@@ -95,13 +95,16 @@ class EffectFormSet(forms.BaseInlineFormSet[Effect, Card, EffectForm]):
 
 class EffectInline(admin.TabularInline[Effect, Card]):
     model: type[Effect] = Effect
-    form, extra = EffectForm, 0
+    form = EffectForm
     formset: Any = EffectFormSet
     fields = EFFECT_KEYS
     template = "admin/cards/effects.html"
     verbose_name_plural = "effects"
     #: The fieldset that this list follows on the page.
     follows = "Card"
+
+    def get_extra(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> int:
+        return int(obj is None and self.model is Effect)
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return self.model.objects.filter(in_upgrade=self.model is UpgradeEffect)

@@ -43,7 +43,7 @@ class CardForm(forms.ModelForm[BaseCard]):
         label="Picture",
         required=False,
         widget=forms.FileInput({"accept": "image/png,image/jpeg"}),
-        help_text=f"A PNG or JPEG of up to {MAX_BYTES >> 20} MB. `cards export --assets` copies it to the texturePath.",
+        help_text=f"A PNG or JPEG of up to {MAX_BYTES >> 20} MB. An export takes it to the texture path.",
     )
 
     def __init__(self, data: Any = None, *args: Any, **kwargs: Any) -> None:

@@ -14,7 +14,7 @@ from cards.store.warnings import reviewed
 
 from .unsaved import Note, Unsaved, rules_texts, sides
 
-_LABELS = {"description": "Description", "upgrade_description": "Upgrade description", "texture_path": "TexturePath"}
+_LABELS = {"description": "Description", "upgrade_description": "Upgrade description", "texture_path": "Texture path"}
 
 
 def preview_context(model: type[BaseCard], unsaved: Unsaved) -> dict[str, Any]:

@@ -95,7 +95,6 @@ class Migration(migrations.Migration):
                         blank=True,
                         help_text="Its picture, inside the game's assets folder.",
                         max_length=500,
-                        verbose_name="texturePath",
                     ),
                 ),
                 (
@@ -242,7 +241,6 @@ class Migration(migrations.Migration):
                         blank=True,
                         help_text="Its picture, inside the game's assets folder.",
                         max_length=500,
-                        verbose_name="texturePath",
                     ),
                 ),
                 (
@@ -353,7 +351,6 @@ class Migration(migrations.Migration):
                         blank=True,
                         help_text="Its picture, inside the game's assets folder.",
                         max_length=500,
-                        verbose_name="texturePath",
                     ),
                 ),
                 (

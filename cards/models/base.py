@@ -48,7 +48,7 @@ class BaseCard(LibraryRow):
     name = models.CharField(max_length=limits.NAME)
     description = models.TextField(blank=True)
     texture_path = models.CharField(
-        "texturePath", max_length=limits.PATH, blank=True, help_text="Its picture, inside the game's assets folder."
+        max_length=limits.PATH, blank=True, help_text="Its picture, inside the game's assets folder."
     )
     draft = models.BooleanField(
         default=False, help_text="Tick while it is unfinished: a draft stays out of exports, the API and releases."

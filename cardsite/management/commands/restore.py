@@ -1,0 +1,58 @@
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management.base import CommandParser
+from django.db import DatabaseError, OperationalError, connection
+from django.utils import timezone
+
+from cards.database import ensure_database
+from cards.home import make_home
+from cards.library.problems import Refused, count
+from cards.management.base import SiteCommand
+from cards.models import MODELS
+from cardsite.backups import open_backup, restore_from, write_backup
+
+
+class Command(SiteCommand):
+    help = "Replace the whole site with a backup."
+    needs_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("path", metavar="PATH", type=Path, help="a file that `backup` wrote")
+        parser.add_argument("--no-input", "--noinput", action="store_true", help="do not ask first")
+
+    def run(self, *, path: Path, no_input: bool, **options: Any) -> None:
+        with open_backup(path) as (backup, made):
+            contents = f"the backup of {made} ({_contents(backup.alias)})"
+            if not no_input and not self.confirm(f"Replace everything in this site with {contents}?"):
+                raise Refused("not confirmed, so nothing was replaced; --no-input does not ask")
+            self.set_aside()
+            restore_from(backup)
+        self.say(f"Restored {contents}. Everybody has to sign in again.")
+
+    def set_aside(self) -> None:
+        """Keeps what is about to be replaced, even a database that is too damaged to read."""
+        make_home(settings.CARDSITE_HOME)
+        stamp = f"{timezone.now():%Y%m%d-%H%M%S}"
+        try:
+            ensure_database(self.warn, shared_too=True)
+            if User.objects.exists() or any(model.objects.exists() for model in MODELS.values()):
+                write_backup(copy := settings.CARDSITE_HOME / f"before-restore-{stamp}.zip")
+                self.warn(f"The site as it was is in {copy}")
+        except DatabaseError as error:
+            if connection.vendor != "sqlite" or isinstance(error, OperationalError):  # Busy or full, not damaged.
+                raise
+            connection.close()
+            name = connection.settings_dict["NAME"]
+            for ending in ("", "-wal", "-shm"):
+                if (file := Path(f"{name}{ending}")).exists():
+                    file.rename(f"{name}.damaged-{stamp}{ending}")
+            self.warn(f"The database was damaged, and is now {name}.damaged-{stamp}. Restart any running server.")
+            ensure_database(self.warn)
+
+
+def _contents(alias: str) -> str:
+    cards = sum(model.objects.using(alias).count() for model in MODELS.values())
+    return f"{count(cards, 'card')}, {count(User.objects.using(alias).count(), 'account')}"
