@@ -1,6 +1,7 @@
 """What the two-player rulesets share: the setup, the deal, and what each seat may not see."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,12 +16,16 @@ from .streams import Stream
 
 SEATS = (0, 1)
 NAMES = ("Player 1", "Player 2")
+#: In a position written from a view, the id of the blank card that stands for each one that the seat cannot see.
+HIDDEN = "(hidden)"
 
 
 @dataclass(frozen=True)
 class MatchSetup(Generic[D]):
     decks: tuple[tuple[D, ...], ...]
     names: tuple[str, ...] = NAMES
+    #: Ids of cards of the first deck that are dealt first.
+    opening: tuple[str, ...] = ()
 
     @cached_property
     def cards(self) -> dict[str, D]:
@@ -61,6 +66,9 @@ class Match(Game, Generic[D, P]):
         for seat, player in enumerate(self.players):
             player.deck = [card.id for card in setup.decks[seat]]
             self.shuffles[seat].shuffle(player.deck)
+            for card_id in reversed(setup.opening) if seat == 0 else ():
+                player.deck.remove(card_id)
+                player.deck.insert(0, card_id)
             self.draw(seat, hand_size)
 
     def draw(self, seat: int, wanted: int) -> None:
@@ -122,6 +130,9 @@ class Match(Game, Generic[D, P]):
         piles = ("deck", "hand", "discard")
         return {f"{pile} {seat}": getattr(self.players[seat], pile) for pile in piles for seat in SEATS}
 
+    def hidden_zones(self, seat: int) -> tuple[str, ...]:
+        return "deck 0", "deck 1", f"hand {1 - seat}"
+
     def save(self) -> Json:
         return self.inspect() | {"streams": [stream.state for stream in self.shuffles]}
 
@@ -148,13 +159,25 @@ def read_names(players: Sequence[Checked]) -> tuple[str, ...]:
 
 
 def read_start(source: Source) -> MatchSetup[Any]:
-    players = open_players(source.open("players"), "deck")
-    return MatchSetup(tuple(player.pile("deck", empty=False) for player in players), read_names(players))
+    fields = source.open("players", "opening")
+    players = open_players(fields, "deck")
+    decks = tuple(player.pile("deck", empty=False) for player in players)
+    opening = tuple(card.id for card in fields.pile("opening"))
+    for card_id in Counter(opening) - Counter(card.id for card in decks[0]):
+        fields.refuse(f"the first deck has too few copies of {show(card_id)}", "opening")
+    return MatchSetup(decks, read_names(players), opening)
 
 
 def write_start(setup: MatchSetup[Any]) -> Json:
     pairs = zip(setup.names, setup.decks, strict=True)
-    return {"players": [{"name": name, "deck": [card.id for card in deck]} for name, deck in pairs]}
+    players = [{"name": name, "deck": [card.id for card in deck]} for name, deck in pairs]
+    return {"players": players} | ({"opening": list(setup.opening)} if setup.opening else {})
+
+
+def write_player(player: Json, *keys: str) -> Json:
+    """One of a view's players as a position spells it, with these keys beside the shared ones."""
+    piles = {"hand": player.get("hand", [HIDDEN] * player["hand_size"]), "deck": [HIDDEN] * player["deck_size"]}
+    return {key: player[key] for key in ("name", *keys, "discard")} | piles
 
 
 class Placed:

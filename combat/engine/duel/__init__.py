@@ -12,6 +12,7 @@ from .positions import read_position
 RULESET = Ruleset(
     shape=DUEL,
     seats=2,
+    deck_size=DECK_SIZE,
     start=Duel.start,
     resume=Duel.resume,
     read_start=read_start,

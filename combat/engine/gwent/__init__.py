@@ -12,6 +12,7 @@ from .positions import read_position
 RULESET = Ruleset(
     shape=GWENT,
     seats=2,
+    deck_size=DECK_SIZE,
     start=Gwent.start,
     resume=Gwent.resume,
     read_start=read_start,

@@ -1,8 +1,10 @@
 """A Gwent match's `setup` in a scenario file."""
 
+from cards.library.gwent import GwentDefinition
 from cards.library.problems import show
 
-from ..matches import Placed, open_players, read_names
+from ..matches import HIDDEN, Placed, open_players, read_names, write_player
+from ..protocol import Json
 from ..reading import Checked, Source
 from .game import GEMS, HAND_SIZE, Gwent, Player
 from .rows import ROWS, WEAKENS
@@ -49,3 +51,9 @@ def _read_rows(placed: Placed, seat: int, rows: Checked) -> dict[str, list[str]]
             if types[card_id] != row.upper():
                 rows.refuse(f"{show(card_id)} is a {types[card_id]} card, and cannot stand in this row", row)
     return units
+
+
+def write_position(view: Json) -> tuple[Json, GwentDefinition]:
+    players = [write_player(player, "gems", "passed") | {"rows": player["units"]} for player in view["players"]]
+    keys = ("turn", "starter", *(("weather", "weather_owner") if view["weather"] else ()))
+    return {key: view[key] for key in keys} | {"players": players}, GwentDefinition(HIDDEN, "Hidden", "MELEE", 1)
