@@ -1,18 +1,27 @@
 """Who plays the batches: this process, a pool of processes, or a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 from multiprocessing.synchronize import Barrier
 from typing import Any, TypeVar
 
-from cards.library.problems import Refused
+from cards.library.problems import Refused, show
 
 from .fights import Batch, Record, play_batch
 
@@ -102,14 +111,20 @@ def _join_pool(lifeline: Any, everyone: Barrier) -> None:
 @contextmanager
 def dask_cluster(address: str) -> Iterator[Crew]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
+        from distributed.comm import get_address_host_port
+        from distributed.utils import silence_logging_cmgr
     except ImportError as error:
         raise Refused('--scheduler needs Dask: pip install ".[dask]"') from error
+    try:
+        get_address_host_port(address)  # Dask's client would take a long time to give up on a malformed one.
+    except (ValueError, NotImplementedError) as error:
+        raise Refused(f"a Dask scheduler's address is like tcp://127.0.0.1:8786, got {show(address)}") from error
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise Refused(f"cannot reach a Dask scheduler at {address}: {error}") from error
-    with client:
+    with silence_logging_cmgr(logging.CRITICAL), client:  # It would log a lost connection with a traceback.
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
             client.run(cores)
@@ -117,4 +132,7 @@ def dask_cluster(address: str) -> Iterator[Crew]:
             raise Refused(f"the Dask scheduler at {address} has no workers") from error
         except ImportError as error:
             raise Refused(f"Dask's workers need Cardsite installed: {error}") from error
-        yield Crew(client.get_executor(pure=False), sum(client.nthreads().values()))
+        try:
+            yield Crew(client.get_executor(pure=False), sum(client.nthreads().values()))
+        except (CancelledError, KilledWorker) as error:
+            raise Refused(f"the Dask cluster at {address} dropped the work before it was done") from error

@@ -57,7 +57,7 @@ class LabCommand(SiteCommand):
         return str(options["ruleset"] or (Encounter.find(None, named[0]).ruleset if named else "battle"))
 
     def crew(self, options: Json) -> AbstractContextManager[Crew]:
-        if options["scheduler"]:
+        if options["scheduler"] is not None:
             return dask_cluster(options["scheduler"])
         workers = options["workers"] or cores()
         return process_pool(workers) if workers > 1 else nullcontext(Crew())

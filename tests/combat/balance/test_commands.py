@@ -12,6 +12,8 @@ from cards.models import Card, Effect
 from cards.store import DatabaseCards
 from cards.store.releases import make_release
 from combat.models import Encounter
+from combat.starter import load_starter_content
+from tests.conftest import ROOT
 from tests.samples import add_cards, card, upgrade
 
 QUICK = ("--workers", 1, "--games", 2, "--encounter", "ditch")
@@ -38,6 +40,18 @@ def test_simulate_plays_the_first_encounter_with_the_greedy_bot(content, lab):
 def test_simulate_prints_tables_even_for_one_game(content, run):
     out = run("combat", "simulate", "--games", 1, "--workers", 1).out
     assert all(words in out for words in ("The Ditch", "Health lost", "Strike", "1 fight by the greedy bot"))
+
+
+@pytest.mark.parametrize("ruleset", ["gwent", "duel"])
+def test_both_commands_play_the_games_for_two(db, run, lab, ruleset):
+    cards = add_cards(*json.loads((ROOT / f"fixtures/{ruleset}.json").read_bytes())["cards"], ruleset=ruleset)
+    assert load_starter_content(ruleset)
+    encounter = ("--encounter", Encounter.find(ruleset).key, "--workers", 1)
+    assert lab("simulate", *encounter, "--games", 40, "--opponent", "random")["win_rate"]["low"] > 0.5
+    result = lab("balance", *encounter, "--games", 2)
+    assert (result["measure"], len(result["cards"])) == ("win_rate", len(cards))
+    assert "Win rate gained" in run("combat", "balance", *encounter, "--games", 2).out
+    assert "search" in run("combat", "simulate", *encounter, "--bot", "search").err
 
 
 def test_balance_weighs_every_card_but_drafts_in_every_encounter(content, lab):
@@ -87,6 +101,9 @@ def test_a_release_is_weighed_against_the_one_before_whatever_came_later(content
         (["balance", "--ruleset", "duel"], 1, "no duel cards"),
         (["simulate", "--ruleset", "duel"], 1, "no duel encounter"),
         (["simulate", "--encounter", "dich"], 1, "Did you mean ditch?"),
+        (["simulate", "--scheduler", "127.0.0.1:port"], 1, "Dask"),
+        (["simulate", "--scheduler", "post://box"], 1, "Dask"),
+        (["simulate", "--scheduler", ""], 1, "Dask"),
         (["simulate", "--opponent", "random"], 1, "only one seat"),
     ],
 )
