@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from cards.library import CardDefinition, EffectDefinition
+from cards.library.definitions import label
 from cards.library.duel import DuelDefinition
 from cards.library.effects import EFFECTS
-from cards.library.gwent import GwentDefinition
+from cards.library.gwent import WEATHER, GwentDefinition
 from combat.engine import Answer, Stream
 from combat.engine.battle import Battle, BattleSetup
 from combat.engine.battle.setup import COOLDOWN, cooldown_of
@@ -38,6 +39,10 @@ class Bench(ABC):
     @abstractmethod
     def essence(self, card: Any) -> object:
         """Equal for two cards that play alike."""
+
+    @abstractmethod
+    def group(self, card: Any) -> str:
+        """Names the cards that this one may fairly be compared with."""
 
     @abstractmethod
     def hand(self, game: Any, seat: int) -> Sequence[str]: ...
@@ -78,6 +83,9 @@ class BattleBench(Bench):
     def essence(self, card: CardDefinition) -> object:
         effects = [effect if EFFECTS[effect.type].scales else replace(effect, value=1) for effect in card.effects]
         return card.cost, card.target, effects, cooldown_of(card)
+
+    def group(self, card: CardDefinition) -> str:
+        return label(card.rarity)
 
     def hand(self, game: Battle, seat: int) -> Sequence[str]:
         return game.hand
@@ -123,6 +131,9 @@ class GwentBench(MatchBench):
     def essence(self, card: GwentDefinition) -> object:
         return card.type, card.strength, card.ability, card.ability == "BOND" and card.name
 
+    def group(self, card: GwentDefinition) -> str:
+        return "Weather" if card.type == WEATHER else "Unit"
+
     def oddness(self, card: GwentDefinition) -> tuple[int, ...]:
         return card.ability is not None, abs(card.strength - self.reference.strength)
 
@@ -133,6 +144,9 @@ class DuelBench(MatchBench):
 
     def essence(self, card: DuelDefinition) -> object:
         return card.level, set(card.elements)
+
+    def group(self, card: DuelDefinition) -> str:
+        return f"Level {card.level}"
 
     def oddness(self, card: DuelDefinition) -> tuple[int, ...]:
         return card.level, len(card.elements)

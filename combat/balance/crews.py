@@ -112,7 +112,7 @@ def _join_pool(lifeline: Any, everyone: Barrier) -> None:
 def dask_cluster(address: str) -> Iterator[Crew]:
     try:
         from distributed import Client, KilledWorker
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
         from distributed.utils import silence_logging_cmgr
     except ImportError as error:
         raise Refused('--scheduler needs Dask: pip install ".[dask]"') from error

@@ -13,6 +13,7 @@ from cards.library.shapes import to_json
 from combat.engine import Json
 from combat.engine.upgrades import upgraded_form
 
+from .benches import Bench
 from .estimates import Estimate
 from .lab import Comparison, Lab, Trial
 from .simulation import encounters
@@ -57,18 +58,18 @@ def forms_of(card: Any, library: CardService[Any]) -> list[Entry]:
 
 
 class Peers:
-    """Whom a card is compared with: the others of its rarity, upgrades apart from base cards, or else all others."""
+    """Whom a card is compared with: the others of its group, upgrades apart from base cards, or else all others."""
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, bench: Bench, entries: Sequence[Entry]) -> None:
+        self.bench = bench
         self.groups: dict[object, list[str]] = {}
         for entry in sorted(entries, key=lambda entry: crc32(entry.card.id.encode())):
             for key in self._keys(entry):
                 self.groups.setdefault(key, []).append(entry.card.id)
 
-    @staticmethod
-    def _keys(entry: Entry) -> list[object]:
-        rarity = getattr(entry.card, "rarity", None)
-        return [(rarity, entry.is_upgrade), (rarity,), ()]
+    def _keys(self, entry: Entry) -> list[object]:
+        group = self.bench.group(entry.card)
+        return [(group, entry.is_upgrade), (group,), ()]
 
     def of(self, entry: Entry) -> list[str]:
         groups = (self.groups.get(key, [])[: MOST_PEERS + 1] for key in self._keys(entry))
@@ -125,7 +126,7 @@ def weigh(lab: Lab, library: CardService[Any], wanted: Sequence[Entry] | None = 
         found.update(zip(card_ids, lab.compare(stage, [trial]), strict=True))
         return {card_id: comparison.over_blank for card_id, comparison in found.items()}
 
-    groups = Peers(entries)
+    groups = Peers(bench, entries)
     peers = {entry.card.id: groups.of(entry) for entry in wanted}
     worths = measure("Measuring", first, [REFERENCE, *peers, *chain(*peers.values())])
     played = {
@@ -149,7 +150,12 @@ def weigh(lab: Lab, library: CardService[Any], wanted: Sequence[Entry] | None = 
 def row(lab: Lab, entry: Entry, comparison: Comparison) -> Json:
     each = [{"id": arena.id, **comparison.within(index).to_json()} for index, arena in enumerate(lab.arenas)]
     unjudged = {"verdict": UNPLAYED, "fair": None, "confirmation": None}
-    return entry.to_json() | comparison.to_json() | unjudged | {"encounters": each}
+    return entry.to_json() | {
+        "group": lab.bench.group(entry.card),
+        **comparison.to_json(),
+        **unjudged,
+        "encounters": each,
+    }
 
 
 def report(lab: Lab, kind: str, rows: list[Json]) -> Json:

@@ -6,7 +6,7 @@ from math import ceil, floor, log10
 from django.urls import reverse
 
 from cards.library import CardLibrary
-from cards.library.definitions import RARITIES, label
+from cards.library.definitions import RARITIES
 from cards.library.problems import Refused
 from cards.models import MODELS
 from cards.store import all_cards
@@ -64,17 +64,14 @@ def present(result: Json) -> Json:
             + [cells(row) | {"name": "All together"}] * (len(names) > 1),
         }  # fmt: skip
 
-    def kind(row: Json) -> tuple[bool, int]:
-        return row["upgrade"], RARITIES.index(row["rarity"]) if row["rarity"] else -1
+    def kind(row: Json) -> tuple[bool, int, str]:
+        return row["upgrade"], RARITIES.index(row["rarity"]) if row["rarity"] else 0, row["group"]
 
     verdicts = {row["verdict"] for row in rows}
     return {
         "groups": [
-            {
-                "title": label(RARITIES[rarity]) + " upgrades" * upgrade if rarity >= 0 else "",
-                "rows": [*map(line, group)],
-            }
-            for (upgrade, rarity), group in groupby(sorted(rows, key=kind), kind)
+            {"title": title + " upgrades" * upgrade, "rows": [*map(line, group)]}
+            for (upgrade, _, title), group in groupby(sorted(rows, key=kind), kind)
         ],
         "ticks": [
             {"at": axis.at(tick), "text": f"{tick if measure == 'health' else 100 * tick:,g}"} for tick in axis.ticks

@@ -11,7 +11,6 @@ from rich import progress as bars
 from rich.cells import cell_len
 from rich.console import Console
 
-from cards.library.definitions import label
 from cards.library.problems import printable, shorten
 from cards.management.base import SiteCommand
 from combat.balance.benches import BENCHES
@@ -147,10 +146,16 @@ class Balance(LabCommand):
 
         rows = []
         for row in result["cards"]:
-            rows.append([row["id"], label(row["rarity"] or ""), row["verdict"], *numbers(row)])
+            rows.append([row["id"], row["group"], row["verdict"], *numbers(row)])
             rows += [[f"  in {each['id']}", "", "", *numbers(each)] for each in row["encounters"] if by_encounter]
         wins = ["Win rate, points"] if measure == "health" else []
-        headings = ["Card", "Rarity" * (measure == "health"), "Verdict", wording.MEASURES[measure], "95% interval"]
+        headings = [
+            "Card",
+            "Rarity" if measure == "health" else "Kind",
+            "Verdict",
+            wording.MEASURES[measure],
+            "95% interval",
+        ]
         self.say(wording.headline(result), "")
         self.say_grid(Grid([*headings, *wins, "Played"], rows), text_columns=3)
         self.say_grid(wording.encounter_grid(result))

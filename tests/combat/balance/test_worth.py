@@ -98,8 +98,13 @@ def test_an_upgrade_is_weighed_too_and_compared_with_upgrades():
 
 def test_peers_share_a_rarity_unless_the_card_is_alone_in_its_own():
     entries = [Entry(each, each.id) for each in (*PEERS, replace(STRIKE, rarity="RARE"))]
-    assert sorted(Peers(entries).of(entries[0])) == ["hit10", "hit9"]
-    assert sorted(Peers(entries).of(entries[3])) == ["hit10", "hit8", "hit9"]
+    assert sorted(Peers(BATTLE, entries).of(entries[0])) == ["hit10", "hit9"]
+    assert sorted(Peers(BATTLE, entries).of(entries[3])) == ["hit10", "hit8", "hit9"]
+
+
+def test_a_duel_card_is_compared_with_its_own_level():
+    entries = [Entry(each, each.id) for each in SPIRITS]
+    assert sorted(Peers(BENCHES["duel"], entries).of(entries[14])) == [f"s{n}" for n in range(15, 20)]
 
 
 def test_in_a_match_the_card_takes_one_place_and_is_judged_by_win_rate():
