@@ -49,10 +49,10 @@ def test_aiming_playing_and_undoing_by_keyboard(page, start):
     expect(page.locator(".target:visible")).to_have_count(0)
     page.keyboard.press("Enter")
     page.keyboard.press("2")
-    expect(second).to_have_text("14 / 20")
+    expect(second).to_have_text("11 / 17")
     expect(page.locator(".held:focus")).to_have_count(1)
     page.keyboard.press("u")
-    expect(second).to_have_text("20 / 20")
+    expect(second).to_have_text("17 / 17")
 
 
 def test_a_double_click_ends_one_turn(page, start):
