@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from django.contrib.auth.models import Group, User
 from django.core.management import CommandError, call_command
+from django.test import Client
 from hypothesis import HealthCheck, settings
 
-from tests.samples import add_cards
+from cardsite.roles import make_roles
+from tests.processes import Site, database_url
+from tests.samples import add_cards, file_of
 
 ROOT = Path(__file__).parent.parent
 
@@ -56,3 +60,42 @@ def game_files():
     if not folder.is_dir():
         pytest.skip("the game's own files are not here; GAME_FILES names their folder")
     return folder
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes cards to a file in the test's folder, and returns its path."""
+
+    def write(*cards, name="cards.json"):
+        (path := tmp_path / name).write_bytes(file_of(*cards))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def role_client(db):
+    """A client signed in with one of the three roles, or as staff without any."""
+    make_roles()
+
+    def role_client(role):
+        user, client = User.objects.create_user(str(role).lower(), is_staff=True), Client()
+        user.groups.set(Group.objects.filter(name=role))
+        client.force_login(user)
+        return client
+
+    return role_client
+
+
+@pytest.fixture
+def new_site(tmp_path):
+    """A site of its own on the embedded database, run in child processes."""
+    with Site(tmp_path, CARDSITE_HOME=str(tmp_path / "home"), DATABASE_URL="") as site:
+        yield site
+
+
+@pytest.fixture
+def site(tmp_path, transactional_db):
+    """Child processes on this test's database, whichever kind that is."""
+    with Site(tmp_path, CARDSITE_HOME=os.environ["CARDSITE_HOME"], DATABASE_URL=database_url()) as site:
+        yield site

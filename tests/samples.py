@@ -1,11 +1,14 @@
 """Cards for tests, as they stand in a file."""
 
+import io
 import json
+
+from PIL import Image
 
 from cards import store
 from cards.library.reader import read_entries
-from cards.library.shapes import SHAPES
-from cards.models import MODELS, Stored
+from cards.library.shapes import SHAPES, to_json
+from cards.models import MODELS, Artwork, Card, Library, Source, Stored
 
 
 def effect(type="DAMAGE", value=6, duration=0):
@@ -57,3 +60,48 @@ def add_cards(*cards, ruleset="battle", draft=False):
             plan.format = file.format
         change.apply(plan)
     return list(model.objects.all()[len(current) :])
+
+
+def library(ruleset="battle"):
+    """The cards that an export would hold."""
+    return [to_json(stored.card) for stored in MODELS[ruleset].objects.published().stored()]
+
+
+def ids(ruleset="battle"):
+    return list(MODELS[ruleset].objects.values_list("game_id", flat=True))
+
+
+def many_cards(size):
+    """Valid cards with two effects each, and varied numbers."""
+    return [
+        card(
+            f"card_{n}",
+            name=f"Card {n}",
+            description=f"Deal {n % 30 + 1} damage. Apply {n % 7 + 1} Poison for 3 turns.",
+            cost=n % 4,
+            effects=[effect(value=n % 30 + 1), effect("POISON", n % 7 + 1, 3)],
+        )
+        for n in range(size)
+    ]
+
+
+def picture(colour="red", format="PNG", size=(8, 8)):
+    out = io.BytesIO()
+    Image.new("RGB", size, colour).save(out, format)
+    return out.getvalue()
+
+
+def upload_art(card_id, content):
+    artwork = Artwork.from_bytes(content)
+    artwork.save()
+    edit(card_id, artwork=artwork)
+
+
+def edit(card_id, user=None, **values):
+    """Changes a battle card's own fields, as the admin would."""
+    with store.change(user, Source.ADMIN):
+        Card.objects.filter(game_id=card_id).update(**values)
+
+
+def set_format(format):
+    Library.objects.update_or_create(pk=1, defaults={"format": format})

@@ -1,12 +1,12 @@
 """The card form: text that is kept as typed, artwork, and noticing that somebody else saved first."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
-from django.utils.functional import cached_property
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
 
 from cards.assets import picture_type
 from cards.library.diff import Difference, differences
@@ -47,14 +47,16 @@ class CardForm(forms.ModelForm[BaseCard]):
     )
 
     def __init__(self, data: Any = None, *args: Any, **kwargs: Any) -> None:
+        row = kwargs.get("instance")
+        self.saved: Stored | None = next(iter(type(row).objects.filter(pk=row.pk).stored()), None) if row else None
+        if row and data is None:
+            # What is shown must be no older than `seen`, or a save that landed between the two would go unnoticed.
+            with suppress(ObjectDoesNotExist):
+                row.refresh_from_db()
         super().__init__(None if data is None else data.copy(), *args, **kwargs)
         self.instance.effects_come_from_form = True  # type: ignore[attr-defined]
         self.initial["seen"] = json.dumps(self._now) if self._now else ""
         self.clash: Clash | None = None
-
-    @cached_property
-    def saved(self) -> Stored | None:
-        return next(iter(type(self.instance).objects.filter(pk=self.instance.pk).stored()), None)
 
     @property
     def _now(self) -> dict[str, Any] | None:
@@ -70,6 +72,7 @@ class CardForm(forms.ModelForm[BaseCard]):
         return artwork
 
     def clean(self) -> dict[str, Any]:
+        super().clean()
         cleaned = self.cleaned_data
         cleaned["artwork"] = cleaned.get("upload") or cleaned.get("artwork")
         moved_or_new = cleaned.get("upload") or "texture_path" in self.changed_data

@@ -10,7 +10,6 @@ from django.urls import URLPattern, path
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
-from cards.api.releases import file_url
 from cards.library.problems import Refused, listing
 from cards.models import MODELS, Release, ReleaseFile, Source
 from cards.store.importing import plan_rollback
@@ -70,7 +69,7 @@ class ReleaseAdmin(admin.ModelAdmin[Release]):
         require(request, permission("view", Release))
         if not (release := self.get_object(request, object_id)):
             raise Http404
-        files = [(file, file_url(file)) for file in release.files.defer("content", "rows")]
+        files = release.files.defer("content", "rows")
         context = {"release": release, "files": files, "notes": _notes(release)}
         return page(request, Release, "release/detail.html", f"Release {release}", **context)
 

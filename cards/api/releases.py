@@ -5,9 +5,8 @@ from typing import Any
 
 from django.db.models import Prefetch
 from django.http import HttpResponseBase, HttpResponseRedirect
-from django.urls import reverse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import exceptions, generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -26,19 +25,12 @@ from .filters import Pages
 _LIGHT_FILES = Prefetch("files", ReleaseFile.objects.defer("content", "rows"))
 
 
-def file_url(file: ReleaseFile) -> str:
-    return reverse("api:release-file", args=[file.release.name, *[file.ruleset] * (file.ruleset != BATTLE.ruleset)])
-
-
 class ReleaseFileSerializer(serializers.ModelSerializer[ReleaseFile]):
-    url = serializers.SerializerMethodField()
+    url = serializers.CharField(source="get_absolute_url")
 
     class Meta:
         model = ReleaseFile
         fields = ("ruleset", "cards", "sha256", "url")
-
-    def get_url(self, file: ReleaseFile) -> str:
-        return file_url(file)
 
 
 class ReleaseSummarySerializer(serializers.ModelSerializer[Release]):
@@ -97,7 +89,7 @@ class ReleasedFile(ReleaseView):
         return _served(sha256).response(request)
 
 
-@extend_schema(operation_id="releases_ruleset_file", summary="A release's card file of another ruleset")
+@extend_schema_view(get=extend_schema(operation_id="releases_ruleset_file", summary="Another ruleset's card file"))
 class ReleasedRulesetFile(ReleasedFile):
     pass
 

@@ -6,8 +6,9 @@ from typing import Any, NoReturn
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
+from django.urls import reverse
 
-from cards.library.shapes import SHAPES
+from cards.library.shapes import BATTLE, SHAPES
 
 from .history import RULESETS
 from .rows import M
@@ -91,6 +92,10 @@ class ReleaseFile(Frozen):
 
     def __str__(self) -> str:
         return f"{self.release} ({self.ruleset})"
+
+    def get_absolute_url(self) -> str:
+        ruleset = [] if self.ruleset == BATTLE.ruleset else [self.ruleset]
+        return reverse("api:release-file", args=[self.release.name, *ruleset])
 
     def stored(self) -> list[Stored]:
         cards = map(SHAPES[self.ruleset].from_json, json.loads(bytes(self.content))["cards"])

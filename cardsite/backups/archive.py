@@ -23,7 +23,6 @@ from .rows import back_up_into
 
 FORMAT = 1
 MANIFEST, DATABASE = "manifest.json", "cardsite.sqlite3"
-_ALIAS = "backup"
 
 
 def write_backup(path: Path) -> None:
@@ -76,9 +75,10 @@ def _sha256(file: Path) -> str:
 
 @contextmanager
 def _migrated(file: Path) -> Iterator[BaseDatabaseWrapper]:
+    alias = f"backup in {file.parent}"
     options = {"init_command": "PRAGMA synchronous=OFF"}
     settings = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(file), "OPTIONS": options}
-    scratch = connections[_ALIAS] = ConnectionHandler({"default": {}, _ALIAS: settings})[_ALIAS]
+    scratch = connections[alias] = ConnectionHandler({"default": {}, alias: settings})[alias]
     try:
         executor = MigrationExecutor(scratch)
         if executor.loader.applied_migrations.keys() - executor.loader.graph.nodes.keys():
@@ -87,4 +87,4 @@ def _migrated(file: Path) -> Iterator[BaseDatabaseWrapper]:
         yield scratch
     finally:
         scratch.close()
-        del connections[_ALIAS]
+        del connections[alias]

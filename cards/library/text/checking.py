@@ -63,6 +63,8 @@ def _check_amounts(
         rivals = sum(bool(other.types & claim.types) for other in wrong)
         if len(about) > 1 and candidates == about and claim.number == sum(effect.value for effect in about):
             unstated[:] = [effect for effect in unstated if effect not in about]
+        elif not about and (meant := [e for e in unstated if e.type in claim.context and e.value == claim.number]):
+            unstated.remove(meant[0])
         elif not claim.is_plain:
             continue
         elif candidates:

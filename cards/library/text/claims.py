@@ -48,6 +48,8 @@ class Claim:
     end: int
     #: The effect types that it could be about. Empty for a number about nothing that we know.
     types: frozenset[str]
+    #: All that its sentence mentions: "Prevent 5 damage" is about BLOCK, if the card has that and no damage.
+    context: frozenset[str]
     is_duration: bool
     #: In digits, or in a sentence that starts like a rule. Flavour text spells its numbers out.
     is_plain: bool
@@ -62,7 +64,8 @@ class Sentence:
     @property
     def is_rules(self) -> bool:
         numbered = any(claim.types and claim.is_plain for claim in self.claims)
-        return numbered or bool(self.mentions and _RULES_VERB.match(self.text))
+        verb = _RULES_VERB.match(self.text)
+        return numbered or bool(verb and _mentioned(self.text[verb.end() :]))
 
 
 @lru_cache(maxsize=20_000)
@@ -90,9 +93,11 @@ def _claims(sentence: str, offset: int, mentions: frozenset[str]) -> Iterator[Cl
         elif _COUNTS_OTHERS.match(after):
             types = frozenset()
         else:
-            types = _nearest(_NOUN_FOLLOWS, mentions, after) or _nearest(_WORD_PRECEDES, mentions, before)
+            types = _nearest(_NOUN_FOLLOWS, mentions, after)
+            if not types and (digits or not after[1:2].isalpha()):  # Not the "two" of "in two blows".
+                types = _nearest(_WORD_PRECEDES, mentions, before)
         ruled = digits or bool(_RULES_VERB.match(sentence))
-        yield Claim(number, offset + found.start(), offset + found.end(), types, is_duration, ruled)
+        yield Claim(number, offset + found.start(), offset + found.end(), types, mentions, is_duration, ruled)
 
 
 def _nearest(patterns: dict[str, re.Pattern[str]], among: frozenset[str], text: str) -> frozenset[str]:

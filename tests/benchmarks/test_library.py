@@ -1,0 +1,124 @@
+"""Importing, serving and browsing a large library, each against a baseline in the same run."""
+
+import os
+import sys
+import time
+from statistics import median
+
+import pytest
+from django.core.management import call_command
+from django.db.models import signals
+from django.test.utils import override_settings
+from django.urls import path
+from rest_framework import generics, serializers
+
+from cards.models import Card, Effect, Snapshot
+from cards.signals import card_was_saved, connect, row_will_change
+from cardsite import urls
+from tests.forms import admin_url, card_form
+from tests.processes import Site
+from tests.samples import add_cards, edit, many_cards
+
+pytestmark = pytest.mark.benchmark
+
+
+def seconds(work, times=1):
+    def once():
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    return median(once() for _ in range(times))
+
+
+def test_import_against_loaddata(transactional_db, run, write):
+    file = write(*many_cards(10_000))
+    ours = seconds(lambda: run("cards", "import", file))
+    assert Card.objects.count() == Snapshot.objects.count() == 10_000
+    run("dumpdata", "cards.card", "cards.effect", "--output", "dump.json")
+    call_command("flush", interactive=False)
+    try:  # The baseline is stock Django, without the cost of our signals.
+        for model in (Card, Effect):
+            signals.pre_save.disconnect(row_will_change, model)
+        signals.post_save.disconnect(card_was_saved, Card)
+        baseline = seconds(lambda: run("loaddata", "dump.json"))
+    finally:
+        connect()
+    assert Effect.objects.count() == 20_000
+    print(f"\n10,000 cards: import {ours:.2f} s, loaddata {baseline:.2f} s, {baseline / ours:.1f}× as fast")
+    assert baseline / ours >= 2
+
+
+class NestedEffect(serializers.ModelSerializer):
+    class Meta:
+        model, fields = Effect, ("type", "value", "duration")
+
+
+class NestedCard(serializers.ModelSerializer):
+    effects = NestedEffect(many=True)
+
+    class Meta:
+        model = Card
+        fields = ("game_id", "name", "description", "cost", "type", "rarity", "target", "effects", "texture_path")
+
+
+class Baseline:
+    view = generics.ListAPIView.as_view(
+        queryset=Card.objects.prefetch_related("effects"),
+        serializer_class=NestedCard,
+        authentication_classes=(),
+        permission_classes=(),
+    )
+    urlpatterns = [*urls.urlpatterns, path("nested", view)]
+
+
+@override_settings(ROOT_URLCONF=Baseline, WHITENOISE_AUTOREFRESH=False)
+def test_the_whole_file_against_a_nested_serializer(db, client):
+    add_cards(*many_cards(1000))
+    assert len(client.get("/api/v1/cards.json").json()["cards"]) == len(client.get("/nested").json()) == 1000
+    ours, baseline = seconds(lambda: client.get("/api/v1/cards.json"), 1000), seconds(lambda: client.get("/nested"), 15)
+    print(f"\n1,000 cards: whole file {1 / ours:,.0f} requests/s, nested {1 / baseline:.1f}/s, {baseline / ours:.0f}×")
+    assert baseline / ours >= 50
+
+
+@pytest.mark.skipif(os.name == "nt", reason="reads a child's peak memory from wait4")
+def test_a_hundred_thousand_cards_against_ten_thousand(tmp_path, write):
+    def measure(size):
+        with Site(tmp_path, CARDSITE_HOME=str(tmp_path / str(size)), DATABASE_URL="") as site:
+            site.run("setup", "--empty")
+            file, start = write(*many_cards(size)), time.perf_counter()
+            _, status, usage = os.wait4(site.start("cards", "import", file).pid, 0)
+            assert status == 0
+            return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+    (small, _), (large, megabytes) = measure(10_000), measure(100_000)
+    print(f"\nImport: 10,000 in {small:.1f} s, 100,000 in {large:.1f} s ({large / small:.1f}×), {megabytes:.0f} MB")
+    assert large / small <= 12
+    assert megabytes < 1024
+
+
+def test_pages_at_ten_thousand_cards_against_a_hundred(db, admin_client):
+    def measure():
+        found = {}
+        for name, url in (
+            ("home", "/admin/"),
+            ("list", admin_url("changelist")),
+            ("form", admin_url("change", row.pk)),
+        ):
+            after_a_save = seconds(lambda url=url: (edit(row.game_id, name=str(time.time())), admin_client.get(url)), 3)
+            found[name] = seconds(lambda url=url: admin_client.get(url), 5), after_a_save
+        form = card_form(admin_client, row)
+        found["live preview"] = (seconds(lambda: form.post(f"{admin_url('preview')}?card={row.pk}"), 5),) * 2
+        return found
+
+    cards = many_cards(10_000)
+    row, *_ = add_cards(*cards[:100])
+    small = measure()
+    add_cards(*cards[100:])
+    for name, (warm, cold) in measure().items():
+        ratio = warm / small[name][0]
+        print(
+            f"\n{name} at 10,000: {warm * 1000:.0f} ms ({ratio:.1f}× that at 100), {cold * 1000:.0f} ms after a save",
+            end="",
+        )
+        assert ratio < 10
