@@ -2,19 +2,23 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from django.utils import timezone
 
-from cards.library.problems import Refused, shorten, show
+from cards.library.problems import Refused, show
 from cards.library.shapes import to_json
-from cards.library.values import choice_fault
+from cards.library.values import choice_fault, line_fault
 from cards.store import DatabaseCards
 
 from .engine import RULESETS, Json, Refusal, Setup
+from .engine.matches import MatchSetup
 from .engine.reading import raise_errors
-from .engine.records import as_scenario, dump_setup, load_setup
+from .engine.records import dump_setup, load_setup
 from .engine.sitting import PERSON, Sitting
+from .engine.streams import MAX_SEED
 from .engine.upgrades import find_card, upgraded_form
 from .models import CombatSession, Encounter
 from .tables import TABLES
@@ -22,14 +26,9 @@ from .tables import TABLES
 STALE = "stale"
 
 
-def new_seed() -> int:
-    """Short enough to read out and type."""
-    return secrets.randbelow(1_000_000)
-
-
-def seeded_title(title: str, seed: int) -> str:
-    """Short enough for a scenario's name."""
-    return f"{shorten(title, 150)}, seed {seed}"
+def new_seed(ruleset: str) -> int:
+    """Short enough to read out and type, unless it is a secret: one's own hand would pick a short one out."""
+    return secrets.randbelow(MAX_SEED if RULESETS[ruleset].hides_seed(None) else 1_000_000)
 
 
 def opponents(ruleset: str) -> tuple[str, ...]:
@@ -45,6 +44,22 @@ def seats_for(ruleset: str, opponent: str | None) -> list[str]:
     return [PERSON, *(opponent or choices[0] for _ in range(1, RULESETS[ruleset].seats))]
 
 
+def with_names(setup: Setup, seats: Sequence[str], names: Sequence[str]) -> Setup:
+    """Names the people in a game for two. A blank name is left as it is, and a bot goes by its own."""
+    if len(names) > len(seats) or (names and not isinstance(setup, MatchSetup)):
+        raise Refused("names: only a game for two has named players, one for each seat")
+    if not isinstance(setup, MatchSetup):
+        return setup
+    chosen = tuple(
+        (name or default) if who == PERSON else f"{who.capitalize()} bot"
+        for who, default, name in zip_longest(seats, setup.names, names)
+    )
+    for name in chosen:
+        if fault := line_fault(name) or (chosen.count(name) > 1 and f"both players are called {show(name)}"):
+            raise Refused(f"names: {fault}")
+    return replace(setup, names=chosen)
+
+
 def start(
     player: Any,
     *,
@@ -52,6 +67,7 @@ def start(
     encounter: str | None = None,
     seed: int | None = None,
     opponent: str | None = None,
+    names: Sequence[str] = (),
     card: str | None = None,
     upgraded: bool = False,
 ) -> CombatSession:
@@ -61,20 +77,17 @@ def start(
     ruleset = place.ruleset if place else ruleset or "battle"
     setup, title, notice = prepare(ruleset, place, card, upgraded)
     origin: Json = {"notice": notice, "encounter": place, "card": card or "", "upgraded": upgraded}
-    seed = new_seed() if seed is None else seed
-    return create(player, ruleset, setup, seed, seats_for(ruleset, opponent), title=title, **origin)
+    seed, seats = new_seed(ruleset) if seed is None else seed, seats_for(ruleset, opponent)
+    return create(player, ruleset, with_names(setup, seats, names), seed, seats, title=title, **origin)
 
 
 def prepare(
     ruleset: str, encounter: Encounter | None, card_id: str | None = None, upgraded: bool = False
 ) -> tuple[Setup, str, str]:
     """The setup from what is saved now, a title for it, and a notice of what a playtest had to change."""
-    if (table := TABLES.get(ruleset)) is None:
-        raise Refused(f"{ruleset} has no table to play at")
+    table = TABLES[ruleset]
     if encounter and not card_id:
         return table.setup(encounter), encounter.name, ""
-    if table.feature is None:
-        raise Refused(f"to try a {ruleset} card, put it in a deck")
     library = DatabaseCards(ruleset, drafts=True)
     if (card := library.get_card(card_id)) is None:
         raise Refused(f"there is no saved card with the id {show(card_id)}, or it is a draft without effects")
@@ -131,6 +144,7 @@ def restart(session: CombatSession, version: int) -> None:
     title, notice = session.title, session.notice
     if library.get_card(session.card) if session.card else session.encounter:
         setup, title, notice = prepare(session.ruleset, session.encounter, session.card, session.upgraded)
+        setup = with_names(setup, session.seats, sit(session).names)
     else:  # What it was started from is gone, so only the cards that still exist can be brought up to date.
         latest = ((find_card(library, old["id"]), old) for old in session.setup["cards"])
         setup = load_setup(ruleset, session.setup | {"cards": [to_json(new) if new else old for new, old in latest]})
@@ -146,9 +160,7 @@ def changed_cards(session: CombatSession, sitting: Sitting) -> list[str]:
 
 
 def scenario(session: CombatSession) -> Json:
-    sitting = sit(session)
-    name = seeded_title(session.title, session.seed)
-    return as_scenario(sitting.ruleset, sitting.setup, session.seed, sitting.fight, name, sitting.seat)
+    return sit(session).scenario(session.title)
 
 
 def _progress(sitting: Sitting) -> Json:

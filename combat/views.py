@@ -1,5 +1,6 @@
 """The pages under /play/."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -37,6 +38,11 @@ def _report(request: HttpRequest, refusal: Refused) -> None:
         messages.error(request, sentence(line.removesuffix(".")))
 
 
+def _first(errors: Any) -> str:
+    """A list field keeps its errors by index."""
+    return _first(next(iter(errors.values()))) if isinstance(errors, dict) else str(errors[0])
+
+
 @staff_member_required
 @require_safe
 def current(request: HttpRequest) -> HttpResponse:
@@ -51,7 +57,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         form = StartSerializer(data=request.POST)
         try:
             if not form.is_valid():
-                raise Refused(Problem(str(errors[0]), (key,)) for key, errors in form.errors.items())
+                raise Refused(Problem(_first(errors), (key,)) for key, errors in form.errors.items())
             return redirect(sessions.start(request.user, **form.validated_data))
         except Refused as refusal:
             _report(request, refusal)
@@ -90,6 +96,8 @@ def table(request: HttpRequest, pk: UUID) -> HttpResponse:
             "board_template": f"combat/boards/{session.ruleset}.html",
             "earlier": scene.log[: len(scene.log) - len(scene.news)],
         }
+    else:
+        context["earlier"] = sitting.log(None)
     return render(request, "combat/table.html", context | {"stylesheet": f"combat/{session.ruleset}.css"})
 
 
@@ -114,6 +122,7 @@ def _change(request: HttpRequest, session: CombatSession) -> HttpResponse:
 @require_safe
 def scenario(request: HttpRequest, pk: UUID) -> HttpResponse:
     session = get_object_or_404(_fights(request), pk=pk)
-    name = f"{slugify(session.title)[:60] or 'fight'}-{session.seed}.json"
+    detail = "position" if session.shown_seed is None else session.shown_seed
+    name = f"{slugify(session.title)[:60] or 'fight'}-{detail}.json"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(readable_json(sessions.scenario(session)), "application/json", headers=headers)

@@ -22,6 +22,9 @@ class StartSerializer(serializers.Serializer[Any]):
     encounter = _optional_id("An encounter's id. Default: the ruleset's first.")
     seed = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=MAX_SEED)
     opponent = _optional_id("In a game for two: a bot's name, or `person`.")
+    names = serializers.ListField(
+        child=serializers.CharField(allow_blank=True), required=False, help_text="In a game for two: the people's."
+    )
     card = _optional_id("The id of a card to have in the opening hand.")
     upgraded = serializers.BooleanField(default=False, help_text="Play that card's upgrade.")
 
@@ -47,6 +50,9 @@ class RefusalSerializer(serializers.Serializer[Any]):
 
 
 class SessionSummarySerializer(serializers.ModelSerializer[CombatSession]):
+    seed = serializers.IntegerField(
+        source="shown_seed", allow_null=True, read_only=True, help_text="Null while a game for two is under way."
+    )
     result = serializers.SerializerMethodField()
 
     class Meta:
@@ -83,7 +89,7 @@ class SceneSerializer(serializers.Serializer[Any]):
     seat = serializers.IntegerField(help_text="Whose side of the table this is.")
     request = PendingSerializer(allow_null=True, help_text="Null unless this seat is being asked.")
     view = serializers.DictField()
-    cards = serializers.SerializerMethodField(help_text="The fight's own copy of the definitions, by id.")
+    cards = serializers.SerializerMethodField(help_text="The fight's copy of the cards that this seat knows of.")
     log = EventSerializer(many=True)
 
     def get_cards(self, scene: Any) -> dict[str, Any]:

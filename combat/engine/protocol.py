@@ -43,7 +43,8 @@ class Event:
     #: The one seat that may know of it, or None for all.
     only_for: int | None = None
 
-    def visible_to(self, seat: int) -> bool:
+    def visible_to(self, seat: int | None) -> bool:
+        """None is an onlooker."""
         return self.only_for in (None, seat)
 
 
@@ -100,6 +101,14 @@ class Game(ABC):
     def zones(self) -> dict[str, list[str]]:
         """Where every card is."""
 
+    def hidden_zones(self, seat: int) -> tuple[str, ...]:
+        """The zones of which that seat may not even know what cards they hold."""
+        return ()
+
+    def known_cards(self, seat: int) -> set[str]:
+        hidden = self.hidden_zones(seat)
+        return {card_id for zone, pile in self.zones().items() if zone not in hidden for card_id in pile}
+
 
 class Setup(Protocol):
     """What a fight starts from: frozen, picklable, and holding its own definitions."""
@@ -129,10 +138,16 @@ class Ruleset(Generic[S]):
     bots: Mapping[str, Bot]
     #: How many cards a deck must have, where the rules say.
     deck_size: int | None = None
+    #: For a game with secrets: a scenario's `setup` from a view, and the blank card that it has for each unseen one.
+    write_position: Callable[[Json], tuple[Json, Any]] | None = None
 
     @property
     def name(self) -> str:
         return self.shape.ruleset
+
+    def hides_seed(self, result: str | None) -> bool:
+        """The seed gives away every hand, so a game for two keeps it back until there is a result."""
+        return self.seats > 1 and not result
 
     def bot(self, name: str, setup: S, seed: int, seat: int = 0, step: int = 0) -> Responder:
         """A bot for that seat. One that joins a fight under way gets fresh numbers from `step`."""

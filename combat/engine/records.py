@@ -7,7 +7,7 @@ from typing import Any
 from cards.library import CardLibrary, Problem
 
 from .controller import Fight
-from .protocol import Json, Ruleset, S
+from .protocol import Game, Json, Ruleset, S
 from .reading import Source, raise_errors
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -33,6 +33,17 @@ def as_scenario(ruleset: Ruleset[S], setup: S, seed: int, fight: Fight, name: st
     expect = _shared(fight.game.view(seat), fight.game.inspect())
     scenario = {"name": name, "seed": seed, "start": dumped["start"], "actions": fight.answers, "expect": expect}
     return {"ruleset": ruleset.name, "cards": dumped["cards"], "scenarios": [scenario]}
+
+
+def as_position(ruleset: Ruleset[S], setup: S, game: Game, name: str, seat: int) -> Json:
+    """A scenario file of the table as that seat sees it, for a fight whose replay would give its secrets away."""
+    assert ruleset.write_position
+    view = game.view(seat)
+    position, blank = ruleset.write_position(view)
+    cards = {blank.id: blank} | {card_id: setup.cards[card_id] for card_id in sorted(game.known_cards(seat))}
+    expect = {key: view[key] for key in ("result", "phase", "turn", "players")}
+    scenario = {"name": name, "setup": position, "actions": [], "expect": expect}
+    return {"ruleset": ruleset.name, "cards": list(map(ruleset.shape.to_json, cards.values())), "scenarios": [scenario]}
 
 
 def _shared(view: Any, state: Any) -> Any:

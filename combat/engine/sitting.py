@@ -2,12 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
+
+from cards.library.problems import shorten
 
 from .controller import Fight
-from .protocol import Event, Refusal, Request, Ruleset, Setup
+from .protocol import Event, Json, Refusal, Request, Ruleset, Setup
+from .records import as_position, as_scenario
 
 PERSON = "person"
+
+
+class _Mark(NamedTuple):
+    """An answer that a person gave: whose, and how many answers and events came before it."""
+
+    seat: int
+    answers: int
+    events: int
 
 
 class Sitting:
@@ -21,8 +32,7 @@ class Sitting:
 
     def _replay(self, answers: Iterable[object]) -> None:
         self.events: list[Event] = []
-        #: How many answers and events there were before each answer that a person gave.
-        self._marks: list[tuple[int, int]] = []
+        self._marks: list[_Mark] = []
         self.fight = Fight.start(self.ruleset, self.setup, self.seed, listeners=[self.events.append])
         with suppress(Refusal):  # Saved under rules that have since changed: it goes on from where it still holds.
             for answer in answers:
@@ -34,10 +44,10 @@ class Sitting:
         self._let_bots_play()
 
     def _take(self, answer: object) -> None:
-        request, mark = self.fight.pending, (len(self.fight.answers), len(self.events))
+        request, before = self.fight.pending, (len(self.fight.answers), len(self.events))
         self.fight.answer(answer)
         if request and request.seat in self.people:
-            self._marks.append(mark)
+            self._marks.append(_Mark(request.seat, *before))
 
     def _let_bots_play(self) -> None:
         step = len(self.fight.answers)
@@ -52,20 +62,46 @@ class Sitting:
         """Takes back the last answer that a person gave, and whatever the bots did after it."""
         if not self._marks:
             raise Refusal("nothing_to_undo", "There is nothing to undo.")
-        self._replay(self.fight.answers[: self._marks[-1][0]])
+        self._replay(self.fight.answers[: self._marks[-1].answers])
 
     @property
     def seat(self) -> int:
-        """Whose side of the table to show: the person being asked, or else the first."""
-        return self.fight.pending.seat if self.fight.pending else next(iter(self.people), 0)
+        """Whose side of the table to show: the person being asked, or else the last who answered."""
+        if self.fight.pending:
+            return self.fight.pending.seat
+        return self._marks[-1].seat if self._marks else next(iter(self.people), 0)
 
     def request_for(self, seat: int) -> Request | None:
         request = self.fight.pending
         return request if request and request.seat == seat else None
 
-    def log(self, seat: int) -> list[Event]:
+    def log(self, seat: int | None) -> list[Event]:
         return [event for event in self.events if event.visible_to(seat)]
 
     def news(self, seat: int) -> list[Event]:
-        """The end of the log: what has happened since a person last answered."""
-        return [event for event in self.events[self._marks[-1][1] if self._marks else 0 :] if event.visible_to(seat)]
+        """The end of the log: what has happened since that seat last answered."""
+        since = max((mark.events for mark in self._marks if mark.seat == seat), default=0)
+        return [event for event in self.events[since:] if event.visible_to(seat)]
+
+    @property
+    def names(self) -> Sequence[str]:
+        """One for each seat, in a game for two."""
+        return getattr(self.setup, "names", ())
+
+    @property
+    def name(self) -> str:
+        """Of the person at `seat`, in a game for two."""
+        return self.names[self.seat]
+
+    @property
+    def hides_seed(self) -> bool:
+        return self.ruleset.hides_seed(self.fight.game.result)
+
+    def titled(self, title: str) -> str:
+        """With the seed if it may be shown, and short enough for a scenario's name."""
+        return shorten(title, 150) + ("" if self.hides_seed else f", seed {self.seed}")
+
+    def scenario(self, title: str) -> Json:
+        if self.hides_seed:
+            return as_position(self.ruleset, self.setup, self.fight.game, self.titled(title), self.seat)
+        return as_scenario(self.ruleset, self.setup, self.seed, self.fight, self.titled(title), self.seat)

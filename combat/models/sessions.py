@@ -7,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 
 from cards.library import limits
+from combat.engine import RULESETS
 
 from .content import RULESET_CHOICES
 from .encounters import Encounter
@@ -48,3 +49,7 @@ class CombatSession(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("combat:table", args=[self.pk])
+
+    @property
+    def shown_seed(self) -> int | None:
+        return None if RULESETS[self.ruleset].hides_seed(self.result) else self.seed

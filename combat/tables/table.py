@@ -15,18 +15,19 @@ class Scene:
 
     seat: int
     view: Json
-    #: Definitions by id.
+    #: The definitions of the cards that it knows of, by id.
     cards: Any
     #: None unless this seat is being asked.
     request: Request | None
     log: Sequence[Event]
-    #: The end of the log, since a person last answered.
+    #: The end of the log, since this seat last answered.
     news: Sequence[Event]
 
     @classmethod
     def of(cls, sitting: Sitting, seat: int) -> "Scene":
-        view, request = sitting.fight.game.table(seat), sitting.request_for(seat)
-        return cls(seat, view, sitting.setup.cards, request, sitting.log(seat), sitting.news(seat))
+        game = sitting.fight.game
+        cards = {card_id: sitting.setup.cards[card_id] for card_id in game.known_cards(seat)}
+        return cls(seat, game.table(seat), cards, sitting.request_for(seat), sitting.log(seat), sitting.news(seat))
 
 
 @dataclass(frozen=True)
@@ -40,4 +41,4 @@ class Table:
     #: An answer in words, for the terminal's menu.
     describe: Callable[[Scene, Answer], str]
     #: Puts a card in the opening hand of a setup (or of a practice fight, for None), and says what else that took.
-    feature: Callable[[Any, Any], tuple[Any, str]] | None = None
+    feature: Callable[[Any, Any], tuple[Any, str]]

@@ -10,7 +10,6 @@ from cards.models import BaseCard
 from cards.templatetags.card_face import EMBLEMS
 from combat.engine import Answer
 from combat.models import CombatSession, Encounter
-from combat.tables import TABLES
 
 register = template.Library()
 
@@ -31,7 +30,7 @@ def icon(name: str) -> str:
 
 @register.inclusion_tag("combat/playtest_tools.html", takes_context=True)
 def playtest_tools(context: template.Context, card: object) -> dict[str, Any]:
-    if not isinstance(card, BaseCard) or not (table := TABLES.get(card.shape.ruleset)) or not table.feature:
+    if not isinstance(card, BaseCard):
         return {}
     fights = CombatSession.objects.filter(player=context["request"].user, ruleset=card.shape.ruleset)
     return {

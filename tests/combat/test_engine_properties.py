@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from combat.engine import RULESETS, Fight, Refusal, Stream
-from combat.engine.records import as_scenario, dump_setup, load_setup, readable_json
+from combat.engine.records import as_position, as_scenario, dump_setup, load_setup, readable_json
 from combat.engine.scenarios import read_scenarios
 
 MOST_ANSWERS = 20_000
@@ -109,6 +109,11 @@ def test_a_fight_saved_as_a_scenario_passes(ruleset, setup, seed):
         assert "result" in scenario.expect
         assert scenario.run() == []
         json.dumps(fight.game.table(seat))
+        if ruleset.hides_seed(fight.game.result):
+            file = readable_json(as_position(ruleset, setup, fight.game, "Saved", seat))
+            [scenario], _ = read_scenarios(file, library=None)
+            assert scenario.run() == []
+            assert scenario.begin().request() == fight.pending or fight.pending.seat != seat
 
 
 @over_random_fights
@@ -147,6 +152,7 @@ def test_changing_hidden_cards_does_not_change_what_a_seat_sees_or_hears(ruleset
             game = ruleset.resume(setup, fight.game.save())
             twin = with_other_secrets(ruleset, setup, game, seat, stream)
             assert (twin.view(seat), twin.table(seat)) == (game.view(seat), game.table(seat))
+            assert twin.known_cards(seat) == game.known_cards(seat)
             assert twin.request() == fight.pending or fight.pending.seat != seat
             if answer in twin.request().answers:
                 (view, events), (twin_view, twin_events) = after(game, answer, seat), after(twin, answer, seat)

@@ -7,7 +7,7 @@ from ..matches import read_start, write_start
 from ..protocol import Ruleset
 from .bots import greedy_bot
 from .game import DECK_SIZE, Duel
-from .positions import read_position
+from .positions import read_position, write_position
 
 RULESET = Ruleset(
     shape=DUEL,
@@ -18,6 +18,7 @@ RULESET = Ruleset(
     read_start=read_start,
     write_start=write_start,
     read_position=read_position,
+    write_position=write_position,
     bots={"random": random_bot, "greedy": greedy_bot},
 )
 

@@ -10,7 +10,7 @@ from cards.library.problems import Refused
 from cards.management.base import SiteCommand
 from combat import sessions
 from combat.engine import RULESETS
-from combat.engine.records import as_scenario, readable_json
+from combat.engine.records import readable_json
 from combat.engine.sitting import Sitting
 from combat.management import arguments
 from combat.models import Encounter
@@ -27,37 +27,42 @@ class Play(SiteCommand):
         parser.add_argument("--encounter", metavar="ID", help="default: the ruleset's first")
         parser.add_argument("--seed", type=arguments.seed, metavar="N", help="default: a new one")
         parser.add_argument("--opponent", metavar="WHO", help="in a game for two: a bot's name, or person")
+        parser.add_argument("--name", action="append", default=[], help="in a game for two: once for each person")
         parser.add_argument("--card", metavar="ID", help="a card to have in the opening hand")
         parser.add_argument("--upgraded", action="store_true", help="with --card: its upgrade")
 
     def run(self, *args: Any, **options: Any) -> None:
         encounter = Encounter.find(options["ruleset"], options["encounter"])
-        name, seed = encounter.ruleset, sessions.new_seed() if options["seed"] is None else options["seed"]
-        setup, title, notice = sessions.prepare(name, encounter, options["card"], options["upgraded"])
-        self.title = sessions.seeded_title(title, seed)
-        self.sitting = Sitting(RULESETS[name], setup, seed, sessions.seats_for(name, options["opponent"]))
-        self.say(self.title, *filter(None, [notice]), HELP)
+        name, seats = encounter.ruleset, sessions.seats_for(encounter.ruleset, options["opponent"])
+        seed = sessions.new_seed(name) if options["seed"] is None else options["seed"]
+        setup, self.title, notice = sessions.prepare(name, encounter, options["card"], options["upgraded"])
+        self.sitting = Sitting(RULESETS[name], sessions.with_names(setup, seats, options["name"]), seed, seats)
+        self.say(self.sitting.titled(self.title), *filter(None, [notice]), HELP)
         watching, told = None, dict.fromkeys(self.sitting.people, 0)
         while True:
             seat = self.sitting.seat
-            if len(self.sitting.people) > 1 and seat != watching and not self.hand_over(seat):
+            if len(self.sitting.people) > 1 and seat != watching and not self.hand_over():
                 return
             watching, scene = seat, Scene.of(self.sitting, seat)
             self.say("", *(event.text for event in scene.log[told[seat] :]), "", *TABLES[name].lines(scene))
             told[seat] = len(scene.log)
             if not scene.request:
-                self.say("", f"Result: {self.sitting.fight.game.result}.")
+                self.say("", self.ending())
                 return
             if not self.ask(scene):
                 return
             told = {person: min(lines, len(self.sitting.log(person))) for person, lines in told.items()}  # Undo.
 
-    def hand_over(self, seat: int) -> bool:
+    def ending(self) -> str:
+        at = self.sitting
+        return f"Result: {at.fight.game.result}" + (f" for {at.names[0]}, on seed {at.seed}." if at.names else ".")
+
+    def hand_over(self) -> bool:
         if not self.sitting.fight.pending:
             return True
         if self.stdout.isatty():
             self.stdout.write("\x1b[2J\x1b[3J\x1b[H", ending="")  # Clears the other player's hand away.
-        return self.read(f"Player {seat + 1}'s turn. Press Enter to see the hand. ") != "q"
+        return self.read(f"{self.sitting.name}’s turn. Press Enter to see the hand. ") != "q"
 
     def ask(self, scene: Scene) -> bool:
         """Asks until the table changes. Returns False to quit."""
@@ -75,7 +80,7 @@ class Play(SiteCommand):
                         sitting.undo()
                         return True
                     case "s" | "save" if rest:
-                        self.save(Path(rest.strip()), scene.seat)
+                        self.save(Path(rest.strip()))
                     case number if number in menu:
                         sitting.answer(menu[number])
                         return True
@@ -84,11 +89,10 @@ class Play(SiteCommand):
             except Refused as refusal:
                 self.say(refusal)
 
-    def save(self, path: Path, seat: int) -> None:
+    def save(self, path: Path) -> None:
         if "\0" in str(path) or os.path.lexists(path):
             raise Refused(f"cannot write {path}: choose a name that is not taken")
-        at = self.sitting
-        write_atomically(path, readable_json(as_scenario(at.ruleset, at.setup, at.seed, at.fight, self.title, seat)))
+        write_atomically(path, readable_json(self.sitting.scenario(self.title)))
         self.say(f"Wrote {path}.")
 
     def read(self, prompt: str) -> str:

@@ -1,6 +1,7 @@
 // What every board shares. The server decides all that is legal; this only chooses among its buttons.
 //   data-key="e"        the key presses this button. While something is selected, its targets' keys come first.
 //   data-select="x"     reveals the hidden buttons that have data-for="x".
+//   data-pick="x"       is one of several to choose together. Picking x and y reveals what has data-for="x y".
 //   data-card="x"       while pointed at or focused, reveals what has data-preview="x".
 //   data-focus          takes the focus when it appears.
 (() => {
@@ -8,11 +9,20 @@
   const table = () => document.getElementById("table");
   let byKeyboard = false;
 
-  function select(name) {
-    for (const card of all("[data-select]")) card.setAttribute("aria-pressed", card.dataset.select === name);
+  function reveal(name) {
     for (const target of all("[data-for]")) target.hidden = target.dataset.for !== name;
     table().classList.toggle("selecting", name !== undefined);
+  }
+
+  function select(name) {
+    for (const card of all("[data-select], [data-pick]")) card.setAttribute("aria-pressed", name !== undefined && card.dataset.select === name);
+    reveal(name);
     if (byKeyboard) document.querySelector("[data-for]:not([hidden])")?.focus();
+  }
+
+  function pick(button) {
+    button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
+    reveal(all("[data-pick][aria-pressed=true]").map((card) => card.dataset.pick).join(" ") || undefined);
   }
 
   function preview({ target }) {
@@ -29,8 +39,9 @@
     const button = event.target.closest("button");
     // The second click of a double click would land on the next board's button.
     if (button && event.detail > 1) return event.preventDefault();
-    if (button?.dataset.select !== undefined && button.getAttribute("aria-pressed") !== "true") select(button.dataset.select);
-    else if (button?.dataset.for === undefined) select(undefined);
+    if (button?.dataset.pick !== undefined) pick(button);
+    else if (button?.dataset.select !== undefined && button.getAttribute("aria-pressed") !== "true") select(button.dataset.select);
+    else if (!event.target.closest("[data-for]")) select(undefined);
   }, true);
   addEventListener("pointerdown", () => (byKeyboard = false));
   addEventListener("pointerover", preview);
@@ -41,7 +52,7 @@
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector(":popover-open")) return;
     if (event.repeat) return event.key === "Enter" && event.preventDefault();
     if (event.key === "Escape") {
-      document.querySelector("[data-select][aria-pressed=true]")?.focus();
+      document.querySelector("[aria-pressed=true]")?.focus();
       return select(undefined);
     }
     const keyed = all("[data-key]:not([hidden], :disabled)").filter((button) => button.dataset.key === event.key.toLowerCase());
@@ -59,7 +70,7 @@
   addEventListener("htmx:afterSettle", () => {
     document.getElementById("announcer").textContent = all(".toast, .log .news").map((line) => line.textContent).join(" ");
     const next = document.querySelector("[data-focus]") ?? (document.activeElement.matches("body, [aria-disabled]") &&
-      (document.querySelector("[data-card]:not([aria-disabled])") ?? document.querySelector(".board .primary")));
+      (document.querySelector("[data-card]:not([aria-disabled], [hidden])") ?? document.querySelector(".board .primary")));
     if (byKeyboard && next) next.focus({ preventScroll: true });
   });
 })();

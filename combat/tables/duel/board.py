@@ -1,6 +1,5 @@
 """What the duel's template draws. Cards on the table go by their place, since copies share an id."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
@@ -58,8 +57,7 @@ def _side(scene: Scene, player: Json) -> Json:
 
 def _places(field: Sequence[str], card_ids: Sequence[str]) -> list[int]:
     """Where the first copies of these cards lie."""
-    wanted = Counter(card_ids)
-    return [place for place, card_id in enumerate(field) if field[:place].count(card_id) < wanted[card_id]]
+    return [place for place, card_id in enumerate(field) if field[:place].count(card_id) < card_ids.count(card_id)]
 
 
 def _held(scene: Scene, card_id: str, moves: Sequence[Answer]) -> Json:
