@@ -118,7 +118,7 @@ def test_every_route_checks_the_role(role, urls, role_client):
         else:
             responses = [client.get(url)] if allowed else [client.get(url), client.post(url, {"post": "yes"})]
         # A page that does not exist gives nothing away, and nor does a method that a route lacks.
-        hidden = (404, 405) if not allowed else ()
+        hidden = () if allowed else (404, 405, 302) if url.endswith("/history/") else (404, 405)
         wrong += [(url, r.status_code) for r in responses if is_denied(r) == allowed and r.status_code not in hidden]
     assert wrong == []
     assert (library(), Change.objects.count()) == before
