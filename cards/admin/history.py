@@ -55,7 +55,7 @@ class ChangeAdmin(admin.ModelAdmin[Change]):
     list_display = ("created_at", "author", "source", "note", "ruleset", "summary")
     list_display_links = ("created_at", "summary")
     list_filter = ("source", "ruleset", "author")
-    search_fields = ("note", "author")
+    search_fields = ("summary", "note", "author")
     show_facets = admin.ShowFacets.NEVER
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:

@@ -172,7 +172,7 @@ class Migration(migrations.Migration):
                     "source",
                     models.CharField(
                         choices=[
-                            ("admin", "Admin"),
+                            ("admin", "Admin edit"),
                             ("import", "Import"),
                             ("bulk", "Bulk edit"),
                             ("undo", "Undo"),
@@ -215,7 +215,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name_plural": "history",
+                "verbose_name_plural": "history entries",
                 "ordering": ("-pk",),
                 "default_permissions": ("view",),
             },

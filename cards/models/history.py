@@ -13,7 +13,7 @@ RULESETS = [(shape.ruleset, shape.label.capitalize()) for shape in SHAPES.values
 
 
 class Source(models.TextChoices):
-    ADMIN = "admin", "Admin"
+    ADMIN = "admin", "Admin edit"
     IMPORT = "import", "Import"
     BULK = "bulk", "Bulk edit"
     UNDO = "undo", "Undo"
@@ -47,7 +47,7 @@ class Change(models.Model):
     class Meta:
         ordering = ("-pk",)
         default_permissions = ("view",)
-        verbose_name_plural = "history"
+        verbose_name_plural = "history entries"
 
     def __str__(self) -> str:
         note = f" ({self.note})" if self.note else ""

@@ -66,6 +66,11 @@ class Plan:
         return ", ".join(parts) or "nothing changed"
 
     @property
+    def headline(self) -> str:
+        """The summary, which names the card if there is just one."""
+        return self.summary.replace("1 card", self.edits[0].latest.card.name) if len(self.edits) == 1 else self.summary
+
+    @property
     def fingerprint(self) -> str:
         """Equal for plans that do the same to the same cards, so it tells whether a preview still holds."""
         contents = [(edit.latest.pk, edit.to_json()) for edit in self.edits]

@@ -107,7 +107,7 @@ class Writer:
             source=self.source,
             note=printable(self.note),
             ruleset=plan.ruleset,
-            summary=plan.summary,
+            summary=plan.headline,
             moves=plan.moves,
             old_format=self.library.format if plan.format else "",
             undoes=undoes,

@@ -7,13 +7,12 @@ from itertools import islice
 from typing import Any
 
 from django import template
-from django.db.models import Count, Max
 
 from cards import store
 from cards.library.definitions import CARD_TYPES, RARITIES, label
 from cards.library.effects import effect_types
 from cards.library.shapes import BATTLE
-from cards.models import MODELS, Change, Library, Snapshot
+from cards.models import MODELS, Change, Library
 from cards.store.warnings import open_warnings
 
 register = template.Library()
@@ -48,7 +47,6 @@ def card_dashboard(context: template.Context) -> dict[str, Any]:
     costs = Counter(min(card.cost, TOP_COST) for card in cards)
     curve = [Bar(str(cost), costs[cost], f"cost={cost}") for cost in range(TOP_COST)]
     used = (kind for card in cards for kind in {e.type for e in (*card.effects, *card.upgraded().effects)})
-    changes = Change.objects.defer("moves")[:SHOWN]
     return {
         "perms": context["perms"],
         "library": library,
@@ -61,7 +59,7 @@ def card_dashboard(context: template.Context) -> dict[str, Any]:
             "Effect use": _mix(used, effect_types(library.card_format), "effect"),
         },
         "warned": list(filter(None, map(_warned, MODELS))),
-        "changes": _with_names(list(changes)),
+        "changes": Change.objects.defer("moves")[:SHOWN],
     }
 
 
@@ -70,15 +68,3 @@ def _warned(ruleset: str) -> dict[str, Any] | None:
     cards = islice((stored for stored in store.all_cards(ruleset) if stored.pk in found), SHOWN)
     listed = [(stored, found[stored.pk][0]) for stored in cards]
     return {"opts": MODELS[ruleset]._meta, "total": len(found), "cards": listed} if found else None
-
-
-def _with_names(changes: list[Change]) -> list[tuple[Change, Any]]:
-    """Each change with its snapshot, if it has just one."""
-    groups = (
-        Snapshot.objects.filter(change__in=changes)
-        .order_by()
-        .values("change")
-        .annotate(size=Count("pk"), last=Max("pk"))
-    )
-    single = {s.change_id: s for s in Snapshot.objects.filter(pk__in=groups.filter(size=1).values("last"))}
-    return [(change, single.get(change.pk)) for change in changes]

@@ -1,9 +1,21 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.samples import add_cards, card, effect, library, many_cards, picture, set_format, upgrade
+from tests.samples import (
+    add_cards,
+    card,
+    duel_card,
+    effect,
+    gwent_card,
+    library,
+    many_cards,
+    picture,
+    set_format,
+    upgrade,
+)
 
 
 def button(page, name):
@@ -128,3 +140,11 @@ def test_the_gallery_prints_nine_to_a_page(page):
         page.goto("/admin/cards/card/?view=gallery")
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == sheets
+
+
+@pytest.mark.parametrize(("ruleset", "data"), [("gwent", gwent_card()), ("duel", duel_card())])
+def test_the_other_rulesets_have_a_live_face_too(ruleset, data, page):
+    [row] = add_cards(data, ruleset=ruleset)
+    page.goto(f"/admin/cards/{ruleset}card/{row.pk}/change/")
+    page.get_by_label("Name:").fill("Renamed")
+    expect(page.locator(".face-name")).to_have_text("Renamed")

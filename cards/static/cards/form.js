@@ -4,7 +4,8 @@ import { EffectList } from "./effects.js";
 
 const preview = document.getElementById("preview");
 const form = preview.closest("form");
-const field = (name) => form.elements.namedItem(name);
+// Not form.elements, which a duel card's field of that name hides.
+const field = (name) => form.querySelector(`[name=${name}]`);
 const durations = JSON.parse(document.getElementById("durations").textContent);
 const [effects, upgradeEffects] = [...form.querySelectorAll(".effects")].map((list) => new EffectList(list, durations));
 let unsaved = Boolean(document.querySelector(".errornote"));
@@ -26,7 +27,7 @@ async function refresh() {
     return false;
   }
   const invalid = [...preview.querySelectorAll(".bad [data-input]")].map((note) => note.dataset.input);
-  for (const input of form.elements) input.toggleAttribute("data-invalid", invalid.includes(input.name));
+  for (const input of form.querySelectorAll("[name]")) input.toggleAttribute("data-invalid", invalid.includes(input.name));
   for (const art of chosenPicture ? preview.querySelectorAll(".face-art") : []) {
     art.querySelector("img")?.remove();
     art.querySelector("svg").after(Object.assign(new Image(), { src: chosenPicture, alt: "" }));

@@ -112,7 +112,7 @@ class TestTwoEditors:
         first, second = card_form(admin_client, row), card_form(admin_client, row)
         first.set(**{"effects-0-value": 7}).save()
         stopped = second.set(name="Poke").refused()
-        assert "Admin by admin" in stopped.text
+        assert "Admin edit by admin" in stopped.text
         assert "DAMAGE 6 → DAMAGE 7" in stopped.text
         assert (stopped["name"], library()) == ("Poke", [card(effects=[effect(value=7)])])
         stopped.save()
