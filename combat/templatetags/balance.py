@@ -6,6 +6,7 @@ from django import template
 
 from cards.library.shapes import SHAPES
 from cards.models import Release
+from combat.balance.benches import BENCHES
 from combat.models import BalanceReport, Encounter
 from combat.reports.studies import changes_in
 
@@ -23,7 +24,7 @@ def edit_tools(context: template.Context) -> dict[str, Any]:
 @register.inclusion_tag("combat/lab/release_tools.html", takes_context=True)
 def release_tools(context: template.Context, release: Release) -> dict[str, Any]:
     BalanceReport.objects.fail_silent()
-    changed = ((file.ruleset, len(changes_in(file))) for file in release.files.all())
+    changed = ((file.ruleset, len(changes_in(file))) for file in release.files.filter(ruleset__in=BENCHES))
     return {
         "perms": context["perms"],
         "release": release,
