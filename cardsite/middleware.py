@@ -1,6 +1,10 @@
+import logging
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -14,3 +18,15 @@ def refuse_nul(get_response: View) -> View:
         return get_response(request)
 
     return middleware
+
+
+class DatabaseAway(MiddlewareMixin):
+    """A database that is down, full or locked for too long is no fault of the request, which can be sent again."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if not isinstance(exception, OperationalError):
+            return None
+        logging.getLogger("django.db").error("The database failed: %s", exception)
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": "The database is busy or away. Try again shortly."}, status=503)
+        return HttpResponse(render_to_string("503.html"), status=503)  # Without the request, whose user needs a query.

@@ -8,14 +8,13 @@ from typing import Any
 
 from django.utils import timezone
 
-from cards.library.problems import Refused, show
+from cards.library.problems import Refused, refuse_errors, show
 from cards.library.shapes import to_json
 from cards.library.values import choice_fault, line_fault
 from cards.store import DatabaseCards
 
 from .engine import RULESETS, Json, Refusal, Setup
 from .engine.matches import MatchSetup
-from .engine.reading import raise_errors
 from .engine.records import dump_setup, load_setup
 from .engine.sitting import PERSON, Sitting
 from .engine.streams import MAX_SEED
@@ -94,7 +93,7 @@ def prepare(
     if upgraded and not getattr(card, "upgrade", None):
         raise Refused(f"{card.name} has no saved upgrade")
     card = upgraded_form(card, library) if upgraded else card
-    raise_errors(problem.of(f"card {card_id}") for problem in RULESETS[ruleset].shape.validate(card, None))
+    refuse_errors(problem.of(f"card {card_id}") for problem in RULESETS[ruleset].shape.validate(card, None))
     setup, notice = table.feature(table.setup(encounter) if encounter else None, card)
     return setup, f"{card.name} in {encounter.name}" if encounter else f"Practice with {card.name}", notice
 

@@ -49,9 +49,12 @@ def chosen_path(path: str | None, ruleset: str) -> str:
     return str(game_file(ruleset)) if path is None else path
 
 
+def read_input(path: str) -> bytes:
+    return read_stream(sys.stdin.buffer) if path == STANDARD else read_path(path)
+
+
 def read_cards(path: str, ruleset: str, track: Track = untracked) -> CardFile[Any]:
-    data = read_stream(sys.stdin.buffer) if path == STANDARD else read_path(path)
-    return read_file(path, data, SHAPES[ruleset], track)
+    return read_file(path, read_input(path), SHAPES[ruleset], track)
 
 
 def read_valid_cards(path: str, ruleset: str) -> tuple[Any, ...]:

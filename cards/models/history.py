@@ -7,9 +7,8 @@ from django.db import models
 
 from cards.library.shapes import SHAPES
 
+from .rows import RULESET_CHOICES
 from .stored import Edit, Stored
-
-RULESETS = [(shape.ruleset, shape.label.capitalize()) for shape in SHAPES.values()]
 
 
 class Source(models.TextChoices):
@@ -36,7 +35,7 @@ class Change(models.Model):
     author = models.TextField("who")
     source = models.CharField("from", max_length=20, choices=Source)
     note = models.TextField(blank=True)
-    ruleset = models.CharField(max_length=20, choices=RULESETS)
+    ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES)
     summary = models.TextField()
     #: [primary key, old position, new position] of each card that moved.
     moves = models.JSONField(default=list)

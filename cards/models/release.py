@@ -10,8 +10,7 @@ from django.urls import reverse
 
 from cards.library.shapes import BATTLE, SHAPES
 
-from .history import RULESETS
-from .rows import M
+from .rows import RULESET_CHOICES, M
 from .stored import Stored
 
 LATEST = "latest"
@@ -77,7 +76,7 @@ class Release(Frozen):
 
 class ReleaseFile(Frozen):
     release = models.ForeignKey(Release, models.PROTECT, related_name="files")
-    ruleset = models.CharField(max_length=20, choices=RULESETS)
+    ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES)
     format = models.CharField(max_length=10)
     content = models.BinaryField()
     sha256 = models.CharField(max_length=64)

@@ -10,8 +10,10 @@ from django.dispatch import Signal
 
 from cards.library.definitions import label
 from cards.library.problems import Problem
+from cards.library.shapes import SHAPES
 
 M = TypeVar("M", bound=models.Model)
+RULESET_CHOICES = [(name, shape.label.capitalize()) for name, shape in SHAPES.items()]
 
 #: Sent before the writes that Django has no signal for, with `rows` for an update and None for an insert.
 pre_bulk_write = Signal()

@@ -13,9 +13,8 @@ from django.http import HttpRequest, HttpResponse
 from cards import store
 from cards.library.shapes import SHAPES
 from cards.library.values import unix_lines
-from cards.models.rows import sentence
+from cards.models.rows import RULESET_CHOICES, sentence
 from combat.models import Content, Deck
-from combat.models.content import RULESET_CHOICES
 
 
 def fingerprint(row: Content) -> str:

@@ -4,7 +4,6 @@ from django.contrib import admin
 from django.db.models import QuerySet, Sum
 from django.http import HttpRequest
 
-from cards.models import MODELS
 from combat.models import Deck, DeckEntry
 from combat.models.decks import CARD_FIELDS, deck_size_fault
 
@@ -19,15 +18,12 @@ class Entries(CountedRows):
 class EntryInline(RowsInline):
     model = DeckEntry
     formset = Entries
+    autocomplete_fields = tuple(CARD_FIELDS.values())  # A library can be too long for a menu.
     verbose_name, verbose_name_plural = "card", "cards"
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         ruleset = RulesetAdmin.ruleset(request, obj)
         return [CARD_FIELDS[ruleset], "count", *(["upgraded"] if ruleset == "battle" else [])]
-
-    def get_autocomplete_fields(self, request: HttpRequest) -> list[str]:
-        """A library can be too long for a menu. The search is that of the cards' own page."""
-        return [field for ruleset, field in CARD_FIELDS.items() if self.admin_site.is_registered(MODELS[ruleset])]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).select_related("deck", *CARD_FIELDS.values())

@@ -8,9 +8,9 @@ from cards.library import limits
 from cards.library.problems import printable
 from cards.library.shapes import to_json
 from cards.library.values import suggest
+from cards.models.rows import RULESET_CHOICES
 from combat.engine.streams import MAX_SEED
 from combat.models import CombatSession
-from combat.models.content import RULESET_CHOICES
 
 
 def _optional_id(help_text: str) -> serializers.CharField:

@@ -10,7 +10,7 @@ from cards.library.definitions import label
 from cards.library.duel import DuelDefinition
 from cards.library.effects import EFFECTS
 from cards.library.gwent import WEATHER, GwentDefinition
-from combat.engine import Answer, Stream
+from combat.engine import Answer
 from combat.engine.battle import Battle, BattleSetup
 from combat.engine.battle.setup import COOLDOWN, cooldown_of
 from combat.engine.matches import Match, MatchSetup
@@ -54,17 +54,8 @@ class Bench(ABC):
         """The setup with its first deck in that seat."""
         return setup
 
-    def align(self, game: Any) -> None:  # noqa: B027
-        """Makes the game's luck depend on its seed alone, and not on how it is played."""
-
     def health_lost(self, game: Any) -> int:
         return 0
-
-
-class _SortingStream(Stream):
-    def shuffle(self, items: list[Any]) -> None:
-        items.sort()
-        super().shuffle(items)
 
 
 class BattleBench(Bench):
@@ -92,11 +83,6 @@ class BattleBench(Bench):
 
     def discards_hand(self, game: Battle, answer: Answer) -> bool:
         return answer[0] == "new_hand" or (answer[0] == "end_turn" and game.setup.hand_rule != COOLDOWN)
-
-    def align(self, game: Battle) -> None:
-        # The discards lie in the order they were played. Sorted first, they shuffle just as fairly, and both fights
-        # of a pair go on drawing the same hands after the first reshuffle.
-        game.shuffles = _SortingStream(game.shuffles.state)
 
     def health_lost(self, game: Battle) -> int:
         return game.player.max_health - game.player.health

@@ -23,7 +23,7 @@ QUICK_SECONDS = 2.5
 _FIRST_GAMES, _STEPS = 2, 6
 
 
-class Change(NamedTuple):
+class Revision(NamedTuple):
     #: None for a card, or an upgrade, that is new.
     old: Any
     new: Entry
@@ -33,25 +33,25 @@ class Change(NamedTuple):
         return Trial(self.old, [self.new.card], self.old.id) if self.old else Trial(bench.reference, [self.new.card])
 
 
-def changes_between(bench: Bench, old: Any, new: Any, library: CardService[Any]) -> Iterator[Change]:
+def changes_between(bench: Bench, old: Any, new: Any, library: CardService[Any]) -> Iterator[Revision]:
     """The forms of a card that play differently now. A new name, text or picture is no change to a bot."""
     before = [entry.card for entry in forms_of(old, library)] if old else []
     for index, entry in enumerate(forms_of(new, library)):
         former = before[index] if index < len(before) else None
         if former is None or bench.essence(former) != bench.essence(entry.card):
-            yield Change(former, entry)
+            yield Revision(former, entry)
 
 
 def direction(delta: Estimate) -> str:
     return STRONGER if delta.low > 0 else WEAKER if delta.high < 0 else INCONCLUSIVE
 
 
-def ever_played(change: Change, comparison: Comparison) -> bool:
+def ever_played(change: Revision, comparison: Comparison) -> bool:
     """In either version."""
     return bool(comparison.played or (change.old and replace(comparison, records=comparison.controls).played))
 
 
-def weigh_changes(lab: Lab, changes: Sequence[Change]) -> Json:
+def weigh_changes(lab: Lab, changes: Sequence[Revision]) -> Json:
     """Each change on paired seeds. A direction stands only if fresh seeds show it again."""
     trials = [change.trial(lab.bench) for change in changes]
     measured = lab.compare("Measuring", trials)
@@ -69,7 +69,7 @@ def weigh_changes(lab: Lab, changes: Sequence[Change]) -> Json:
     return report(lab, "changes", rows) | {"encounters": described}
 
 
-def compare_quickly(lab: Lab, change: Change, share: float = 1) -> Comparison:
+def compare_quickly(lab: Lab, change: Revision, share: float = 1) -> Comparison:
     """As many pairs as fit in a moment. `share` is the part of that moment which this change may take."""
     deadline, budget = monotonic() + share * QUICK_SECONDS, share * QUICK_DECISIONS
     trial, lab = change.trial(lab.bench), replace(lab, games=_FIRST_GAMES)

@@ -32,24 +32,19 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class Matchup:
     """Who plays what. `opponent` is the second deck's bot."""
 
     ruleset: str
     bot: str
     opponent: str | None = None
 
-    def start(self, setup: Any, seed: int, listeners: Sequence[Listener] = ()) -> Fight:
-        fight = Fight.start(RULESETS[self.ruleset], setup, seed, listeners=listeners)
-        BENCHES[self.ruleset].align(fight.game)
-        return fight
-
     def play(self, setup: Any, seed: int, listeners: Sequence[Listener] = ()) -> Outcome:
         """One whole fight. Two decks swap seats from each seed to the next."""
         ruleset, bench = RULESETS[self.ruleset], BENCHES[self.ruleset]
         first = seed % ruleset.seats
         setup = bench.seated(setup, first)
-        fight = self.start(setup, seed, listeners)
+        fight = Fight.start(ruleset, setup, seed, listeners=listeners)
         game, held, played = fight.game, list[str](), list[str]()
 
         def counting(seat: int) -> Callable[[Request, Callable[[], Json]], Sequence[Any] | None]:
@@ -129,7 +124,7 @@ class Record:
 
 @dataclass(frozen=True)
 class Batch:
-    table: Table
+    matchup: Matchup
     control: Any
     #: Setups that are each compared with the control, seed by seed.
     variants: tuple[Any, ...]
@@ -141,9 +136,9 @@ class Batch:
 def play_batch(batch: Batch) -> list[Record]:
     """The control's record, then each variant's."""
     records = [Record() for _ in range(1 + len(batch.variants))]
-    measure = BENCHES[batch.table.ruleset].measure
+    measure = BENCHES[batch.matchup.ruleset].measure
     for seed in batch.seeds:
-        control, *outcomes = (batch.table.play(setup, seed) for setup in (batch.control, *batch.variants))
+        control, *outcomes = (batch.matchup.play(setup, seed) for setup in (batch.control, *batch.variants))
         records[0].add(control)
         for record, outcome in zip(records[1:], outcomes, strict=True):
             record.add_pair(outcome, control, seed)

@@ -10,7 +10,7 @@ from combat.engine import Json, Stream
 from .benches import BENCHES, TRIAL, Bench
 from .crews import Crew
 from .estimates import Estimate, paired
-from .fights import WIN, Batch, Record, Table
+from .fights import WIN, Batch, Matchup, Record
 
 #: A batch is short enough for a lively progress bar, and long enough to be worth sending to a worker.
 BATCH_FIGHTS = 120
@@ -85,7 +85,7 @@ class Comparison:
 
 @dataclass
 class Lab:
-    table: Table
+    matchup: Matchup
     arenas: Sequence[Arena]
     #: For each encounter and, in a comparison, each card.
     games: int
@@ -98,7 +98,7 @@ class Lab:
 
     @property
     def bench(self) -> Bench:
-        return BENCHES[self.table.ruleset]
+        return BENCHES[self.matchup.ruleset]
 
     def seeds(self, arena: Arena, stage: str) -> range:
         """Each encounter and stage has seeds of its own, whatever else the run includes."""
@@ -144,7 +144,7 @@ class Lab:
                     seeds, step = self.seeds(arena, stage), BATCH_FIGHTS // len(records)
                     for start in range(0, self.games, step):
                         some = seeds[start : start + step]
-                        yield records, Batch(self.table, control, tuple(variants), some, bool(trial.blank))
+                        yield records, Batch(self.matchup, control, tuple(variants), some, bool(trial.blank))
 
         for records, fresh in self.crew.play(batches(), lambda: self.progress(stage, self.fights, planned)):
             for record, more in zip(records, fresh, strict=True):
@@ -159,11 +159,11 @@ class Lab:
 
     def to_json(self) -> Json:
         """What was run, and how long it took."""
-        table = self.table
+        matchup = self.matchup
         return {
-            "ruleset": table.ruleset,
-            "bot": table.bot,
-            **({"opponent": table.opponent} if table.opponent else {}),
+            "ruleset": matchup.ruleset,
+            "bot": matchup.bot,
+            **({"opponent": matchup.opponent} if matchup.opponent else {}),
             "seed": self.seed,
             "fights": self.fights,
             "decisions": self.decisions,

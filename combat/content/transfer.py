@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from cards import store
 from cards.library import Problem
 from cards.library.jsonfile import parse_json
-from cards.library.problems import Refused, show
-from combat.engine.reading import Source, raise_errors
+from cards.library.problems import Refused, refuse_errors, show
+from combat.engine.reading import Source
 from combat.engine.records import readable_json
 from combat.models import Content, Deck, Encounter, Enemy
 
@@ -33,7 +33,7 @@ def import_content(data: bytes, *, hand_rule: str | None = None, dry_run: bool =
         raise Refused(f'the file must be an object with "enemies", "decks" or "encounters", got {show(document)}')
     with store.locked():  # So that no card goes between being looked up and being put in a deck.
         entries = (read_game_file if is_game_file(document) else read_content)(Source(document, problems))
-        raise_errors(problems)
+        refuse_errors(problems)
         if not any(entries.values()):
             other = "scenarios: use `combat run`" if "scenarios" in document else "cards: use `cards import`"
             hint = f". It looks like a file of {other}" if document.keys() & {"cards", "scenarios"} else ""

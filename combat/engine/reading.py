@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from cards.library import CardLibrary, CardService, limits
-from cards.library.problems import Level, Location, Problem, Refused, show
+from cards.library.problems import Level, Location, Problem, show
 from cards.library.repairs import Fields
 from cards.library.values import REQUIRED, choice_fault, id_fault, line_fault, list_fault, number_fault, text_fault
 
@@ -117,8 +117,3 @@ class Checked:
         if card is None:
             self.refuse(f"there is no card with the id {show(card_id)}", *steps)
         return card
-
-
-def raise_errors(problems: Iterable[Problem]) -> None:
-    if errors := [problem for problem in problems if problem.is_error]:
-        raise Refused(errors)

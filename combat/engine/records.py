@@ -5,10 +5,11 @@ import re
 from typing import Any
 
 from cards.library import CardLibrary, Problem
+from cards.library.problems import refuse_errors
 
 from .controller import Fight
 from .protocol import Game, Json, Ruleset, S
-from .reading import Source, raise_errors
+from .reading import Source
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _FLAT = re.compile(rf'{_STRING}|([\[{{](?:{_STRING}|[^"\[\]{{}}])*+[\]}}])')
@@ -23,7 +24,7 @@ def load_setup(ruleset: Ruleset[S], data: Json) -> S:
     problems: list[Problem] = []
     library = CardLibrary(map(ruleset.shape.from_json, data["cards"]))
     setup = ruleset.read_start(Source(data["start"], problems, library))
-    raise_errors(problems)
+    refuse_errors(problems)
     return setup
 
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from cards.library import CardLibrary, CardService, limits
 from cards.library.jsonfile import RepeatedKeys, parse_json
-from cards.library.problems import Level, Location, Problem, Refused, count, shorten, show
+from cards.library.problems import Level, Location, Problem, Refused, count, refuse_errors, shorten, show
 from cards.library.reader import read_entries
 from cards.library.values import REQUIRED, suggest
 
 from .controller import Fight, as_answer
 from .protocol import Answer, Game, Json, Refusal, Ruleset
-from .reading import Checked, Source, raise_errors
+from .reading import Checked, Source
 from .registry import RULESETS
 from .streams import MAX_SEED
 
@@ -53,10 +53,10 @@ def read_scenarios(data: bytes, library: Callable[[str], CardService[Any]]) -> t
     file = Source(document, problems).open("ruleset", "cards", "scenarios", others=Level.WARNING)
     ruleset = RULESETS[file.choice("ruleset", tuple(RULESETS))]
     sources = file.children("scenarios", "scenario", MOST, empty=False)
-    raise_errors(problems)
+    refuse_errors(problems)
     cards = _own_cards(file, ruleset) if file.has("cards") else library(ruleset.name)
     scenarios = [_read(replace(source, library=cards), ruleset) for source in sources]
-    raise_errors(problems)
+    refuse_errors(problems)
     return scenarios, problems
 
 
@@ -64,7 +64,7 @@ def _own_cards(file: Checked, ruleset: Ruleset[Any]) -> CardService[Any]:
     cards = read_entries(file.items("cards", "card", limits.CARDS), ruleset.shape)
     # Whether the game could play a card is for `cards check` to say: the engine can play any.
     file.report(problem for problem in cards.problems(None) if problem.code not in ("empty", "target"))
-    raise_errors(file.fields.problems)
+    refuse_errors(file.fields.problems)
     return CardLibrary(cards.cards)
 
 

@@ -7,13 +7,10 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from cards.library import Problem, limits
-from cards.library.shapes import SHAPES
 from cards.library.validation import faults
 from cards.library.values import id_fault, line_fault
 from cards.models.rows import LibraryRow, field_message
 from combat.engine import Json
-
-RULESET_CHOICES = [(name, shape.label.capitalize()) for name, shape in SHAPES.items()]
 
 
 class CheckedRow(LibraryRow):

@@ -13,12 +13,13 @@ from cards.library.validation import faults
 from cards.library.values import number_fault
 from cards.models import MODELS, BaseCard, Card, DuelCard, GwentCard
 from cards.models.base import within
+from cards.models.rows import RULESET_CHOICES
 from cards.store import DatabaseCards
 from combat.engine import RULESETS, Json
 from combat.engine.reading import PILE
 from combat.engine.upgrades import upgraded_form
 
-from .content import RULESET_CHOICES, CheckedRow, Content
+from .content import CheckedRow, Content
 
 #: The field of a deck entry that points at each ruleset's card.
 CARD_FIELDS = {"battle": "card", "gwent": "gwent_card", "duel": "duel_card"}

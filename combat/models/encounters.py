@@ -12,11 +12,12 @@ from cards.library.shapes import SHAPES
 from cards.library.validation import faults
 from cards.library.values import id_fault, number_fault, suggest, text_fault
 from cards.models.base import within
+from cards.models.rows import RULESET_CHOICES
 from combat.engine import Json
 from combat.engine.battle.positions import RULE_KEYS
 from combat.engine.battle.setup import COOLDOWN, DRAW, ENERGY, HAND_SIZE, HEALTH, LARGEST_HAND, MOST_ENEMIES
 
-from .content import RULESET_CHOICES, Content
+from .content import Content
 from .decks import Deck
 from .enemies import Enemy
 

@@ -6,8 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from cards.library.shapes import SHAPES
-
-from .content import RULESET_CHOICES
+from cards.models.rows import RULESET_CHOICES
 
 #: A running report gives a sign of life every second. After this much silence, its process is gone.
 SILENCE = timedelta(seconds=45)

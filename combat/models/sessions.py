@@ -7,9 +7,9 @@ from django.db import models
 from django.urls import reverse
 
 from cards.library import limits
+from cards.models.rows import RULESET_CHOICES
 from combat.engine import RULESETS
 
-from .content import RULESET_CHOICES
 from .encounters import Encounter
 
 

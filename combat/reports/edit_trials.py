@@ -16,7 +16,7 @@ from combat.balance.benches import BENCHES, TRIAL
 from combat.balance.edits import (
     STRONGER,
     WEAKER,
-    Change,
+    Revision,
     changes_between,
     compare_quickly,
     direction,
@@ -24,7 +24,7 @@ from combat.balance.edits import (
     turned_fight,
 )
 from combat.balance.estimates import Estimate
-from combat.balance.fights import Table
+from combat.balance.fights import Matchup
 from combat.balance.lab import Arena, Comparison, Lab
 from combat.engine import Event, Json
 from combat.models import Encounter
@@ -32,10 +32,10 @@ from combat.models import Encounter
 from .studies import arena_of
 from .wording import with_interval
 
-BENCH, TABLE = BENCHES["battle"], Table("battle", "greedy")
+BENCH, MATCHUP = BENCHES["battle"], Matchup("battle", "greedy")
 #: With more, each would get too few fights in the time.
 MOST_ENCOUNTERS = 8
-_SIGNER = signing.Signer(salt="combat.edit-trial")
+_SALT = "combat.edit-trial"
 
 
 def answers(old: CardDefinition | None, new: CardDefinition, encounter: str | None) -> list[Json]:
@@ -48,11 +48,11 @@ def answers(old: CardDefinition | None, new: CardDefinition, encounter: str | No
     every = [] if encounter else list(Encounter.objects.filter(ruleset="battle"))
     spread = min(len(every), MOST_ENCOUNTERS)
     chosen = [every[at * len(every) // spread] for at in range(spread)] or [Encounter.find("battle", encounter)]
-    lab = Lab(TABLE, [arena_of(each) for each in chosen], games=0)
+    lab = Lab(MATCHUP, [arena_of(each) for each in chosen], games=0)
     return [_answer(lab, change, compare_quickly(lab, change, 1 / len(changes))) for change in changes]
 
 
-def _answer(lab: Lab, change: Change, found: Comparison) -> Json:
+def _answer(lab: Lab, change: Revision, found: Comparison) -> Json:
     trial, turned, wins = change.trial(BENCH), turned_fight(found), found.win_rate
     copies = {sum(card.id == trial.replacing for card in arena.setup.deck) for arena in lab.arenas}
     deck = "one copy added to the deck" if copies == {0} else "the deck's own copies, or one added where it has none"
@@ -62,7 +62,9 @@ def _answer(lab: Lab, change: Change, found: Comparison) -> Json:
     played, link = ever_played(change, found), None
     if turned:
         cards = [_slim(card) for card in (trial.control, change.new.card)]
-        link = _SIGNER.sign_object([lab.arenas[turned[0]].id, turned[1], trial.replacing, *cards], compress=True)
+        link = signing.Signer(salt=_SALT).sign_object(
+            [lab.arenas[turned[0]].id, turned[1], trial.replacing, *cards], compress=True
+        )
     return {
         "direction": direction(found.delta) if played else "unplayed",
         "sentence": _sentence(change, found.delta) if played else _unplayed(lab, change),
@@ -72,7 +74,7 @@ def _answer(lab: Lab, change: Change, found: Comparison) -> Json:
     }
 
 
-def _sentence(change: Change, delta: Estimate) -> str:
+def _sentence(change: Revision, delta: Estimate) -> str:
     name = change.new.card.name
     than = "than with the saved version" if change.old else "than with a 1-cost attack for 6"
     if (way := direction(delta)) not in (STRONGER, WEAKER):
@@ -83,7 +85,7 @@ def _sentence(change: Change, delta: Estimate) -> str:
     return f"{name} is {way}: the bot loses {amount} {than} (95% interval {near:,.1f} to {far:,.1f})."
 
 
-def _unplayed(lab: Lab, change: Change) -> str:
+def _unplayed(lab: Lab, change: Revision) -> str:
     card, energy = change.new.card, max(arena.setup.energy for arena in lab.arenas)
     why = f"it costs {card.cost:,}, and a turn has {energy:,} energy" if card.cost > energy else "it saw no use for it"
     return f"The bot never played {card.name}: {why}."
@@ -98,13 +100,13 @@ def _slim(card: CardDefinition) -> Json:
 
 def both_fights(link: str) -> Json:
     """The pair of fights that a link names, round beside round. Raises BadSignature for a link that is not ours."""
-    key, seed, replacing, *cards = _SIGNER.unsign_object(link)
+    key, seed, replacing, *cards = signing.Signer(salt=_SALT).unsign_object(link)
     arena, sides = arena_of(Encounter.find("battle", key)), list[Json]()
     for title, card in zip(
         ("Saved" if replacing else "Reference", "Edited"), map(BATTLE.from_json, cards), strict=True
     ):
         events: list[Event] = []
-        outcome = TABLE.play(BENCH.with_card(arena.setup, card, replacing), seed, [events.append])
+        outcome = MATCHUP.play(BENCH.with_card(arena.setup, card, replacing), seed, [events.append])
         text = rewrite_text("", card.effects, card.target)
         sides.append(
             {"title": title, "card": card, "text": text, "outcome": outcome, "rounds": list(_rounds(arena, events))}

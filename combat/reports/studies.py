@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cards.library import CardLibrary
-from cards.library.problems import Refused, show
+from cards.library.problems import Refused, refuse_errors, show
 from cards.library.shapes import SHAPES, to_json
 from cards.library.values import choice_fault, suggest
 from cards.library.writer import dump_cards
@@ -19,12 +19,11 @@ from cards.store import DatabaseCards
 from cards.store.releases import release_file
 from combat.balance.benches import BENCHES
 from combat.balance.crews import Crew
-from combat.balance.edits import Change, changes_between, weigh_changes
-from combat.balance.fights import Table
+from combat.balance.edits import Revision, changes_between, weigh_changes
+from combat.balance.fights import Matchup
 from combat.balance.lab import Arena, Lab, Progress
 from combat.balance.worth import Entry, forms_of, weigh
 from combat.engine import RULESETS, Json
-from combat.engine.reading import raise_errors
 from combat.engine.records import dump_setup, load_setup
 from combat.engine.upgrades import find_card
 from combat.models import Encounter
@@ -44,7 +43,7 @@ def fingerprint(data: object) -> str:
     return sha256(json.dumps(data).encode()).hexdigest()[:16]
 
 
-def changes_in(file: ReleaseFile) -> list[Change]:
+def changes_in(file: ReleaseFile) -> list[Revision]:
     """The cards that play differently than in the release before, renamed ones included."""
     previous = file.release.previous
     earlier = previous.files.filter(ruleset=file.ruleset).first() if previous else None
@@ -75,14 +74,14 @@ class Study:
     opponent: str | None = None
 
     @cached_property
-    def table(self) -> Table:
+    def matchup(self) -> Matchup:
         ruleset = RULESETS[self.ruleset]
         if self.opponent and ruleset.seats == 1:
             raise Refused(f"opponent: a {ruleset.shape.label} has only one seat")
         for role, name in (("bot", self.bot), ("opponent", self.opponent)):
             if name and (fault := choice_fault(name, tuple(ruleset.bots))):
                 raise Refused(f"{role} for {ruleset.shape.label} cards: {fault}")
-        return Table(self.ruleset, self.bot, self.opponent)
+        return Matchup(self.ruleset, self.bot, self.opponent)
 
     @cached_property
     def file(self) -> ReleaseFile | None:
@@ -118,7 +117,7 @@ class Study:
         library = self.library if self.file else DatabaseCards(self.ruleset, drafts=True)
         for source in (card_id, card_id.removesuffix("+")):
             if card := library.get_card(source):
-                raise_errors(problem.of(f"card {source}") for problem in SHAPES[self.ruleset].validate(card, None))
+                refuse_errors(problem.of(f"card {source}") for problem in SHAPES[self.ruleset].validate(card, None))
                 if forms := forms_of(card, library)[source != card_id :]:
                     return forms
         hint = suggest(card_id[:60], tuple(card.id for card in self.library.get_all_cards()))
@@ -126,7 +125,7 @@ class Study:
         raise Refused(f"there is no {SHAPES[self.ruleset].label} card with the id {show(card_id)}{hint}")
 
     @cached_property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[Revision]:
         assert self.file
         named = {entry.card.id for entry in self.wanted or ()}
         if changes := [change for change in changes_in(self.file) if not named or change.new.card.id in named]:
@@ -136,10 +135,10 @@ class Study:
 
     def check(self) -> None:
         """Reads all that the lab will need, and so refuses now what cannot be run."""
-        _ = self.table, self.changes if self.file else self.wanted, self.arenas
+        _ = self.matchup, self.changes if self.file else self.wanted, self.arenas
 
     def lab(self, crew: Crew, progress: Progress) -> Lab:
-        return Lab(self.table, self.arenas, self.games, self.seed, crew, progress)
+        return Lab(self.matchup, self.arenas, self.games, self.seed, crew, progress)
 
     def weigh(self, crew: Crew, progress: Progress) -> Json:
         lab = self.lab(crew, progress)

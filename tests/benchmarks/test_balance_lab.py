@@ -12,7 +12,7 @@ import pytest
 from combat.balance.benches import BENCHES
 from combat.balance.crews import Crew, cores, process_pool
 from combat.balance.estimates import Tally, paired
-from combat.balance.fights import Table
+from combat.balance.fights import Matchup
 from combat.balance.lab import Lab, Trial
 from combat.balance.simulation import simulate
 from combat.engine import RULESETS
@@ -20,7 +20,7 @@ from combat.reports.studies import Study
 from combat.starter import load_starter_content
 
 pytestmark = pytest.mark.benchmark
-GREEDY = Table("battle", "greedy")
+GREEDY = Matchup("battle", "greedy")
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def test_each_bot_is_clearly_stronger_than_the_one_before_in_every_encounter(are
     outcomes, speeds = {}, {}
     for bot in RULESETS["battle"].bots:
         start = process_time()
-        outcomes[bot] = [[Table("battle", bot).play(arena.setup, seed) for seed in range(400)] for arena in arenas]
+        outcomes[bot] = [[Matchup("battle", bot).play(arena.setup, seed) for seed in range(400)] for arena in arenas]
         speeds[bot], every = 400 * len(arenas) / (process_time() - start), [*chain(*outcomes[bot])]
         wins, lost = sum(each.result == "win" for each in every), sum(each.health_lost for each in every)
         print(
@@ -67,7 +67,7 @@ def test_memory_does_not_grow_with_the_number_of_games(arenas, workers):
     def peak(games, crew):
         # Collecting empties Python's lists of spare tuples, which otherwise fill up slowly to a fixed size.
         tracemalloc.start()
-        simulate(Lab(Table("battle", "random"), arenas[:1], games, crew=crew, progress=lambda *_: gc.collect()))
+        simulate(Lab(Matchup("battle", "random"), arenas[:1], games, crew=crew, progress=lambda *_: gc.collect()))
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         return most

@@ -8,9 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
+from django.db import OperationalError, connection
 
 from cards.models import Card, Change, Snapshot
-from tests.forms import Form, admin_url
+from tests.forms import Form, admin_url, card_form
 from tests.processes import MANAGE
 from tests.samples import add_cards, card, library, many_cards
 from tests.web import WebClient
@@ -125,3 +126,19 @@ def test_a_long_run_shows_progress_on_a_terminal_only(site, write):
         while b"Saving" not in shown:
             shown += terminal.read(4096)
     assert b"Checking" in shown
+
+
+def test_a_database_that_is_away_is_a_503_and_the_save_can_be_sent_again(admin_client):
+    [row] = add_cards(card())
+    form = card_form(admin_client, row).set(cost=2)
+
+    def away(*args):
+        raise OperationalError("database is locked")
+
+    with connection.execute_wrapper(away):
+        responses = [admin_client.get("/healthz"), admin_client.get("/api/v1/cards.json")]
+    with connection.execute_wrapper(lambda run, sql, *rest: away() if sql.startswith("UPDATE") else run(sql, *rest)):
+        responses.append(form.post())
+    assert [response.status_code for response in responses] == [503] * 3
+    form.save()
+    assert library()[0]["cost"] == 2

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from combat.balance.estimates import Tally, paired
-from combat.balance.fights import Table
+from combat.balance.fights import Matchup
 from combat.engine import RULESETS, Fight
 from combat.engine.battle import BattleSetup
 from tests.combat.balance.arenas import BANDAGE, BRAWL, COOLING, DEFEND, EXPOSE, FOCUS, PACK, STRIKE, card, enemy
@@ -101,7 +101,7 @@ def test_it_plays_any_battle_legally(bot, setup, seed):
 @pytest.mark.parametrize("setup", [BRAWL, PACK, COOLING], ids=["one enemy", "three enemies", "cooldown"])
 def test_each_bot_loses_clearly_less_health_than_the_one_before(setup):
     setup = replace(setup, deck=(*setup.deck, card("big", ("DAMAGE", 20), cost=3), card("mid", ("DAMAGE", 13), cost=2)))
-    lost = [[Table("battle", bot).play(setup, seed).health_lost for seed in range(120)] for bot in BATTLE.bots]
+    lost = [[Matchup("battle", bot).play(setup, seed).health_lost for seed in range(120)] for bot in BATTLE.bots]
     for weaker, stronger in pairwise(lost):
         saved = Tally()
         for before, after in zip(weaker, stronger, strict=True):

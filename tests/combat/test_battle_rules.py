@@ -7,10 +7,11 @@ import pytest
 
 from cards.library import CardDefinition, CardLibrary, EffectDefinition, UpgradeDefinition
 from cards.library.effects import EFFECTS
+from cards.library.problems import refuse_errors
 from combat.engine import RULESETS, Fight, Refusal, Stream
 from combat.engine.battle import BattleSetup, EnemyDefinition, Move
 from combat.engine.battle.effects import RESOLVERS
-from combat.engine.reading import Source, raise_errors
+from combat.engine.reading import Source
 from combat.engine.upgrades import find_card, upgraded_form
 
 BATTLE = RULESETS["battle"]
@@ -46,7 +47,7 @@ def position(*enemies, hand_rule="draw", hand_size=5, **player):
     problems = []
     raw = {"player": player, "enemies": list(enemies) or [{"health": 50}], "hand_rule": hand_rule}
     game = BATTLE.read_position(Source(raw | {"hand_size": hand_size}, problems, LIBRARY), 0)
-    raise_errors(problems)
+    refuse_errors(problems)
     return Fight(game)
 
 

@@ -14,7 +14,7 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from cards.library.problems import Refused
-from cards.management.base import WrongUsage
+from cards.management.arguments import number
 
 from . import setup
 
@@ -27,13 +27,11 @@ class Command(setup.Command):
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
-        parser.add_argument("--port", type=int, default=8000, help="the port to listen on (default: 8000)")
-        parser.add_argument("--workers", type=int, help="server processes (default: 1, or 4 on PostgreSQL)")
+        parser.add_argument("--port", type=number(1, 65535), default=8000, help="the port to listen on (default: 8000)")
+        parser.add_argument("--workers", type=number(1, 64), help="server processes (default: 1, or 4 on PostgreSQL)")
 
     def run(self, **options: Any) -> None:
         host, port, workers = options["host"], options["port"], options["workers"]
-        if not 0 < port < 65536 or (workers is not None and workers < 1):
-            raise WrongUsage("--port must be from 1 to 65535, and --workers 1 or more")
         address = _free_address(host, port)
         super().run(**options)
         workers = workers or (1 if connection.vendor == "sqlite" else 4)

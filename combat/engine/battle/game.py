@@ -178,6 +178,7 @@ class Battle(Game):
 
     def _draw(self, wanted: int) -> None:
         if len(self.draw_pile) < wanted and self.discard_pile:
+            self.discard_pile.sort()  # So that a seed deals the same hands in whatever order cards were played.
             self.shuffles.shuffle(self.discard_pile)
             self.draw_pile += self.discard_pile
             self.discard_pile = []

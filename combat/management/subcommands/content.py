@@ -6,9 +6,9 @@ from django.core.management.base import CommandParser
 from cards.files import write_atomically
 from cards.library.problems import Refused, listing
 from cards.management.base import SiteCommand
+from cards.management.paths import read_input
 from combat.content import export_content, import_content, is_content_file
 from combat.engine.battle.setup import HAND_RULES
-from combat.management.arguments import read_input
 
 
 class Import(SiteCommand):

@@ -1,8 +1,8 @@
 """`combat simulate` and `combat balance`."""
 
 import json
-from argparse import SUPPRESS, ArgumentTypeError
-from collections.abc import Callable, Iterator
+from argparse import SUPPRESS
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
@@ -12,29 +12,20 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from cards.library.problems import printable, shorten
+from cards.management.arguments import number
 from cards.management.base import SiteCommand
 from combat.balance.benches import BENCHES
 from combat.balance.crews import MOST_WORKERS, Crew, cores, dask_cluster, process_pool
 from combat.balance.lab import Progress
 from combat.balance.simulation import simulate
 from combat.engine import RULESETS, Json
-from combat.management import arguments
+from combat.engine.streams import MAX_SEED
 from combat.models import Encounter
 from combat.reports import running, wording
 from combat.reports.studies import Study
 from combat.reports.wording import Grid
 
 MOST_GAMES = 10**9
-
-
-def number(least: int, most: int) -> Callable[[str], int]:
-    def whole_number(text: str) -> int:
-        if not least <= int(text) <= most:
-            raise ArgumentTypeError(f"must be from {least} to {most:,}")
-        return int(text)
-
-    whole_number.__name__ = "whole number"  # argparse names the type in its message.
-    return whole_number
 
 
 class LabCommand(SiteCommand):
@@ -45,7 +36,7 @@ class LabCommand(SiteCommand):
         parser.add_argument("--bot", choices=bots, default="greedy", help="default: greedy")
         parser.add_argument("--opponent", choices=bots, help="in a game for two: the second deck's bot, if another")
         parser.add_argument("--games", type=number(least_games, MOST_GAMES), metavar="N", help=games)
-        parser.add_argument("--seed", type=arguments.seed, default=0, metavar="N", help="default: 0")
+        parser.add_argument("--seed", type=number(0, MAX_SEED), default=0, metavar="N", help="default: 0")
         where = parser.add_mutually_exclusive_group()
         where.add_argument("--workers", type=number(1, MOST_WORKERS), metavar="N", help="default: one for each core")
         where.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://127.0.0.1:8786")
@@ -96,7 +87,7 @@ class Simulate(LabCommand):
         encounters = options["encounter"] or [Encounter.find(ruleset).key]
         games, opponent = options["games"] or 1000, options["opponent"]
         study = Study(ruleset, games, options["bot"], options["seed"], encounters, opponent=opponent)
-        _ = study.table, study.arenas  # Refusals come before the workers start.
+        _ = study.matchup, study.arenas  # Refusals come before the workers start.
         with self.crew(options) as crew, self.progress_bar() as progress:
             result = simulate(study.lab(crew, progress))
         if options["json"]:

@@ -7,12 +7,13 @@ from django.core.management.base import CommandParser
 
 from cards.files import write_atomically
 from cards.library.problems import Refused
+from cards.management.arguments import number
 from cards.management.base import SiteCommand
 from combat import sessions
 from combat.engine import RULESETS
 from combat.engine.records import readable_json
 from combat.engine.sitting import Sitting
-from combat.management import arguments
+from combat.engine.streams import MAX_SEED
 from combat.models import Encounter
 from combat.tables import TABLES, Scene
 
@@ -25,7 +26,7 @@ class Play(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--ruleset", choices=tuple(TABLES), help="default: battle")
         parser.add_argument("--encounter", metavar="ID", help="default: the ruleset's first")
-        parser.add_argument("--seed", type=arguments.seed, metavar="N", help="default: a new one")
+        parser.add_argument("--seed", type=number(0, MAX_SEED), metavar="N", help="default: a new one")
         parser.add_argument("--opponent", metavar="WHO", help="in a game for two: a bot's name, or person")
         parser.add_argument("--name", action="append", default=[], help="in a game for two: once for each person")
         parser.add_argument("--card", metavar="ID", help="a card to have in the opening hand")
@@ -68,8 +69,8 @@ class Play(SiteCommand):
         """Asks until the table changes. Returns False to quit."""
         assert scene.request
         describe, sitting = TABLES[self.sitting.ruleset.name].describe, self.sitting
-        menu = {str(number): answer for number, answer in enumerate(scene.request.answers, 1)}
-        self.say("", *(f"{number:>3}. {describe(scene, answer)}" for number, answer in menu.items()))
+        menu = {str(key): answer for key, answer in enumerate(scene.request.answers, 1)}
+        self.say("", *(f"{key:>3}. {describe(scene, answer)}" for key, answer in menu.items()))
         while True:
             word, _, rest = self.read("> ").partition(" ")
             try:
@@ -81,8 +82,8 @@ class Play(SiteCommand):
                         return True
                     case "s" | "save" if rest:
                         self.save(Path(rest.strip()))
-                    case number if number in menu:
-                        sitting.answer(menu[number])
+                    case key if key in menu:
+                        sitting.answer(menu[key])
                         return True
                     case _:
                         self.say(HELP)

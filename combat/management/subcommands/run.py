@@ -6,9 +6,9 @@ from cards.database import ensure_database
 from cards.library import CardService
 from cards.library.problems import Refused, count, listing
 from cards.management.base import SiteCommand
+from cards.management.paths import read_input
 from cards.store import DatabaseCards
 from combat.engine.scenarios import read_scenarios
-from combat.management.arguments import read_input
 
 
 class Run(SiteCommand):

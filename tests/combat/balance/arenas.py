@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cards.library import CardDefinition, EffectDefinition
-from combat.balance.fights import Table
+from combat.balance.fights import Matchup
 from combat.balance.lab import Arena, Lab
 from combat.engine.battle import BattleSetup, EnemyDefinition, Move
 
@@ -32,4 +32,4 @@ COOLING = replace(BRAWL, hand_rule="cooldown")
 
 def lab(*setups, games=40, bot="greedy", ruleset="battle", opponent=None, **options):
     arenas = [Arena(f"arena{index}", f"Arena {index}", setup) for index, setup in enumerate(setups or [BRAWL])]
-    return Lab(Table(ruleset, bot, opponent), arenas, games, **options)
+    return Lab(Matchup(ruleset, bot, opponent), arenas, games, **options)

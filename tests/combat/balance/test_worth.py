@@ -9,7 +9,7 @@ from cards.library.definitions import UpgradeDefinition
 from cards.library.duel import DuelDefinition
 from cards.library.gwent import GwentDefinition
 from combat.balance.benches import BENCHES, TRIAL
-from combat.balance.edits import Change, changes_between, compare_quickly, turned_fight, weigh_changes
+from combat.balance.edits import Revision, changes_between, compare_quickly, turned_fight, weigh_changes
 from combat.balance.lab import Trial
 from combat.balance.simulation import simulate
 from combat.balance.worth import Entry, Peers, forms_of, weigh
@@ -156,7 +156,7 @@ def test_new_words_are_no_change_to_a_bot():
 
 def test_a_quick_comparison_repeats_and_finds_a_fight_that_the_edit_turned(monkeypatch):
     monkeypatch.setattr("combat.balance.edits.QUICK_SECONDS", 600)
-    change = Change(STRIKE, Entry(stronger(STRIKE, 9), "strike"))
+    change = Revision(STRIKE, Entry(stronger(STRIKE, 9), "strike"))
     found = compare_quickly(lab(), change, share=0.1)
     assert found.delta.low > 0
     assert found == compare_quickly(lab(), change, share=0.1)
@@ -167,6 +167,6 @@ def test_a_quick_comparison_repeats_and_finds_a_fight_that_the_edit_turned(monke
 
 def test_changes_are_stronger_weaker_or_unplayed():
     pairs = [(STRIKE, 12), (DEFEND, 1), (PLANTED[2], 1)]
-    changes = [Change(old, Entry(stronger(old, value), old.id)) for old, value in pairs]
+    changes = [Revision(old, Entry(stronger(old, value), old.id)) for old, value in pairs]
     verdicts = {row["id"]: row["verdict"] for row in weigh_changes(lab(), changes)["cards"]}
     assert verdicts == {"strike": "stronger", "defend": "weaker", "dear": "unplayed"}

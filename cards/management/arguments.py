@@ -1,0 +1,14 @@
+"""Types for commands' arguments."""
+
+from argparse import ArgumentTypeError
+from collections.abc import Callable
+
+
+def number(least: int, most: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise ArgumentTypeError(f"must be from {least} to {most:,}")
+        return int(text)
+
+    whole_number.__name__ = "whole number"  # argparse names the type in its message.
+    return whole_number
