@@ -1,5 +1,6 @@
 """Random numbers that are the same on every Python, and whose whole state is one integer."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from hashlib import blake2b
 from typing import Any, TypeVar
@@ -31,14 +32,14 @@ class Stream:
     def choice(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
 
-    def weighted(self, weights: Sequence[int]) -> int:
-        """An index, as likely as its weight."""
-        roll, index = self.below(sum(weights)), 0
-        while (roll := roll - weights[index]) >= 0:
-            index += 1
-        return index
+    def weighted(self, running_totals: Sequence[int]) -> int:
+        """An index, as likely as the weight that it adds to the total."""
+        return bisect(running_totals, self.below(running_totals[-1]))
 
     def shuffle(self, items: list[Any]) -> None:
+        state = self.state  # This is `below`, without a call for each card.
         for last in range(len(items) - 1, 0, -1):
-            other = self.below(last + 1)
+            state = (state * _MULTIPLIER + _INCREMENT) & _MASK
+            other = state * (last + 1) >> 64
             items[last], items[other] = items[other], items[last]
+        self.state = state

@@ -16,8 +16,10 @@ from combat.balance.fights import Matchup
 from combat.balance.lab import Lab, Trial
 from combat.balance.simulation import simulate
 from combat.engine import RULESETS
+from combat.reports.edit_trials import answers
 from combat.reports.studies import Study
 from combat.starter import load_starter_content
+from tests.combat.starter_matches import load_starter_match, wins
 
 pytestmark = pytest.mark.benchmark
 GREEDY = Matchup("battle", "greedy")
@@ -35,9 +37,9 @@ def test_each_bot_is_clearly_stronger_than_the_one_before_in_every_encounter(are
         start = process_time()
         outcomes[bot] = [[Matchup("battle", bot).play(arena.setup, seed) for seed in range(400)] for arena in arenas]
         speeds[bot], every = 400 * len(arenas) / (process_time() - start), [*chain(*outcomes[bot])]
-        wins, lost = sum(each.result == "win" for each in every), sum(each.health_lost for each in every)
+        won, lost = sum(each.result == "win" for each in every), sum(each.health_lost for each in every)
         print(
-            f"\n{bot}: {speeds[bot]:,.0f} fights a second, wins {wins / len(every):.1%}, loses {lost / len(every):.1f}"
+            f"\n{bot}: {speeds[bot]:,.0f} fights a second, wins {won / len(every):.1%}, loses {lost / len(every):.1f}"
         )
     for weaker, stronger in pairwise(outcomes):
         saved = [Tally() for _ in arenas]
@@ -96,3 +98,23 @@ def test_pairing_narrows_the_interval_of_a_small_edit(arenas):
         print(f"\n{name}: ±{found.delta.margin:.2f} paired, ±{hypot(*alone):.2f} unpaired ({ratios[-1]:.1f}× narrower)")
     assert ratios[0] >= 1.7
     assert ratios[1] >= 1.2
+
+
+@pytest.mark.parametrize("name", ["gwent", "duel"])
+def test_greedy_against_random_in_a_match(db, name):
+    load_starter_match(name)
+    start, won = process_time(), wins(name, ("greedy", "random"))
+    print(f"\n{name}: greedy wins {won} of 1,000, at {1000 / (process_time() - start):,.0f} matches a second")
+    assert won > 900
+
+
+def test_the_answer_to_an_edit_against_weighing_the_card(arenas):
+    old = arenas[0].setup.cards["strike"]
+    start = process_time()
+    (answer,) = answers(old, replace(old, effects=(replace(old.effects[0], value=7),)), None)
+    answered = process_time()
+    Study("battle", 200, cards=[old.id]).weigh(Crew(), lambda *progress: None)
+    quick, whole = answered - start, process_time() - answered
+    print(f"\nStrike 6 → 7 is answered in {quick:.1f} s; a report on Strike takes {whole / quick:.0f}× as long")
+    assert answer["direction"] == "stronger"
+    assert quick <= whole / 5

@@ -15,7 +15,7 @@ from combat.engine.scenarios import read_scenarios
 from combat.models import CombatSession, Deck, Encounter
 from combat.tables import TABLES
 
-from .starter_matches import load_starter_match
+from .starter_matches import load_starter_match, wins
 
 API = "/api/v1/combat/sessions/"
 SEED = 987_654_321
@@ -42,17 +42,6 @@ def secrets(session, seat):
     zones = game.zones()
     hidden = {*zones.pop("deck 0"), *zones.pop("deck 1"), *zones.pop(f"hand {1 - seat}")}.difference(*zones.values())
     return hidden | {game.cards[card_id].name for card_id in hidden}
-
-
-def wins(name, bots):
-    """Of the first bot in 1,000 matches, half of them with each starter deck."""
-    ruleset, won = RULESETS[name], 0
-    setup = TABLES[name].setup(Encounter.find(name))
-    for seed in range(1000):
-        seat, fight = seed % 2, Fight.start(ruleset, setup, seed)
-        fight.run({each: ruleset.bot(bots[each != seat], setup, seed, each) for each in (0, 1)})
-        won += fight.game.result == ("win", "loss")[seat]
-    return won
 
 
 def test_greedy_clearly_beats_random_over_1000_matches(name):

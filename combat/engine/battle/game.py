@@ -154,7 +154,7 @@ class Battle(Game):
             if not enemy.moves or not self.enemies[index].health:
                 continue
             if enemy.order == WEIGHTED:
-                self.intents[index] = self.whims[index].weighted([move.weight for move in enemy.moves])
+                self.intents[index] = self.whims[index].weighted(self.setup.running_weights[index])
             else:
                 self.intents[index] = (self.intents[index] + 1) % len(enemy.moves)
 

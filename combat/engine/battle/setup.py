@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 from cards.library import CardDefinition, EffectDefinition
 
@@ -48,6 +49,11 @@ class BattleSetup:
             if cards.setdefault(card.id, card) != card:
                 raise ValueError(f"the deck has two different cards with the id {card.id!r}")
         return cards
+
+    @cached_property
+    def running_weights(self) -> list[list[int]]:
+        """Of each enemy's moves."""
+        return [list(accumulate(move.weight for move in enemy.moves)) for enemy in self.enemies]
 
     @cached_property
     def enemy_names(self) -> tuple[str, ...]:
