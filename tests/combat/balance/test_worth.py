@@ -13,6 +13,7 @@ from combat.balance.edits import Revision, changes_between, compare_quickly, tur
 from combat.balance.lab import Trial
 from combat.balance.simulation import simulate
 from combat.balance.worth import Entry, Peers, forms_of, weigh
+from combat.engine import RULESETS, Fight
 from combat.engine.battle import BattleSetup
 from combat.engine.matches import MatchSetup
 from tests.combat.balance.arenas import BRAWL, DAGGER, DECK, DEFEND, STRIKE, card, enemy, lab
@@ -73,7 +74,7 @@ def test_a_card_against_itself_differs_in_no_pair(ruleset, setup, subject, bot):
 
 def test_both_fights_of_a_pair_draw_the_same_hands_after_a_reshuffle():
     setup = BattleSetup(DECK, (enemy(999),))
-    idle, busy = (lab().table.start(setup, 7) for _ in range(2))
+    idle, busy = (Fight.start(RULESETS["battle"], setup, 7) for _ in range(2))
     for _ in range(8):
         assert idle.game.hand == busy.game.hand
         busy.answer(busy.pending.answers[-2])
@@ -161,7 +162,7 @@ def test_a_quick_comparison_repeats_and_finds_a_fight_that_the_edit_turned(monke
     assert found.delta.low > 0
     assert found == compare_quickly(lab(), change, share=0.1)
     _, seed = turned_fight(found)
-    old, new = (lab().table.play(BATTLE.with_card(BRAWL, each, "strike"), seed) for each in (STRIKE, change.new.card))
+    old, new = (lab().matchup.play(BATTLE.with_card(BRAWL, each, "strike"), seed) for each in (STRIKE, change.new.card))
     assert new.health_lost < old.health_lost
 
 
