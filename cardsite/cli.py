@@ -17,6 +17,14 @@ NEED_HOME = {
 
 
 def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:  # While Django loads, before a command can catch it.
+        print("Stopped.", file=sys.stderr)
+        sys.exit(130)
+
+
+def _run() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cardsite.settings")
     try:
         home = settings.CARDSITE_HOME

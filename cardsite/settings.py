@@ -1,5 +1,6 @@
 """The one settings module, fed by the environment. docs/commands.md lists the variables."""
 
+import zoneinfo
 from pathlib import Path
 
 import django_stubs_ext
@@ -18,6 +19,13 @@ def _path(name: str) -> Path | None:
     return Path(value).expanduser().resolve() if value else None
 
 
+def _switch(name: str) -> bool:
+    value = env.str(name, "").lower()
+    if value not in ("", "0", "false", "no", "off", "1", "true", "yes", "on"):
+        raise ImproperlyConfigured(f"{name} must be 1 or 0, got {value!r}")
+    return value in ("1", "true", "yes", "on")
+
+
 _PACKAGE = Path(__file__).resolve().parent
 _INSTALLED = (_PACKAGE / "fixtures").is_dir()
 _LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
@@ -28,11 +36,14 @@ CARDSITE_ADMIN_PASSWORD = env.str("CARDSITE_ADMIN_PASSWORD", "")
 CARDSITE_ASSETS_DIR = _path("CARDSITE_ASSETS_DIR")
 CARDSITE_ALLOWED_HOSTS = env.str("CARDSITE_ALLOWED_HOSTS", "").replace(",", " ").split()
 CARDSITE_API_ACCESS = env.str("CARDSITE_API_ACCESS", "") or ("key" if CARDSITE_ALLOWED_HOSTS else "public")
-CARDSITE_HTTPS = env.bool("CARDSITE_HTTPS", False)
+CARDSITE_HTTPS = _switch("CARDSITE_HTTPS")
+for _host in CARDSITE_ALLOWED_HOSTS:
+    if "/" in _host or ":" in _host.rpartition("]")[2]:
+        raise ImproperlyConfigured(f"CARDSITE_ALLOWED_HOSTS takes names without a scheme or a port, got {_host!r}")
 if CARDSITE_API_ACCESS not in ("public", "key"):
     raise ImproperlyConfigured(f"CARDSITE_API_ACCESS must be public or key, got {CARDSITE_API_ACCESS!r}")
 
-DEBUG = env.bool("CARDSITE_DEBUG", False)
+DEBUG = _switch("CARDSITE_DEBUG")
 # Lazy, so that a command which needs no site, such as `cards check`, leaves no folder behind.
 SECRET_KEY = lazy(home.secret_key, str)(CARDSITE_HOME)
 ALLOWED_HOSTS = [*CARDSITE_ALLOWED_HOSTS, *_LOOPBACK]
@@ -113,6 +124,10 @@ TEMPLATES = [
 ROOT_URLCONF = "cardsite.urls"
 WSGI_APPLICATION = "cardsite.wsgi.application"
 TIME_ZONE = env.str("CARDSITE_TIME_ZONE", "") or "UTC"
+try:
+    zoneinfo.ZoneInfo(TIME_ZONE)
+except (KeyError, ValueError, OSError) as error:
+    raise ImproperlyConfigured(f"CARDSITE_TIME_ZONE must be a zone like Europe/Paris, got {TIME_ZONE!r}") from error
 USE_I18N = False
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
@@ -130,6 +145,7 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = 5 / 60  # Hours.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_CLIENT_IP_CALLABLE = "cardsite.views.client_address"
+AXES_SENSITIVE_PARAMETERS: list[str] = []  # So that the log says who is locked out.
 AXES_LOCKOUT_TEMPLATE = "locked_out.html"
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_ENABLE_ADMIN = AXES_VERBOSE = False

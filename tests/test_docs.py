@@ -30,7 +30,7 @@ def test_every_command_and_option_is_documented(name, command):
 
 
 def test_every_setting_is_documented():
-    names = set(re.findall(r'(?:env\.\w+|_path)\("(\w+)"', (ROOT / "cardsite/settings.py").read_text()))
+    names = set(re.findall(r'(?:env\.\w+|_path|_switch)\("(\w+)"', (ROOT / "cardsite/settings.py").read_text()))
     assert names == set(re.findall(r"^\| `([A-Z_]+)` \|", PAGES[ROOT / "docs/commands.md"], re.MULTILINE))
 
 

@@ -9,10 +9,11 @@ from django import forms
 from django.core.exceptions import ObjectDoesNotExist, ValidationError
 
 from cards.assets import picture_type
-from cards.library.diff import Difference, differences
+from cards.library.diff import Difference
 from cards.library.values import unix_lines
 from cards.models import Artwork, BaseCard, Change, Stored
 from cards.models.artwork import MAX_BYTES
+from cards.models.stored import stored_differences
 from cards.store.history import versions
 
 
@@ -86,7 +87,7 @@ class CardForm(forms.ModelForm[BaseCard]):
         if seen == self.initial["seen"]:
             return
         try:
-            changed = differences(json.loads(seen), self._now) if self.saved else []
+            changed = stored_differences(json.loads(seen), self._now) if self.saved else []
         except (ValueError, TypeError, AttributeError, RecursionError):
             changed = []
         last = self.saved and versions(self.instance.shape.ruleset, self.saved.pk).first()

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 
 from cards.models import MODELS, BaseCard, Change, Snapshot, Source
-from cards.store.history import plan_restore, plan_undo, versions, who_and_when
+from cards.store.history import plan_restore, plan_undo, versions, when, who_and_when
 
 from .pages import admin_url, confirm_plan, page, permission, require
 
@@ -24,7 +24,7 @@ def _snapshots_page(
     rows = [
         {
             "snapshot": snapshot,
-            "current": now.get(snapshot.card_pk) == snapshot.edit.latest,
+            "current": now.pop(snapshot.card_pk, None) == snapshot.edit.latest,
             "history_url": admin_url(model, "history", snapshot.card_pk),
         }
         for snapshot in shown
@@ -52,11 +52,15 @@ def deleted_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
 
 @admin.register(Change)
 class ChangeAdmin(admin.ModelAdmin[Change]):
-    list_display = ("created_at", "author", "source", "note", "ruleset", "summary")
-    list_display_links = ("created_at", "summary")
+    list_display = ("when", "author", "source", "note", "ruleset", "summary")
+    list_display_links = ("when", "summary")
     list_filter = ("source", "ruleset", "author")
     search_fields = ("summary", "note", "author")
     show_facets = admin.ShowFacets.NEVER
+
+    @admin.display(ordering="created_at")
+    def when(self, change: Change) -> str:
+        return when(change)
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -109,5 +113,5 @@ class ChangeAdmin(admin.ModelAdmin[Change]):
             lambda outcome: page(request, model, "confirm.html", title, about=about, verb="Restore", **outcome),
             Source.RESTORE,
             version,
-            then=lambda plan: admin_url(model, "change", snapshot.card_pk),
+            then=lambda change: admin_url(model, "change", snapshot.card_pk),
         )

@@ -50,7 +50,7 @@ def confirm_plan(
     note: str,
     *,
     undoes: Change | None = None,
-    then: Callable[[store.Plan], str] | None = None,
+    then: Callable[[Change | None], str] | None = None,
 ) -> HttpResponse:
     """Shows a plan, and applies it when the POST confirms that very plan. One that has changed is shown again.
 
@@ -62,8 +62,9 @@ def confirm_plan(
             with store.change(request.user, source, note) as writer:
                 plan = _permitted(request, make_plan())
                 if plan.fingerprint == confirmed:
-                    _tell(request, plan, writer.apply(plan, undoes=undoes))
-                    return redirect(then(plan) if then else admin_url(plan.model, "changelist"))
+                    change = writer.apply(plan, undoes=undoes)
+                    _tell(request, plan, change)
+                    return redirect(then(change) if then else admin_url(plan.model, "changelist"))
         else:
             plan = _permitted(request, make_plan())
         plan.check()

@@ -40,7 +40,9 @@ def _warnings(model: type[BaseCard], unsaved: Unsaved) -> Iterator[Note]:
         return
     problems = list(model.shape.validate(card, Library.current().card_format, draft=stored.draft))
     if not any(problem.is_error for problem in problems):
-        problems += reviewed(model.shape.ruleset).review.warnings(card, saved_as=saved.card.id if saved else None)
+        library = reviewed(model.shape.ruleset)
+        problems += library.review.warnings(card, saved_as=saved.card.id if saved else None)
+        problems += library.paths.warnings(stored, saved.pk if saved else None)
         if settings.CARDSITE_ASSETS_DIR:
             folder = AssetsFolder(settings.CARDSITE_ASSETS_DIR)
             problems += artwork_warnings(folder, card.texture_path, uploaded=bool(stored.artwork))

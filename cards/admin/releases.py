@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 
 from cards.library.problems import Refused, listing
 from cards.models import MODELS, Release, ReleaseFile, Source
+from cards.models.rows import sentence
 from cards.store.importing import plan_rollback
 from cards.store.releases import Candidate, make_release
 
@@ -57,7 +58,7 @@ class ReleaseAdmin(admin.ModelAdmin[Release]):
                 messages.success(request, f"Released {release}.")
                 return redirect(admin_url(Release, "change", release.pk))
         except Refused as refusal:
-            context["problems"] = listing(refusal.problems)
+            context["problems"] = [sentence(line) for line in listing(refusal.problems)]
         try:
             candidate = Candidate.gather()
             context |= {"candidate": candidate, "notes": _notes(candidate.release)}

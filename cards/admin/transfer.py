@@ -17,7 +17,7 @@ from cards.library.merge import Merger
 from cards.library.problems import Refused, count, listing
 from cards.library.reader import CardFile, valid_cards
 from cards.library.shapes import BATTLE, Definition
-from cards.models import BaseCard, ReleaseFile, Source, SyncedFile
+from cards.models import BaseCard, Change, ReleaseFile, Source, SyncedFile
 from cards.store import artwork, syncing
 from cards.store.exporting import Export
 from cards.store.history import overwritten_edits
@@ -50,7 +50,7 @@ class ImportForm(forms.Form):
     def __init__(self, request: HttpRequest, model: type[BaseCard]) -> None:
         super().__init__(*((request.POST.copy(), request.FILES) if request.method == "POST" else ()))
         self.shape = model.shape
-        synced = SyncedFile.objects.filter(ruleset=model.shape.ruleset).defer("content").order_by("-synced_at")[:30]
+        synced = syncing.bases(model.shape.ruleset).defer("content")[:30]
         releases = ReleaseFile.objects.filter(ruleset=model.shape.ruleset).order_by("-pk")
         self.fields["base"].choices = [  # type: ignore[attr-defined]
             ("", "Nothing: the file's cards replace ours"),
@@ -128,8 +128,8 @@ def import_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
         found["overwritten"] = listing(list(overwritten_edits(result.plan))) if base is None else []
         return result.plan
 
-    def remember(plan: store.Plan) -> str:
-        syncing.remember(f"{name}, as {request.user} imported it", plan.ruleset, found["cards"])
+    def remember(change: Change | None) -> str:
+        syncing.remember(f"{name}, as {request.user} imported it", model.shape.ruleset, found["cards"], change)
         return admin_url(model, "changelist")
 
     return confirm_plan(request, make_plan, show, Source.IMPORT, name, then=remember)
@@ -149,9 +149,11 @@ def export_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
 
 
 def _download(request: HttpRequest, export: Export, name: str) -> HttpResponse:
-    content = export.content(name)
     if name.endswith(".zip"):
-        content = artwork.zip_of(artwork.uploads_by_path(export.stored), {f"configs/{export.shape.filename}": content})
+        files = {f"configs/{export.shape.filename}": export.content()}
+        content = artwork.zip_of(artwork.uploads_by_path(export.stored), files)
+    else:
+        content = export.content(name)
     # So that it can be picked as the base of a merge when it comes back.
     syncing.remember(f"{name}, as {request.user} downloaded it", export.shape.ruleset, export.cards)
     headers = {"Content-Disposition": content_disposition_header(True, name)}

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from types import ModuleType
 
 from .definitions import Format
+from .problems import CardLoadError, Problem
 from .progress import Track, untracked
 from .reader import CardFile, read_json
 from .shapes import D, Shape
@@ -14,7 +15,11 @@ from .writer import dump_cards
 
 
 def is_sheet(name: str) -> bool:
-    return PurePath(name).suffix.lower() in (".csv", ".xlsx")
+    """Refuses a name that promises some other kind of file: all the rest are taken for JSON."""
+    suffix = PurePath(name).suffix.lower()
+    if suffix in (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".tsv", ".zip"):
+        raise CardLoadError(f"cards are read and written as .json, .csv or .xlsx, not as {suffix}")
+    return suffix in (".csv", ".xlsx")
 
 
 def _container(name: str) -> ModuleType:
@@ -23,7 +28,12 @@ def _container(name: str) -> ModuleType:
 
 
 def read_file(name: str, data: bytes, shape: Shape[D], track: Track = untracked) -> CardFile[D]:
-    return read_rows(_container(name).read(data), shape) if is_sheet(name) else read_json(data, shape, track)
+    if not is_sheet(name):
+        return read_json(data, shape, track)
+    notes: list[Problem] = []
+    file = read_rows(_container(name).read(data, notes), shape)
+    file.notes += notes
+    return file
 
 
 def write_file(name: str, cards: Sequence[D], shape: Shape[D], format: Format) -> bytes:

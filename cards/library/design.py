@@ -1,9 +1,10 @@
 """Design checks: warnings about valid cards, which never block anything."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
-from .definitions import CardDefinition
+from .definitions import CardDefinition, Target
 from .problems import Level, Location, Problem
 from .ranking import Ranking, at_least_as_good, is_comparable
 from .shapes import Definition
@@ -19,6 +20,7 @@ KINDS = {
     "upgrade": "Upgrade is no better",
     "artwork": "Artwork",
 }
+_TO_ALL = re.compile(r"\bto (?:all enemies|(?:every|each) enemy)\b", re.IGNORECASE)
 
 
 def warning(code: str, message: str, path: Location = ()) -> Problem:
@@ -55,6 +57,8 @@ def text_warnings(card: CardDefinition) -> Iterator[Problem]:
     for prefix, side in (((), card), (("upgrade",), card.upgrade)):
         for mismatch in check_text(side.description, side.effects) if side else ():
             yield warning("text", mismatch.message, (*prefix, "description"))
+        if side and card.target == Target.SINGLE_ENEMY and (found := _TO_ALL.search(side.description)):
+            yield warning("text", f"the text says “{found[0]}”, but the target is one enemy", (*prefix, "description"))
 
 
 def _likenesses(card: Definition) -> Iterator[tuple[str, Hashable]]:

@@ -20,6 +20,7 @@ from .validation import detect_format, place_in_list, repeated_ids, size_fault
 DEFAULT_PATH = "configs/cards.json"
 #: The code of a note on a value that could not be read at all, which makes its other problems noise.
 UNREADABLE = "unreadable"
+_COMBAT_KEYS = {"decks", "enemies", "encounters"}
 NO_CARDS = Problem("the list is empty, and the game needs at least one card", ("cards",), code="empty")
 
 
@@ -100,7 +101,8 @@ def read_json(data: bytes, shape: Shape[D], track: Track = untracked) -> CardFil
     entries = Fields(document, ("cards",), notes, others=Level.WARNING).get("cards")
     if not isinstance(entries, list):
         found = "is missing" if entries is None else f"must be a list, got {show(entries)}"
-        raise CardLoadError(f'the "cards" list {found}')
+        hint = ". Decks, enemies and encounters come in by `combat import`" * bool(_COMBAT_KEYS & document.keys())
+        raise CardLoadError(f'the "cards" list {found}{hint}')
     file = read_entries(entries, shape, track)
     file.notes += notes
     return file
@@ -128,4 +130,5 @@ def refuse_other_ruleset(keys: Iterable[str], expected: Shape[Any]) -> None:
     if fit(best) > fit(expected):
         raise CardLoadError(
             f"this looks like a file of {best.label} cards, not {expected.label} cards: use --ruleset {best.ruleset}"
+            f", or Import on the list of {best.label} cards"
         )

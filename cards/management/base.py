@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError
 from rich.console import Console
 from rich.progress import track
@@ -16,9 +16,8 @@ from cards.library.problems import Problem, Refused, listing, printable
 from cards.library.progress import T
 
 
-class WrongUsage(CommandError):
-    def __init__(self, message: str) -> None:
-        super().__init__(message, returncode=2)
+class WrongUsage(Exception):
+    """Options that do not go together."""
 
 
 class SiteCommand(BaseCommand):
@@ -46,6 +45,9 @@ class SiteCommand(BaseCommand):
             if len(refusal.problems) > 1:
                 self.warn("Nothing was changed.")
             raise SystemExit(1) from refusal
+        except WrongUsage as error:
+            self.fail_with([Problem(str(error))])
+            raise SystemExit(2) from error
         except KeyboardInterrupt:
             self.warn("Stopped.")
             raise SystemExit(130) from None

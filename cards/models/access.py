@@ -1,6 +1,7 @@
 import hashlib
 import secrets
 
+from django.core.exceptions import ValidationError
 from django.db import models
 
 
@@ -19,6 +20,11 @@ class ApiKey(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        """This also keeps a reload of the page that shows a new key from making a second."""
+        if not self.revoked_at and ApiKey.objects.filter(name=self.name, revoked_at=None).exclude(pk=self.pk).exists():
+            raise ValidationError({"name": "A key in use has this name. Revoke that one, or choose another name."})
 
     def generate(self) -> str:
         """Gives this row a new key and returns it. Only its digest is kept."""

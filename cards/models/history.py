@@ -32,8 +32,8 @@ class Change(models.Model):
     created_at = models.DateTimeField("when", auto_now_add=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     #: Outlives the account, and names a command's user too.
-    author = models.TextField("who")
-    source = models.CharField("from", max_length=20, choices=Source)
+    author = models.TextField()
+    source = models.CharField(max_length=20, choices=Source)
     note = models.TextField(blank=True)
     ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES)
     summary = models.TextField()

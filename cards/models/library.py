@@ -9,7 +9,7 @@ from django.db import models
 
 from cards.library.definitions import Format
 from cards.library.problems import listing
-from cards.library.validation import validate_card
+from cards.library.validation import NEEDS_EXTENDED, validate_card
 
 from .rows import LibraryRow, choices
 
@@ -39,7 +39,7 @@ class Library(LibraryRow):
     def clean(self) -> None:
         if self.format in tuple(Format):
             errors = [
-                problem.of(f"card {stored.card.id}")
+                str(problem.of(f"card {stored.card.id}")).replace(NEEDS_EXTENDED, "needs the extended format")
                 for stored in apps.get_model("cards.Card").objects.stored()
                 for problem in validate_card(stored.card, self.card_format, draft=stored.draft)
                 if problem.is_error
@@ -64,17 +64,19 @@ class Library(LibraryRow):
 
 
 class SyncedFile(models.Model):
-    """What a path held when it was last imported or exported: the base that shows who changed what since."""
+    """What a path held when it was imported or exported: the base that shows who changed what since."""
 
     path = models.TextField()
     ruleset = models.CharField(max_length=20)
     #: The cards as gzipped JSON.
     content = models.BinaryField()
-    synced_at = models.DateTimeField(auto_now=True)
+    synced_at = models.DateTimeField(auto_now_add=True)
+    #: The import that read it. Once that is undone the library lacks the file's edits again, and this is no base.
+    change = models.ForeignKey("cards.Change", models.CASCADE, null=True, related_name="+")
 
     class Meta:
+        ordering = ("-pk",)
         default_permissions = ()
-        constraints = [models.UniqueConstraint(name="one_base_per_path", fields=["path", "ruleset"])]
 
     def __str__(self) -> str:
         return self.path

@@ -49,6 +49,7 @@ class Release(Frozen):
     name = models.CharField(
         max_length=64,
         unique=True,
+        error_messages={"unique": "A release has this name already, and a release never changes."},
         validators=[
             RegexValidator(rf"\A{NAME_PATTERN}\Z", "Start with a letter or digit, then use those and . _ + - only."),
             not_latest,

@@ -29,6 +29,20 @@ class Stored:
         return cls(shape.from_json(card), draft, artwork, pk, position)
 
 
+def stored_differences(before: Mapping[str, Any] | None, after: Mapping[str, Any] | None) -> list[Difference]:
+    """With the draft mark and the upload in words."""
+
+    def worded(side: Mapping[str, Any] | None) -> dict[str, Any]:
+        data = dict(side or {})
+        if data:
+            data["status"] = "draft" if data.pop("draft", False) else "published"
+        if artwork := data.pop("artwork", None):
+            data["picture"] = f"upload {artwork[:8]}"
+        return data
+
+    return differences(worded(before), worded(after))
+
+
 @dataclass(frozen=True, slots=True)
 class Edit:
     """A card before and after. No `old` means that it is added, no `new` that it is removed."""
@@ -42,7 +56,7 @@ class Edit:
 
     @property
     def differences(self) -> list[Difference]:
-        return differences(*self.to_json())
+        return stored_differences(*self.to_json())
 
     def to_json(self) -> tuple[dict[str, Any] | None, dict[str, Any] | None]:
         return self.old.to_json() if self.old else None, self.new.to_json() if self.new else None

@@ -17,7 +17,9 @@ from cards.models import MODELS, Library, ReleaseFile, Stored
 from . import syncing
 from .plan import card_problems
 
-_DROPPED = ("comment", "other key", "other column")
+#: Codes of what a rewrite drops. Notes in a spreadsheet may exist nowhere else, so only --force drops those.
+_SHEET_NOTES = ("other column", "other sheet")
+_DROPPED = ("comment", "other key", *_SHEET_NOTES)
 
 
 class NoCards(Refused):
@@ -101,6 +103,9 @@ class Destination:
         if self.errors:
             hint = f"{name} has these problems, so it may hold an unfinished edit. Mend it, or replace it with --force"
             raise Refused([*self.errors[:20], Problem(hint)])
+        if notes := [problem for problem in self.extras if problem.code in _SHEET_NOTES]:
+            hint = f"{name} holds more than cards, and an export would drop that. Use another name, or --force"
+            raise Refused([*notes, Problem(hint)])
         base = syncing.recall(self.path, ruleset)
         edits = [*syncing.foreign_edits(self.file.cards, base or (), self.export.cards, ordered=self.file.ordered)]
         if self.file.cards and edits:

@@ -23,8 +23,12 @@ def versions(ruleset: str, *pks: int) -> QuerySet[Snapshot]:
     return Snapshot.objects.filter(change__ruleset=ruleset, card_pk__in=integers(pks)).select_related("change")
 
 
+def when(change: Change) -> str:
+    return f"{timezone.localtime(change.created_at):%Y-%m-%d %H:%M %Z}"
+
+
 def who_and_when(change: Change) -> str:
-    return f"{change.author}, {timezone.localtime(change.created_at):%Y-%m-%d %H:%M %Z}"
+    return f"{change.author}, {when(change)}"
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,17 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from django.db.models import QuerySet
+
 from cards.library.diff import differences
 from cards.library.problems import Problem, printable
 from cards.library.shapes import SHAPES, Definition, to_json
-from cards.models import SyncedFile
+from cards.models import Change, SyncedFile
 
 from .importing import reordered
+
+#: Versions that are kept of each path: for undoing imports, and for merging a download that is not the latest.
+KEPT = 10
 
 
 def _key(path: Path | str) -> str:
@@ -19,16 +24,22 @@ def _key(path: Path | str) -> str:
     return printable(os.path.normcase(os.path.realpath(path)) if isinstance(path, Path) else path)
 
 
-def remember(path: Path | str, ruleset: str, cards: Sequence[Definition]) -> None:
+def bases(ruleset: str) -> QuerySet[SyncedFile]:
+    """Newest first."""
+    return SyncedFile.objects.filter(ruleset=ruleset, change__undone_by=None)
+
+
+def remember(path: Path | str, ruleset: str, cards: Sequence[Definition], imported: Change | None = None) -> None:
     content = gzip.compress(json.dumps([to_json(card) for card in cards]).encode(), compresslevel=1, mtime=0)
-    synced, created = SyncedFile.objects.get_or_create(path=_key(path), ruleset=ruleset, defaults={"content": content})
-    if not created and bytes(synced.content) != content:
-        synced.content = content
-        synced.save()
+    last = bases(ruleset).filter(path=_key(path)).first()
+    if not last or bytes(last.content) != content:
+        SyncedFile.objects.create(path=_key(path), ruleset=ruleset, content=content, change=imported)
+        oldest = SyncedFile.objects.filter(path=_key(path), ruleset=ruleset).values("pk")[KEPT:]
+        SyncedFile.objects.filter(pk__in=oldest).delete()
 
 
 def recall(path: Path, ruleset: str) -> list[Definition] | None:
-    synced = SyncedFile.objects.filter(path=_key(path), ruleset=ruleset).first()
+    synced = bases(ruleset).filter(path=_key(path)).first()
     return synced_cards(synced) if synced else None
 
 

@@ -2,6 +2,7 @@
 
 import zlib
 from functools import cached_property
+from math import sqrt
 from typing import Any
 from urllib.parse import urlencode
 
@@ -97,10 +98,15 @@ def card_face(context: template.Context, card: Any, **options: Any) -> dict[str,
         "card": card,
         "picture": pictures.url(card, options["upload"] if "upload" in options else pictures.upload(card)),
         "emblem": EMBLEMS.get(face["emblem"], _SUN),
-        "wordy": len(card.description or "") + len(face.get("rule", "")) > 90,
+        "text_size": _text_size(len(card.description or "") + len(face.get("rule", ""))),
         "hue": seed % 50 - 25,
         "hills": [[38 + (seed >> (3 * step + layer)) % 12 + 9 * layer for step in range(5)] for layer in (0, 1)],
     }
+
+
+def _text_size(length: int) -> str:
+    """The font size, in cqw, at which a long text still fits its box. Empty for one that fits as it is."""
+    return f"{max(3.2, min(5.5, sqrt(4600 / length))):.1f}" if length > 90 else ""
 
 
 def _battle(card: Any) -> dict[str, Any]:

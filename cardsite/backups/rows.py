@@ -13,7 +13,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper as Database
 
 from cards import store
-from cards.models import Library
+from cards.models import ApiKey, Library
 from cardsite.roles import make_roles
 
 _BATCH = 100  # Small, as a row can hold a picture or a release.
@@ -27,7 +27,10 @@ def back_up_into(scratch: Database) -> None:
 
 def restore_from(scratch: Database) -> None:
     with store.locked():
+        revoked = dict(ApiKey.objects.exclude(revoked_at=None).values_list("digest", "revoked_at"))
         _replace_rows(scratch, connections[DEFAULT_DB_ALIAS])
+        for digest, when in revoked.items():  # A key that has leaked must not come back to life.
+            ApiKey.objects.filter(digest=digest, revoked_at=None).update(revoked_at=when)
         ContentType.objects.clear_cache()
         emit_post_migrate_signal(0, False, DEFAULT_DB_ALIAS)  # Permissions that are newer than the backup.
         make_roles()

@@ -148,3 +148,30 @@ def test_the_other_rulesets_have_a_live_face_too(ruleset, data, page):
     page.goto(f"/admin/cards/{ruleset}card/{row.pk}/change/")
     page.get_by_label("Name:").fill("Renamed")
     expect(page.locator(".face-name")).to_have_text("Renamed")
+
+
+def test_a_save_after_signing_out_keeps_what_was_typed(page, admin_user):
+    [row] = add_cards(card())
+    page.goto(f"/admin/cards/card/{row.pk}/change/")
+    page.get_by_label("Cost:").fill("5")
+    page.context.clear_cookies()
+    button(page, "Save").click()
+    expect(page.locator("#preview")).to_contain_text("Not saved")
+    other = page.context.new_page()
+    other.goto("/admin/login/")
+    other.get_by_label("Username").fill(admin_user.username)
+    other.get_by_label("Password").fill("password")
+    button(other, "Log in").click()
+    other.wait_for_url("**/admin/")
+    button(page, "Save").click()
+    expect(page.locator(".messagelist")).to_contain_text("was changed")
+    assert library()[0]["cost"] == 5
+
+
+def test_a_copys_path_follows_its_new_id_after_a_refusal(page):
+    [row] = add_cards(card())
+    page.goto(f"/admin/cards/card/{row.pk}/change/")
+    button(page, "Save as new").click()
+    expect(page.locator("#preview .bad")).to_be_visible()
+    page.locator("#id_game_id").fill("hook")
+    expect(page.get_by_label("Texture path")).to_have_value("images/cards/hook.png")

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 from django.core.management import call_command
+from django.utils import timezone
 
 from cards.models import ApiKey, Card, Snapshot
 from cardsite.backups import archive
@@ -108,3 +109,13 @@ def test_a_backup_replaces_a_database_that_is_beyond_reading(backup, new_site, t
 
 def test_a_backup_does_not_replace_another_kind_of_file(run, write):
     assert "is no backup" in run("backup", write(card())).err
+
+
+def test_a_restore_names_the_releases_that_go_and_revives_no_key(backup, run):
+    ApiKey.objects.create(name="leaked", digest="x")
+    run("cards", "release", "1.0")
+    run("backup", backup)
+    ApiKey.objects.update(revoked_at=timezone.now())
+    run("cards", "release", "2.0")
+    assert "the backup lacks 1 release: 2.0." in run("restore", backup, "--no-input").err
+    assert ApiKey.objects.get().revoked_at

@@ -31,7 +31,7 @@ def test_editors_an_importer_and_readers_at_once(site, write, tmp_path):
         while saved < EDITS:
             form = Form(signed_in, admin_url("change", shared.pk))
             response = form.set(cost=int(form["cost"]) + 1).post()
-            assert response.status_code == 302 or "changed this card first" in response.text
+            assert response.status_code == 302 or "changed this card while you had it open" in response.text
             saved += response.status_code == 302
 
     def importer():

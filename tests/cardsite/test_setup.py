@@ -96,3 +96,12 @@ def test_serve_serves_a_styled_site_and_stops_whole(stop, new_site, tmp_path):
 
 def test_serve_stays_on_loopback_until_hosts_are_named(run):
     assert "CARDSITE_ALLOWED_HOSTS" in run("serve", "--host", "0.0.0.0").err
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("CARDSITE_TIME_ZONE", "Mars"), ("CARDSITE_HTTPS", "banana"), ("CARDSITE_ALLOWED_HOSTS", "https://localhost")],
+)
+def test_a_bad_setting_is_named(new_site, name, value):
+    new_site.env[name] = value
+    assert new_site.run("check").stderr.startswith(f"Cardsite cannot start: {name}")

@@ -28,7 +28,7 @@ def write(rows: Iterable[Row]) -> bytes:
     return out.getvalue().encode("utf-8-sig")  # Without the mark, Excel reads accents as Windows-1252.
 
 
-def read(data: bytes) -> Iterator[Row]:
+def read(data: bytes, notes: list[Problem]) -> Iterator[Row]:
     text, _ = decode(data)
     if not text.strip():
         raise CardLoadError("the file is empty")

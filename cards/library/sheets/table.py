@@ -78,6 +78,8 @@ class SheetFile(CardFile[D]):
         return f"row {self.row_numbers[index]}" + ("" if id_fault(card_id) else f" ({card_id})")
 
     def locate(self, index: int, problem: Problem) -> Problem:
+        if not problem.path:
+            return super().locate(index, problem)
         steps = 2 if problem.path[:1] == ("upgrade",) else 1
         name, within = ".".join(map(str, problem.path[:steps])), problem.path[steps:]
         name = "upgrade.name" if name == "upgrade" else name

@@ -14,7 +14,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
 from .. import limits
-from ..problems import CardLoadError
+from ..problems import CardLoadError, Level, Problem, show
 from .table import HEADER_WITHIN, NUMBERS, Row, Unreadable, heading_count
 
 _EXCEL_ROWS = 1_048_576
@@ -55,8 +55,8 @@ def _cell(sheet: Any, value: Any, **style: object) -> Any:
     return cell
 
 
-def read(data: bytes) -> Iterator[Row]:
-    """The rows of the sheet that has the cards' header."""
+def read(data: bytes, notes: list[Problem]) -> Iterator[Row]:
+    """The rows of the sheet that has the cards' header. Each other sheet that holds anything gets a note."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > limits.FILE_BYTES:
@@ -67,6 +67,11 @@ def read(data: bytes) -> Iterator[Row]:
         best = [sheet for sheet, score in zip(sheets, scores, strict=True) if score == max(scores)]
         if len(best) > 1 and max(scores) > 1:
             raise CardLoadError(f"the sheets {' and '.join(sheet.title for sheet in best)} all hold cards: keep one")
+        notes += (
+            Problem(f"the sheet {show(sheet.title)} is ignored", (), Level.WARNING, "other sheet")
+            for sheet in sheets
+            if sheet is not best[0] and any(map(any, _rows(sheet)))
+        )
         yield from _rows(best[0])
     except CardLoadError:
         raise

@@ -8,7 +8,7 @@ from functools import lru_cache
 from ..definitions import EffectDefinition, Effects
 from ..effects import EFFECTS, Duration
 from ..problems import count
-from .claims import Claim, sentences
+from .claims import Claim, mentions_apart, sentences
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,7 @@ def check_text(text: str, effects: Effects) -> tuple[Mismatch, ...]:
 
     unstated = list(effects)
     mismatches = list(_check_amounts(amounts, effects, unstated, has_durations=bool(durations)))
+    stated = {effect.type for effect in effects if effect not in unstated}
     for effect in unstated:
         stated_otherwise = any(effect.type in claim.types and claim.is_plain for claim in amounts)
         repeats = effects.count(effect) > unstated.count(effect)
@@ -41,7 +42,8 @@ def check_text(text: str, effects: Effects) -> tuple[Mismatch, ...]:
             or (stray_numbers and not mentions and not EFFECTS[effect.type].scales)
         ):
             continue
-        if effect.type not in mentions or (stated_otherwise and EFFECTS[effect.type].scales):
+        overlooked = stated_otherwise or not mentions_apart(text, effect.type, stated - {effect.type})
+        if effect.type not in mentions or (overlooked and EFFECTS[effect.type].scales):
             mismatches.append(Mismatch(f"the text does not mention {effect}"))
     return (*mismatches, *_check_durations(durations, effects, mentions))
 

@@ -15,6 +15,7 @@ _TURNS = re.compile(r"(?: more| full| whole)?[ -](?:turn|round)s?\b", re.IGNOREC
 _FILLER_AFTER = r"(?:[ -](?!(?:and|then|to|for|on|at|in|or|times|enem\w+|foes?|cards?|targets?)\b)[a-z]+){0,2}?[ -]"
 _FILLER_BEFORE = r"(?: (?!(?:and|then|or)\b)[a-z']+){0,4}?(?::| by| for| of| to)? [+x×]?"
 _COUNTS_OTHERS = re.compile(r" (?:times|enem\w+|foes?|cards?|targets?|random|of (?:the|your|them))\b", re.IGNORECASE)
+_IS = re.compile(r" (?:is|was|are|were)\b(?![^.!?]*[0-9])", re.IGNORECASE)
 _RULES_VERB = re.compile(
     r"\W*(?:then |also )?(?:deal|gain|apply|heal|restore|recover|remove|reduce|inflict|cleanse|give|grant|make)\b",
     re.IGNORECASE,
@@ -79,6 +80,13 @@ def sentences(text: str) -> tuple[Sentence, ...]:
 
 def _mentioned(text: str) -> frozenset[str]:
     return frozenset(name for name, pattern in _MENTION.items() if pattern.search(text))
+
+
+def mentions_apart(text: str, name: str, others: set[str]) -> bool:
+    """Whether it is mentioned in words that are not those of other effects, nor the subject of "Poison is…"."""
+    for other in others:
+        text = _MENTION[other].sub("", text)
+    return any(not _IS.match(text, found.end()) for found in _MENTION[name].finditer(text))
 
 
 def _claims(sentence: str, offset: int, mentions: frozenset[str]) -> Iterator[Claim]:

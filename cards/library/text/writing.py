@@ -1,5 +1,7 @@
 """Writes rules sentences from effects."""
 
+import re
+
 from ..definitions import EffectDefinition, Effects, Target
 from ..effects import EFFECTS
 from ..problems import count
@@ -23,10 +25,17 @@ def sentence_for(effect: EffectDefinition, target: str) -> str:
 def rewrite_text(text: str, effects: Effects, target: str) -> str:
     """The text with new rules sentences where its first old one stood, or at its end. Flavour stays as it is."""
     rules = " ".join(sentence_for(effect, target) for effect in effects)
-    old = [sentence.text for sentence in sentences(text) if sentence.is_rules]
+    found = sentences(text)
+    # "Stab for 4." has no word that we know, but nothing else states that amount.
+    stated = {claim.number for sentence in found for claim in sentence.claims if claim.types}
+    unstated = {str(effect.value) for effect in effects if effect.value not in stated and EFFECTS[effect.type].scales}
+    old = [s.text for s in found if s.is_rules or any(text[c.start : c.end] in unstated for c in s.claims)]
     if not old:
         return f"{text.rstrip()} {rules}".strip()
     before, _, after = text.partition(old[0].strip())
+    lead_in, colon, _ = old[0].strip().partition(": ")
+    if colon and not any(sentence.claims or sentence.mentions for sentence in sentences(lead_in)):
+        before += lead_in + colon
     for sentence in old[1:]:
-        after = after.replace(sentence, "", 1)
+        after = re.sub(rf"\n{re.escape(sentence)}$|{re.escape(sentence)}", "", after, count=1, flags=re.MULTILINE)
     return f"{before}{rules}{after}".strip()

@@ -29,9 +29,9 @@ class Check(SiteCommand):
     def run(self, *, ruleset: str, assets: Path | None, **options: Any) -> None:
         path, assets = paths.chosen_path(options["path"], ruleset), assets or settings.CARDSITE_ASSETS_DIR
         summary: dict[str, Any] = {"cards": 0, "format": None}
+        if assets and not assets.is_dir():
+            raise Refused(f"the assets folder {assets} does not exist")
         try:
-            if assets and not assets.is_dir():
-                raise Refused(f"the assets folder {assets} does not exist")
             file = paths.read_cards(path, ruleset, self.track)
             # An empty `lore` or `upgrade` key is no content, but only builds that read the extended format take it.
             format = Format(options["format"] or (Format.EXTENDED if file.has_empty_extended_keys else file.format))

@@ -11,7 +11,7 @@ from cards.library.problems import LISTED, Refused, count, listing
 from cards.library.shapes import Definition
 from cards.management import paths
 from cards.management.base import SiteCommand, WrongUsage
-from cards.models import Source
+from cards.models import Change, Source
 from cards.store import importing, syncing
 from cards.store.history import overwritten_edits
 from cards.store.releases import find_release, release_file
@@ -45,7 +45,8 @@ class Import(SiteCommand):
         file = release_file(name, ruleset)
         with store.change(source=Source.IMPORT, note=f"release {file.release}") as change:
             result = importing.plan_rollback(file)
-            overwritten = self.carry_out(change, result, dry_run)
+            overwritten = list(overwritten_edits(result.plan))
+            self.carry_out(change, result, dry_run)
         self.report(result, overwritten, dry_run)
         if others := [other.ruleset for other in file.release.files.defer("content") if other.ruleset != ruleset]:
             self.say(f"The release also has {' and '.join(others)} cards, which --ruleset rolls back.")
@@ -64,28 +65,28 @@ class Import(SiteCommand):
                 track=self.track,
             )
             importing.refuse_conflicts(merger)
-            overwritten = self.carry_out(change, result, dry_run)
+            overwritten = [] if options["merge"] else list(overwritten_edits(result.plan))
+            imported = self.carry_out(change, result, dry_run)
             if path != paths.STANDARD and not dry_run:
-                syncing.remember(Path(path), ruleset, file.cards)
-        self.report(result, [] if options["merge"] else overwritten, dry_run)
+                syncing.remember(Path(path), ruleset, file.cards, imported)
+        advice = (
+            "--merge keeps both sides' edits." if dry_run else "To keep both sides' edits, undo it and use --merge."
+        )
+        self.report(result, overwritten, dry_run, advice)
 
-    def carry_out(self, change: store.Writer, result: importing.Import, dry_run: bool) -> list[object]:
-        overwritten: list[object] = list(overwritten_edits(result.plan))
-        if dry_run:
-            result.plan.check()
-        else:
-            change.apply(result.plan, self.track)
-        return overwritten
+    def carry_out(self, change: store.Writer, result: importing.Import, dry_run: bool) -> Change | None:
+        if not dry_run:
+            return change.apply(result.plan, self.track)
+        result.plan.check()
+        return None
 
-    def report(self, result: importing.Import, overwritten: Sequence[object], dry_run: bool) -> None:
+    def report(self, result: importing.Import, overwritten: Sequence[object], dry_run: bool, *advice: str) -> None:
         self.warn_of(result.warnings)
         self.say(*describe(result.plan))
         if overwritten:
             self.say(f"This {'would overwrite' if dry_run else 'overwrote'} edits made in the admin:")
             self.say(*(f"  {line}" for line in listing(overwritten)))
-            self.say(
-                "--merge keeps both sides' edits." if dry_run else "`cards undo` takes it back; --merge keeps both."
-            )
+            self.say(*["`cards undo` takes it back."] * (not dry_run), *advice)
         summary = f"{result.plan.summary}; {result.unchanged:,} unchanged."
         self.say(f"Dry run, nothing was saved: {summary}" if dry_run else summary[0].upper() + summary[1:])
         if result.kept:

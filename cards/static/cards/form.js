@@ -11,19 +11,31 @@ const [effects, upgradeEffects] = [...form.querySelectorAll(".effects")].map((li
 let unsaved = Boolean(document.querySelector(".errornote"));
 let timer, request, chosenPicture;
 
+async function post(signal) {
+  // Signing in again, in another tab, replaces the token.
+  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/);
+  if (token) field("csrfmiddlewaretoken").value = token[1];
+  const body = new FormData(form);
+  body.delete("upload");
+  const response = await fetch(preview.dataset.url, { method: "POST", body, signal, redirect: "error" });
+  if ([403, 502, 503, 504].includes(response.status)) throw new Error(response.statusText);
+  return response;
+}
+
+function sayAway(what) {
+  preview.innerHTML = `<p class="callout bad">${what}: the server is away, or you are signed out. Sign in again in another tab, then go on here.</p>`;
+}
+
 async function refresh() {
   clearTimeout(timer);
   request?.abort();
   request = new AbortController();
-  const body = new FormData(form);
-  body.delete("upload");
   try {
-    const response = await fetch(preview.dataset.url, { method: "POST", body, signal: request.signal, redirect: "error" });
+    const response = await post(request.signal);
     if (!response.ok) throw new Error(response.statusText);
     preview.innerHTML = await response.text();
   } catch (error) {
-    if (error.name === "AbortError") return false;
-    preview.innerHTML = '<p class="callout bad">No preview: the server is away, or you are signed out. Sign in again in another tab, then go on here.</p>';
+    if (error.name !== "AbortError") sayAway("No preview");
     return false;
   }
   const invalid = [...preview.querySelectorAll(".bad [data-input]")].map((note) => note.dataset.input);
@@ -46,16 +58,17 @@ function addButton(parent, label, onclick) {
 }
 
 function suggestFromName() {
-  // A suggestion is replaced only while the designer has not typed over it.
-  const suggested = { game_id: "", texture_path: "" };
+  let ending = field("texture_path").value.endsWith(".jpg") ? "jpg" : "png";
+  const path = (file = slug(field("game_id").value)) => file && `images/cards/${file}.${ending}`;
+  // A suggestion is replaced only while the designer has not typed over it. A refused form comes back with its own.
+  const suggested = { game_id: slug(field("name").value), texture_path: path() };
   const suggest = (name, value) => {
     if (field(name).value === suggested[name]) field(name).value = suggested[name] = value;
   };
   form.addEventListener("input", ({ target }) => {
     if (target.name === "name") suggest("game_id", slug(target.value));
-    const file = slug(field("game_id").value);
-    const ending = field("upload").files[0]?.type === "image/jpeg" ? "jpg" : "png";
-    if (["name", "game_id", "upload"].includes(target.name)) suggest("texture_path", file && `images/cards/${file}.${ending}`);
+    if (target.name === "upload") ending = target.files[0]?.type === "image/jpeg" ? "jpg" : "png";
+    if (["name", "game_id", "upload"].includes(target.name)) suggest("texture_path", path());
   });
 }
 
@@ -102,6 +115,11 @@ function offerPicture() {
   const update = () => {
     chosenPicture = upload.files[0] && URL.createObjectURL(upload.files[0]);
     remove.hidden = !chosenPicture && !field("artwork").value;
+    upload.setCustomValidity("");
+    if (chosenPicture) createImageBitmap(upload.files[0]).catch(() => {
+      upload.setCustomValidity("This is not a picture.");
+      upload.reportValidity();
+    });
   };
   upload.addEventListener("input", update);
   update();
@@ -125,8 +143,21 @@ form.addEventListener("input", ({ target }) => {
   clearTimeout(timer);
   timer = setTimeout(refresh, 150);
 });
-form.addEventListener("submit", ({ submitter }) => {
-  if (!submitter?.formTarget) unsaved = false;
+// A save that met the sign-in page, or no server, would take what was typed with it. So it asks first.
+form.addEventListener("submit", async (event) => {
+  if (event.submitter?.formTarget || !unsaved) return;
+  event.preventDefault();
+  clearTimeout(timer);
+  request?.abort();
+  try {
+    await post();
+  } catch {
+    sayAway("Not saved");
+    return preview.scrollIntoView({ block: "nearest" });
+  }
+  if (!unsaved) return; // The other click of a double click has sent it.
+  unsaved = false;
+  form.requestSubmit(event.submitter);
 });
 window.addEventListener("beforeunload", (event) => {
   if (unsaved) event.preventDefault();

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from cards.database import ensure_database
 from cards.home import make_home
-from cards.library.problems import Refused, count
+from cards.library.problems import Refused, count, listing
 from cards.management.base import SiteCommand
-from cards.models import MODELS
+from cards.models import MODELS, Release
 from cardsite.backups import open_backup, restore_from, write_backup
 
 
@@ -26,6 +26,11 @@ class Command(SiteCommand):
     def run(self, *, path: Path, no_input: bool, **options: Any) -> None:
         with open_backup(path) as (backup, made):
             contents = f"the backup of {made} ({_contents(backup.alias)})"
+            if later := _later_releases(backup.alias):
+                self.warn(
+                    f"warning: the backup lacks {count(len(later), 'release')}: {', '.join(listing(later, 10))}. "
+                    "Builds and caches may have them, so never use those names again."
+                )
             if not no_input and not self.confirm(f"Replace everything in this site with {contents}?"):
                 raise Refused("not confirmed, so nothing was replaced; --no-input does not ask")
             self.set_aside()
@@ -51,6 +56,16 @@ class Command(SiteCommand):
                     file.rename(f"{name}.damaged-{stamp}{ending}")
             self.warn(f"The database was damaged, and is now {name}.damaged-{stamp}. Restart any running server.")
             ensure_database(self.warn)
+
+
+def _later_releases(alias: str) -> list[str]:
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        return []
+    kept = set(Release.objects.using(alias).values_list("name", flat=True))
+    try:
+        return [name for name in Release.objects.values_list("name", flat=True) if name not in kept]
+    except DatabaseError:  # A new database, or a damaged one.
+        return []
 
 
 def _contents(alias: str) -> str:

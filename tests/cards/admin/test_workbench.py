@@ -196,3 +196,13 @@ def test_the_zip_has_the_art_beside_the_file(admin_client):
 def test_the_card_page_shows_its_warnings(admin_client):
     [row] = add_cards(card(description="Deal 7 damage."))
     assert "The text says 7, but DAMAGE is 6" in card_form(admin_client, row).text
+
+
+def test_cards_that_share_a_path_but_not_an_upload_are_warned_of(admin_client):
+    rows = add_cards(card("a"), card("b", name="Other", cost=2))
+    assert "has this path too" not in card_form(admin_client, rows[0]).text
+    upload_art("a", picture())
+    assert all("has this path too" in card_form(admin_client, row).text for row in rows)
+    assert listed(admin_client, f"{LIST}?warning=artwork") == ["a", "b"]
+    upload_art("b", picture())
+    assert listed(admin_client, f"{LIST}?warning=artwork") == []

@@ -187,3 +187,12 @@ def test_a_key_is_shown_once_and_opens_the_api_until_it_is_revoked(admin_client,
         assert {"private", "public"} & set(response["Cache-Control"].split(", ")) == {"private"}
     admin_client.post(admin_url("changelist", model="apikey"), {"action": "revoke", "_selected_action": row.pk})
     assert client.get(FILE, headers=bearer).status_code == 401
+
+
+def test_sending_the_key_form_again_makes_no_second_key_until_the_first_is_revoked(admin_client):
+    form = Form(admin_client, admin_url("add", model="apikey")).set(name="builds")
+    form.post()
+    assert "A key in use has this name" in form.refused().text
+    Form(admin_client, admin_url("change", ApiKey.objects.get().pk, model="apikey")).save(revoke="on")
+    form.post()
+    assert [key.revoked_at is None for key in ApiKey.objects.order_by("pk")] == [False, True]

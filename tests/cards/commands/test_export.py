@@ -2,10 +2,11 @@ import errno
 import json
 import os
 
+import openpyxl
 import pytest
 
 from cards.models import Effect
-from tests.samples import add_cards, card, edit, file_of, picture, upload_art
+from tests.samples import add_cards, card, edit, file_of, library, picture, upload_art
 
 pytestmark = pytest.mark.django_db
 
@@ -131,3 +132,34 @@ def test_art_needs_a_place_of_its_own(exported, run):
     assert "is also that of a" in run("cards", "export", "--assets", "assets").err
     edit("b", texture_path="configs/cards.json")
     assert "must end in .png" in run("cards", "export", "--assets", ".").err
+
+
+def test_an_undone_import_leaves_the_files_edits_protected_and_mergeable(exported, run):
+    edit("a", cost=6)
+    for cost in (8, 9):
+        exported.write_bytes(theirs := file_of(card("a"), card("b", cost=cost)))
+        run("cards", "import")
+    for _ in range(2):
+        assert run("cards", "undo", "--no-input").code == 0
+    assert (run("cards", "export").code, exported.read_bytes()) == (1, theirs)
+    run("cards", "import", "--merge")
+    assert [each["cost"] for each in library()] == [6, 9]
+
+
+@pytest.mark.parametrize("where", ["column", "sheet"])
+def test_notes_in_a_workbook_go_only_by_force(exported, run, where):
+    run("cards", "export", "n.xlsx")
+    book = openpyxl.load_workbook("n.xlsx")
+    book.create_sheet("Blank")
+    (book.active if where == "column" else book.create_sheet("Notes"))["M1"] = "Notes"
+    book.save("n.xlsx")
+    edit("a", cost=2)
+    refused = run("cards", "export", "n.xlsx")
+    assert (refused.code, f'the {where} "Notes"' in refused.err, "Blank" in refused.err) == (1, True, False)
+    assert run("cards", "export", "n.xlsx", "--force").code == 0
+
+
+@pytest.mark.parametrize("name", ["out.xls", "out.tsv", "out.zip"])
+def test_json_is_not_written_under_the_name_of_another_kind_of_file(exported, run, tmp_path, name):
+    assert ".json, .csv or .xlsx" in run("cards", "export", name, "--force").err
+    assert not (tmp_path / name).exists()

@@ -105,3 +105,9 @@ def test_the_starter_cards_begin_with_the_games_six(game_files):
         return [(c.id, c.cost, c.type, c.rarity, c.target, c.effects) for c in cards]
 
     assert numbers(load_cards(FIXTURES / "cards.json")[:6]) == numbers(load_cards(game_files / "cards-base.json"))
+
+
+@pytest.mark.parametrize(("target", "found"), [("SINGLE_ENEMY", ["text"]), ("ALL_ENEMIES", [])])
+def test_text_about_all_enemies_needs_that_target(target, found):
+    swing = definition(card(description="Deal 6 damage to all enemies.", target=target))
+    assert [problem.code for problem in Review([]).warnings(swing)] == found

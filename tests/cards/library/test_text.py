@@ -39,6 +39,8 @@ def effects(spelling):
         ("Apply 2 Vulnerable.", "VULNERABLE 1 2"),
         ("Apply 3 Poison. Lasts 2 turns.", "POISON 3 2"),
         ("Your attacks deal 2 more damage.", "STRENGTH 2"),
+        ("Deal 4 damage and poison the enemy.", "DAMAGE 4; POISON 3 2"),
+        ("Deal 10 piercing damage, then strike again.", "PIERCE 10; DAMAGE 4"),
         ("+2 Strength", "STRENGTH 2"),
         ("Deal 4 damage and apply 3 Poison for 2 turns, then Feeble for 1 turn.", "DAMAGE 4; POISON 3 2; FEEBLE 1 1"),
     ],
@@ -89,6 +91,8 @@ def test_where_it_is_not_clear_there_is_a_warning_and_no_fix(text, spelling, wor
         ("", "Deal 7 damage to all enemies."),
         ("It bites.", "It bites. Deal 7 damage to all enemies."),
         ("It bites. Gain 2 Block. Apply Feeble.\n“Ouch!”", "It bites. Deal 7 damage to all enemies.\n“Ouch!”"),
+        ("Stab for 7. It stings.", "Deal 7 damage to all enemies. It stings."),
+        ("It whispers: deal 4 damage.\nGain 3 Block.\n\nHush.", "It whispers: Deal 7 damage to all enemies.\n\nHush."),
         ("Deal with the devil. Deal 1 damage.", "Deal with the devil. Deal 7 damage to all enemies."),
     ],
 )
@@ -134,3 +138,14 @@ def test_the_games_descriptions_raise_no_alarm_until_a_number_changes(game_files
             ):
                 changed = (*side.effects[:index], replace(effect, **changes), *side.effects[index + 1 :])
                 assert check_text(side.description, changed), (side.description, changed)
+
+
+@pytest.mark.parametrize(
+    ("text", "spelling", "missed"),
+    [
+        ("Deal 10 piercing damage.", "PIERCE 10; DAMAGE 11", "DAMAGE 11"),
+        ("Poison is a coward's weapon. Deal 4 damage.", "DAMAGE 4; POISON 3 3", "POISON 3 for 3"),
+    ],
+)
+def test_another_effects_words_and_flavour_are_no_mention(text, spelling, missed):
+    assert [found.message for found in check_text(text, effects(spelling))] == [f"the text does not mention {missed}"]
