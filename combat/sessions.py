@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
@@ -45,8 +46,10 @@ def seats_for(ruleset: str, opponent: str | None) -> list[str]:
 
 def with_names(setup: Setup, seats: Sequence[str], names: Sequence[str]) -> Setup:
     """Names the people in a game for two. A blank name is left as it is, and a bot goes by its own."""
-    if len(names) > len(seats) or (names and not isinstance(setup, MatchSetup)):
-        raise Refused("names: only a game for two has named players, one for each seat")
+    if names and not isinstance(setup, MatchSetup):
+        raise Refused("names: only a game for two has named players")
+    if len(names) > len(seats):
+        raise Refused(f"names: there are {len(names)} for {len(seats)} seats")
     if not isinstance(setup, MatchSetup):
         return setup
     chosen = tuple(
@@ -84,18 +87,21 @@ def prepare(
     ruleset: str, encounter: Encounter | None, card_id: str | None = None, upgraded: bool = False
 ) -> tuple[Setup, str, str]:
     """The setup from what is saved now, a title for it, and a notice of what a playtest had to change."""
-    table = TABLES[ruleset]
+    table, lacking = TABLES[ruleset], encounter.deck.lacking_upgrades() if encounter else ""
+    if upgraded and not card_id:
+        raise Refused("upgraded: name the card too")
     if encounter and not card_id:
-        return table.setup(encounter), encounter.name, ""
+        return table.setup(encounter), encounter.name, lacking
     library = DatabaseCards(ruleset, drafts=True)
     if (card := library.get_card(card_id)) is None:
-        raise Refused(f"there is no saved card with the id {show(card_id)}, or it is a draft without effects")
+        raise Refused(f"there is no saved {ruleset} card with the id {show(card_id)}, or it is a draft without effects")
     if upgraded and not getattr(card, "upgrade", None):
         raise Refused(f"{card.name} has no saved upgrade")
     card = upgraded_form(card, library) if upgraded else card
     refuse_errors(problem.of(f"card {card_id}") for problem in RULESETS[ruleset].shape.validate(card, None))
     setup, notice = table.feature(table.setup(encounter) if encounter else None, card)
-    return setup, f"{card.name} in {encounter.name}" if encounter else f"Practice with {card.name}", notice
+    title = f"{card.name} in {encounter.name}" if encounter else f"Practice with {card.name}"
+    return setup, title, f"{notice} {lacking}".strip()
 
 
 def create(
@@ -151,11 +157,17 @@ def restart(session: CombatSession, version: int) -> None:
     _save(session, {"setup": dump_setup(ruleset, setup), "title": title, "notice": notice, **_progress(fresh)})
 
 
-def changed_cards(session: CombatSession, sitting: Sitting) -> list[str]:
-    """The names of the fight's cards that have been edited since it began."""
+def edited_since(session: CombatSession, sitting: Sitting) -> list[str]:
+    """The names of the fight's cards that have been edited since it began, or else what other part has."""
     library, cards = DatabaseCards(session.ruleset, drafts=True), sitting.setup.cards
     latest = {card.id: card for card in library.get_all_cards() if card.id in cards}
-    return [card.name for key, card in cards.items() if (latest.get(key) or find_card(library, key) or card) != card]
+    names = [card.name for key, card in cards.items() if (latest.get(key) or find_card(library, key) or card) != card]
+    if not names and session.encounter:
+        with suppress(Refused):
+            setup = prepare(session.ruleset, session.encounter, session.card, session.upgraded)[0]
+            if with_names(setup, session.seats, sitting.names) != sitting.setup:
+                return ["a deck, an enemy or the encounter"]
+    return names
 
 
 def scenario(session: CombatSession) -> Json:

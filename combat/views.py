@@ -61,7 +61,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
             return redirect(sessions.start(request.user, **form.validated_data))
         except Refused as refusal:
             _report(request, refusal)
-            return redirect("combat:lobby")
+    tried = Encounter.objects.filter(key=request.POST.get("encounter", "")).values_list("ruleset", flat=True).first()
     encounters = Encounter.objects.select_related("deck", "opponent_deck").prefetch_related("lineup__enemy")
     games = [
         {
@@ -69,6 +69,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
             "name": name,
             "encounters": encounters.filter(ruleset=name),
             "opponents": sessions.opponents(name),
+            "typed": dict(request.POST.lists()) if name == tried else {},
         }
         for name in TABLES
     ]
@@ -86,7 +87,7 @@ def table(request: HttpRequest, pk: UUID) -> HttpResponse:
     if request.session.get(CURRENT) != str(pk):
         request.session[CURRENT] = str(pk)
     sitting = sessions.sit(session)
-    context = {"fight": session, "sitting": sitting, "changed": sessions.changed_cards(session, sitting)}
+    context = {"fight": session, "sitting": sitting, "changed": sessions.edited_since(session, sitting)}
     # With two people at one screen, a hand is shown only once its owner has asked for it.
     if len(sitting.people) < 2 or not sitting.fight.pending or request.GET.get("seat") == str(sitting.seat):
         scene = Scene.of(sitting, sitting.seat)

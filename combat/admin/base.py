@@ -7,6 +7,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 
@@ -62,6 +63,12 @@ class RowsInline(admin.TabularInline[Any, Any]):
     def get_extra(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> int:
         return 0 if obj else 1
 
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        field = super().formfield_for_dbfield(db_field, request, **kwargs)
+        if field and isinstance(field.widget, RelatedFieldWidgetWrapper):
+            field.widget.can_delete_related = False  # Its ✕ looks like "remove this row", and deletes the card itself.
+        return field
+
 
 class ContentAdmin(admin.ModelAdmin[Any]):
     form = ContentForm
@@ -71,7 +78,7 @@ class ContentAdmin(admin.ModelAdmin[Any]):
 
     class Media:
         css = {"all": ["combat/admin.css"]}
-        js = ["combat/reorder.js"]
+        js = ["combat/reorder.js", "combat/decks.js"]
 
     def get_prepopulated_fields(self, request: HttpRequest, obj: Any = None) -> dict[str, Any]:
         return {} if obj else dict(self.prepopulated_fields)
@@ -99,6 +106,7 @@ class RulesetAdmin(ContentAdmin):
         for name, field in form.base_fields.items():
             if name == "ruleset" and isinstance(field, forms.ChoiceField):
                 field.choices = [choice for choice in RULESET_CHOICES if choice[0] == ruleset]
+                field.help_text = "" if obj else "The list has an Add button for each ruleset."
             elif name.endswith("deck") and isinstance(field, forms.ModelChoiceField):
                 field.queryset, field.required = Deck.objects.filter(ruleset=ruleset), True
         return form

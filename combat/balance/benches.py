@@ -1,7 +1,7 @@
 """What the lab must know of each ruleset: its plain card, where a card goes on trial, and what counts as better."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -35,6 +35,10 @@ class Bench(ABC):
     @abstractmethod
     def with_card(self, setup: Any, card: Any, replacing: str | None) -> Any:
         """The setup with the card in place of the deck's copies of `replacing`, or with one copy if it has none."""
+
+    @abstractmethod
+    def with_versions(self, setup: Any, version: Callable[[Any], Any]) -> Any:
+        """The setup with that version of each card."""
 
     @abstractmethod
     def essence(self, card: Any) -> object:
@@ -71,6 +75,9 @@ class BattleBench(Bench):
         deck = tuple(trial if each.id == replacing else each for each in setup.deck)
         return replace(setup, deck=deck if trial in deck else (*deck, trial), opening=())
 
+    def with_versions(self, setup: BattleSetup, version: Callable[[Any], Any]) -> BattleSetup:
+        return replace(setup, deck=tuple(map(version, setup.deck)))
+
     def essence(self, card: CardDefinition) -> object:
         effects = [effect if EFFECTS[effect.type].scales else replace(effect, value=1) for effect in card.effects]
         return card.cost, card.target, effects, cooldown_of(card)
@@ -97,6 +104,9 @@ class MatchBench(Bench):
         places = places or [min(range(len(deck)), key=lambda place: self.oddness(deck[place]))]
         trial = replace(card, id=TRIAL)
         return replace(setup, decks=(tuple(trial if at in places else each for at, each in enumerate(deck)), other))
+
+    def with_versions(self, setup: MatchSetup[Any], version: Callable[[Any], Any]) -> MatchSetup[Any]:
+        return replace(setup, decks=tuple(tuple(map(version, deck)) for deck in setup.decks))
 
     @abstractmethod
     def oddness(self, card: Any) -> tuple[int, ...]:

@@ -56,6 +56,11 @@ class Deck(Content):
             cards += [upgraded_form(card, DatabaseCards(drafts=True)) if entry.upgraded else card] * entry.count
         return tuple(cards)
 
+    def lacking_upgrades(self) -> str:
+        """A notice, if cards that it asks for upgraded have lost their upgrade since."""
+        plain = self.entries.filter(upgraded=True, card__upgrade_name="").values_list("card__name", flat=True)
+        return f"Dealt plain, since the upgrade that the deck asks for is gone: {', '.join(plain)}." if plain else ""
+
     def to_json(self) -> Json:
         lines = self.entries.values_list(f"{CARD_FIELDS[self.ruleset]}__game_id", "count", "upgraded")
         cards = [entry_json(*line) for line in lines]

@@ -38,7 +38,7 @@ def present(result: Json) -> Json:
     today = Study(
         ruleset, result["games"], encounters=[each["id"] for each in result["encounters"]], release=result["release"]
     )
-    saved = {stored.card.id: stored for stored in all_cards(ruleset)}
+    saved = {today.renamed.get(stored.card.id, stored.card.id): stored for stored in all_cards(ruleset)}
     page = f"admin:cards_{MODELS[ruleset]._meta.model_name}_change"
     names = {each["id"]: each["name"] for each in result["encounters"]}
 

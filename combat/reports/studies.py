@@ -11,11 +11,11 @@ from typing import Any
 
 from cards.library import CardLibrary
 from cards.library.problems import Refused, refuse_errors, show
-from cards.library.shapes import SHAPES, to_json
+from cards.library.shapes import SHAPES
 from cards.library.values import choice_fault, suggest
 from cards.library.writer import dump_cards
 from cards.models import ReleaseFile
-from cards.store import DatabaseCards
+from cards.store import DatabaseCards, all_cards
 from cards.store.releases import release_file
 from combat.balance.benches import BENCHES
 from combat.balance.crews import Crew
@@ -24,7 +24,7 @@ from combat.balance.fights import Matchup
 from combat.balance.lab import Arena, Lab, Progress
 from combat.balance.worth import Entry, forms_of, weigh
 from combat.engine import RULESETS, Json
-from combat.engine.records import dump_setup, load_setup
+from combat.engine.records import dump_setup
 from combat.engine.upgrades import find_card
 from combat.models import Encounter
 from combat.tables import TABLES
@@ -101,9 +101,19 @@ class Study:
 
     def _as_released(self, arena: Arena) -> Arena:
         """With the release's version of the deck's cards, so that later edits leave its report as it is."""
-        ruleset = RULESETS[self.ruleset]
-        cards = [to_json(find_card(self.library, card.id) or card) for card in arena.setup.cards.values()]
-        return arena._replace(setup=load_setup(ruleset, dump_setup(ruleset, arena.setup) | {"cards": cards}))
+        ids = {f"{new}+": f"{old}+" for new, old in self.renamed.items()} | self.renamed
+
+        def released(card: Any) -> Any:
+            return find_card(self.library, ids.get(card.id, card.id)) or card
+
+        return arena._replace(setup=BENCHES[self.ruleset].with_versions(arena.setup, released))
+
+    @cached_property
+    def renamed(self) -> dict[str, str]:
+        """The release's id for each card that has another today."""
+        old = {stored.pk: stored.card.id for stored in self.file.stored()} if self.file else {}
+        today = (stored for stored in all_cards(self.ruleset) if stored.pk in old)
+        return {stored.card.id: old[stored.pk] for stored in today if not self.library.get_card(stored.card.id)}
 
     @cached_property
     def wanted(self) -> list[Entry] | None:
@@ -127,6 +137,8 @@ class Study:
     @cached_property
     def changes(self) -> list[Revision]:
         assert self.file
+        if not self.file.release.previous:
+            raise Refused(f"release {self.file.release} is the first, so there is none to weigh it against")
         named = {entry.card.id for entry in self.wanted or ()}
         if changes := [change for change in changes_in(self.file) if not named or change.new.card.id in named]:
             return changes

@@ -14,7 +14,7 @@ MEANINGS = {
     "fair": "does between half and twice what the typical card of its kind does",
     "stronger": "the new version does better",
     "weaker": "the new version does worse",
-    "inconclusive": "these games cannot tell; more of them would narrow the interval",
+    "inconclusive": "these games cannot tell, or fresh seeds did not confirm them; more games would help",
     "unplayed": "the bot never played it, or could not afford it",
 }
 

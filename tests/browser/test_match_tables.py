@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from combat import sessions
-from combat.models import CombatSession
+from combat.models import CombatSession, Deck
 from tests.combat.starter_matches import load_starter_match
 
 ENCOUNTERS = {"gwent": "The Ford", "duel": "The Kiln"}
@@ -23,6 +23,7 @@ def start(page):
             form.get_by_label("Their name").fill("Bo")
         form.get_by_role("button", name=ENCOUNTERS[ruleset]).click()
         at_version(page, 0)
+        page.wait_for_load_state()  # Keys work once the scripts have run.
 
     return start
 
@@ -120,3 +121,27 @@ def test_the_board_fits_a_phone(page, start, ruleset):
     start(ruleset)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     expect(page.locator(".hand .held").first).to_be_in_viewport()
+
+
+def test_picking_an_attacker_by_key_takes_the_focus_off_end_turn(page, start):
+    start("duel", seed=3)
+    version = 0
+    while not page.locator("[data-pick]").count():
+        duel_move(page)
+        at_version(page, version := version + 1)
+    page.locator("#end-phase").focus()
+    page.keyboard.press(page.locator("[data-pick]").first.get_attribute("data-key"))
+    expect(page.locator("[data-pick]:focus, [data-for]:focus")).to_have_count(1)
+
+
+def test_an_encounter_makes_a_deck_of_its_own_ruleset_which_adds_itself_up(page):
+    load_starter_match("gwent")
+    page.goto("/admin/combat/encounter/add/?ruleset=gwent")
+    with page.expect_popup() as popup:
+        page.locator("#add_id_deck").click()
+    expect(popup.value.locator("#id_ruleset")).to_have_value("gwent")
+    page.goto(f"/admin/combat/deck/{Deck.objects.first().pk}/change/")
+    expect(page.locator("#entries-group output")).to_have_text(": 25 in all")
+    copies = page.locator("#id_entries-0-count")
+    copies.fill(str(int(copies.input_value()) + 2))
+    expect(page.locator("#entries-group output")).to_have_text(": 27 in all")

@@ -16,6 +16,7 @@ def start(page, starter_cards):
         page.get_by_label("Seed").first.fill(str(seed))
         page.get_by_role("button", name=encounter).click()
         at_version(page, 0)
+        page.wait_for_load_state()  # Keys work once the scripts have run.
 
     return start
 
@@ -92,3 +93,27 @@ def test_an_enemys_moves_are_reordered_with_arrows(page, start):
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator(".messagelist")).to_contain_text("changed successfully")
     assert enemy.definition.moves == (first, third, second)
+
+
+def test_a_move_leaves_a_scrolled_phone_where_it_is(page, start):
+    page.set_viewport_size({"width": 375, "height": 667})
+    start("The Granary", seed=3)
+    page.mouse.wheel(0, 60)
+    page.wait_for_function("scrollY === 60")
+    page.keyboard.press("e")
+    at_version(page, 1)
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert page.evaluate("scrollY") == 60
+
+
+def test_a_restart_asks_before_it_drops_moves(page, start):
+    start("The Ditch")
+    page.keyboard.press("e")
+    at_version(page, 1)
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    page.locator("#restart").click()
+    page.keyboard.press("e")
+    expect(page.locator(".round")).to_have_text("Round 3")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.locator("#restart").click()
+    expect(page.locator(".round")).to_have_text("Round 1")

@@ -22,7 +22,7 @@ def play(content, run, monkeypatch):
 
 def test_a_whole_fight_in_the_terminal(play):
     done = play("1\n" * 500)
-    assert done.out.endswith("Result: win.\n")
+    assert "Result: win.\n" in done.out
     assert done.out == play("1\n" * 500).out
 
 
@@ -66,3 +66,9 @@ def test_run_reports_each_failure_and_goes_on(starter_cards, run):
         "  expect.enemies[0].health: expected 15, got 14",
         "1 passed, 1 failed, 1 file could not be run.",
     ]
+
+
+def test_a_finished_fight_can_be_saved(play, run):
+    moves = play("1\n" * 500).out.partition("Result:")[0].count("> ")
+    assert "Wrote end.json" in play("1\n" * moves + "s end.json\n").out.partition("Result:")[2]
+    assert run("combat", "run", "end.json").code == 0

@@ -13,7 +13,7 @@ from cards.library.shapes import to_json
 from cards.models import Card, Effect
 from combat import sessions
 from combat.engine import Refusal
-from combat.models import CombatSession, Encounter
+from combat.models import CombatSession, DeckEntry, Encounter, Enemy
 from tests.samples import add_cards, card, upgrade
 
 END = ["end_turn"]
@@ -171,3 +171,14 @@ def test_names_stay_text_on_the_table(content, admin_client):
 def test_a_fight_saved_under_other_rules_goes_on_from_where_it_still_holds(fight, admin_client):
     CombatSession.objects.update(answers=[END, ["play", "no longer legal"], END])
     assert admin_client.get(fight.get_absolute_url()).context["scene"].view["round"] == 2
+
+
+def test_the_table_says_when_an_enemy_has_been_edited(fight, admin_client):
+    assert "Edited since" not in admin_client.get(fight.get_absolute_url()).text
+    Enemy.objects.update(health=77)
+    assert "began: a deck, an enemy or the encounter" in admin_client.get(fight.get_absolute_url()).text
+
+
+def test_a_fight_says_when_a_decks_upgrade_is_gone(content, admin_user):
+    DeckEntry.objects.filter(card__game_id="strike").update(upgraded=True)
+    assert sessions.start(admin_user).notice.endswith("is gone: Strike.")

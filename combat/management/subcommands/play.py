@@ -18,6 +18,7 @@ from combat.models import Encounter
 from combat.tables import TABLES, Scene
 
 HELP = "Type a number from the list, or: u to undo, s FILE to save as a scenario, q to quit."
+LAST_HELP = "Type u to undo, s FILE to save as a scenario, or Enter to quit."
 
 
 class Play(SiteCommand):
@@ -48,8 +49,7 @@ class Play(SiteCommand):
             self.say("", *(event.text for event in scene.log[told[seat] :]), "", *TABLES[name].lines(scene))
             told[seat] = len(scene.log)
             if not scene.request:
-                self.say("", self.ending())
-                return
+                self.say("", self.ending(), LAST_HELP)
             if not self.ask(scene):
                 return
             told = {person: min(lines, len(self.sitting.log(person))) for person, lines in told.items()}  # Undo.
@@ -67,9 +67,9 @@ class Play(SiteCommand):
 
     def ask(self, scene: Scene) -> bool:
         """Asks until the table changes. Returns False to quit."""
-        assert scene.request
+        answers = scene.request.answers if scene.request else ()
         describe, sitting = TABLES[self.sitting.ruleset.name].describe, self.sitting
-        menu = {str(key): answer for key, answer in enumerate(scene.request.answers, 1)}
+        menu = {str(key): answer for key, answer in enumerate(answers, 1)}
         self.say("", *(f"{key:>3}. {describe(scene, answer)}" for key, answer in menu.items()))
         while True:
             word, _, rest = self.read("> ").partition(" ")
@@ -77,14 +77,16 @@ class Play(SiteCommand):
                 match word.lower():
                     case "q" | "quit":
                         return False
+                    case "s" | "save" if rest:
+                        self.save(Path(rest.strip()))
                     case "u" | "undo":
                         sitting.undo()
                         return True
-                    case "s" | "save" if rest:
-                        self.save(Path(rest.strip()))
                     case key if key in menu:
                         sitting.answer(menu[key])
                         return True
+                    case _ if not menu and word not in ("s", "save"):
+                        return False
                     case _:
                         self.say(HELP)
             except Refused as refusal:

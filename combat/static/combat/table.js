@@ -4,6 +4,7 @@
 //   data-pick="x"       is one of several to choose together. Picking x and y reveals what has data-for="x y".
 //   data-card="x"       while pointed at or focused, reveals what has data-preview="x".
 //   data-focus          takes the focus when it appears.
+//   data-confirm="x"    asks x first.
 (() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const table = () => document.getElementById("table");
@@ -23,6 +24,7 @@
   function pick(button) {
     button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
     reveal(all("[data-pick][aria-pressed=true]").map((card) => card.dataset.pick).join(" ") || undefined);
+    if (byKeyboard) (document.querySelector("[data-for]:not([hidden])") ?? button).focus();
   }
 
   function preview({ target }) {
@@ -39,10 +41,12 @@
     const button = event.target.closest("button");
     // The second click of a double click would land on the next board's button.
     if (button && event.detail > 1) return event.preventDefault();
+    if (button?.dataset.confirm && !confirm(button.dataset.confirm)) return event.preventDefault();
     if (button?.dataset.pick !== undefined) pick(button);
     else if (button?.dataset.select !== undefined && button.getAttribute("aria-pressed") !== "true") select(button.dataset.select);
     else if (!event.target.closest("[data-for]")) select(undefined);
   }, true);
+  document.querySelector("[data-focus]")?.focus({ preventScroll: true });
   addEventListener("pointerdown", () => (byKeyboard = false));
   addEventListener("pointerover", preview);
   addEventListener("focusin", preview);

@@ -30,7 +30,7 @@ def board(scene: Scene) -> Json:
         "end_label": end_label(scene),
         "fatal": FATAL_DAMAGE,
         "wheel": (*ELEMENTS, ELEMENTS[0]),
-        "ending": f"by {FATAL_DAMAGE} damage" if full else "by an empty deck",
+        "ending": f"as {loser['name']} reached {FATAL_DAMAGE} damage" if full else "as a deck ran out",
     }
 
 

@@ -21,7 +21,7 @@ def board(scene: Scene) -> Json:
         "round_is_new": any(event.kind == "round_ended" for event in scene.news),
         "pass_wins": theirs["passed"] and lead > 0,
         "outlook": outlook(scene),
-        "ending": "after " + ", ".join(f"{own}–{other}" for own, other in scores),
+        "ending": "after " + ", ".join(f"{own}–{other}" for own, other in scores) + f" for {mine['name']}",
     }
 
 

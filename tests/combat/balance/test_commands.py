@@ -88,7 +88,10 @@ def test_a_release_is_weighed_against_the_one_before_whatever_came_later(content
     assert [(row["id"], row["verdict"]) for row in rows] == [("blow", "stronger")]
     Effect.objects.filter(card__game_id="defend").update(value=50)
     assert lab(*words)["cards"] == rows
-    assert "no battle card plays differently" in run("combat", "balance", "--release", "1").err
+    Card.objects.filter(game_id="blow").update(game_id="hit")
+    assert lab(*words)["cards"] == rows
+    assert "is the first" in run("combat", "balance", "--release", "1").err
+    assert "none of those cards plays differently" in run("combat", *words, "--card", "defend").err
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from combat.balance.crews import Crew
 from combat.models import BalanceReport, Encounter
 from combat.reports.chart import Axis
 from combat.reports.studies import Study
+from tests.forms import text_of
 from tests.samples import add_cards, card, upgrade
 
 REPORTS = "/admin/combat/balancereport/"
@@ -50,7 +51,7 @@ def start(client, query="", **changes):
 
 def test_starting_a_report_runs_the_command_that_it_shows(admin_client, launched):
     arguments = "combat balance --ruleset=battle --encounter=ditch --bot=search --games=5 --seed=3"
-    assert arguments in text(start(admin_client))
+    assert arguments in text_of(start(admin_client))
     assert arguments in " ".join(launched.call_args.args[0])
     assert "Another report is running" in text(start(admin_client))
     assert BalanceReport.objects.count() == launched.call_count == 1
