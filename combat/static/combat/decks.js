@@ -7,7 +7,7 @@ addEventListener("DOMContentLoaded", () => {
   const total = entries.querySelector("h2").appendChild(document.createElement("output"));
   function add() {
     const kept = [...entries.querySelectorAll("tr.form-row")].filter((row) => row.querySelector("select").value && !row.querySelector("[name$=-DELETE]:checked"));
-    total.value = `: ${kept.reduce((sum, row) => sum + Number(row.querySelector("[name$=-count]").value), 0)} in all`;
+    total.value = `(${kept.reduce((sum, row) => sum + Number(row.querySelector("[name$=-count]").value), 0)} in all)`;
   }
   django.jQuery(document).on("input change formset:removed", add); // The card picker's events reach jQuery alone.
   add();
