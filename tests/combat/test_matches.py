@@ -159,3 +159,11 @@ def test_a_position_saved_in_the_terminal_runs(name, run, monkeypatch, tmp_path)
     run("combat", "play", "--ruleset", name, "--seed", SEED)
     assert str(SEED) not in (tmp_path / "saved.json").read_text()
     assert run("combat", "run", "saved.json").out == "1 passed, 0 failed.\n"
+
+
+def test_a_refused_start_keeps_what_was_typed(admin_client):
+    load_starter_match("gwent")
+    typed = {"encounter": Encounter.objects.first().key, "names": ["Ana", "Ana"], "opponent": "person", "seed": 41}
+    page = admin_client.post("/play/new/", typed).text
+    assert "both players are called" in page
+    assert (page.count('value="Ana"'), 'value="41"' in page, 'value="person" selected' in page) == (2, True, True)
