@@ -61,7 +61,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
             return redirect(sessions.start(request.user, **form.validated_data))
         except Refused as refusal:
             _report(request, refusal)
-    tried = Encounter.objects.filter(key=request.POST.get("encounter", "")).values_list("ruleset", flat=True).first()
+    tried = dict(Encounter.objects.values_list("key", "ruleset")).get(request.POST.get("encounter", ""))
     encounters = Encounter.objects.select_related("deck", "opponent_deck").prefetch_related("lineup__enemy")
     games = [
         {
