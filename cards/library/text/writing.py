@@ -9,6 +9,7 @@ from .claims import sentences
 
 _TO: dict[str, str] = {Target.SELF: " to yourself", Target.ALL_ENEMIES: " to all enemies"}
 _WHOSE: dict[str, str] = {Target.SELF: "your", Target.ALL_ENEMIES: "every enemy's"}
+_ENDS_FOR = re.compile(r"\bfor ([0-9]+)[.!]?\s*\Z")
 
 
 def sentence_for(effect: EffectDefinition, target: str) -> str:
@@ -29,7 +30,7 @@ def rewrite_text(text: str, effects: Effects, target: str) -> str:
     # "Stab for 4." has no word that we know, but nothing else states that amount.
     stated = {claim.number for sentence in found for claim in sentence.claims if claim.types}
     unstated = {str(effect.value) for effect in effects if effect.value not in stated and EFFECTS[effect.type].scales}
-    old = [s.text for s in found if s.is_rules or any(text[c.start : c.end] in unstated for c in s.claims)]
+    old = [s.text for s in found if s.is_rules or unstated.intersection(_ENDS_FOR.findall(s.text))]
     if not old:
         return f"{text.rstrip()} {rules}".strip()
     before, _, after = text.partition(old[0].strip())

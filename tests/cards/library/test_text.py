@@ -91,6 +91,8 @@ def test_where_it_is_not_clear_there_is_a_warning_and_no_fix(text, spelling, wor
         ("", "Deal 7 damage to all enemies."),
         ("It bites.", "It bites. Deal 7 damage to all enemies."),
         ("It bites. Gain 2 Block. Apply Feeble.\n“Ouch!”", "It bites. Deal 7 damage to all enemies.\n“Ouch!”"),
+        ("Forged by 7 smiths.", "Forged by 7 smiths. Deal 7 damage to all enemies."),
+        ("It slept for 7 years.", "It slept for 7 years. Deal 7 damage to all enemies."),
         ("Stab for 7. It stings.", "Deal 7 damage to all enemies. It stings."),
         ("It whispers: deal 4 damage.\nGain 3 Block.\n\nHush.", "It whispers: Deal 7 damage to all enemies.\n\nHush."),
         ("Deal with the devil. Deal 1 damage.", "Deal with the devil. Deal 7 damage to all enemies."),
