@@ -29,9 +29,13 @@ def bases(ruleset: str) -> QuerySet[SyncedFile]:
     return SyncedFile.objects.filter(ruleset=ruleset, change__undone_by=None)
 
 
+def _base(path: Path | str, ruleset: str) -> SyncedFile | None:
+    return bases(ruleset).filter(path=_key(path)).first()
+
+
 def remember(path: Path | str, ruleset: str, cards: Sequence[Definition], imported: Change | None = None) -> None:
     content = gzip.compress(json.dumps([to_json(card) for card in cards]).encode(), compresslevel=1, mtime=0)
-    last = bases(ruleset).filter(path=_key(path)).first()
+    last = _base(path, ruleset)
     if not last or bytes(last.content) != content:
         SyncedFile.objects.create(path=_key(path), ruleset=ruleset, content=content, change=imported)
         oldest = SyncedFile.objects.filter(path=_key(path), ruleset=ruleset).values("pk")[KEPT:]
@@ -39,7 +43,7 @@ def remember(path: Path | str, ruleset: str, cards: Sequence[Definition], import
 
 
 def recall(path: Path, ruleset: str) -> list[Definition] | None:
-    synced = bases(ruleset).filter(path=_key(path)).first()
+    synced = _base(path, ruleset)
     return synced_cards(synced) if synced else None
 
 

@@ -13,18 +13,18 @@
   function reveal(name) {
     for (const target of all("[data-for]")) target.hidden = target.dataset.for !== name;
     table().classList.toggle("selecting", name !== undefined);
+    if (byKeyboard) document.querySelector("[data-for]:not([hidden])")?.focus();
   }
 
   function select(name) {
     for (const card of all("[data-select], [data-pick]")) card.setAttribute("aria-pressed", name !== undefined && card.dataset.select === name);
     reveal(name);
-    if (byKeyboard) document.querySelector("[data-for]:not([hidden])")?.focus();
   }
 
   function pick(button) {
     button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
+    if (byKeyboard) button.focus();
     reveal(all("[data-pick][aria-pressed=true]").map((card) => card.dataset.pick).join(" ") || undefined);
-    if (byKeyboard) (document.querySelector("[data-for]:not([hidden])") ?? button).focus();
   }
 
   function preview({ target }) {
