@@ -1,65 +1,25 @@
 """Reading history, and planning the ways back: undoing a change and restoring a version."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from cards.library import Format
 from cards.library.problems import Problem, Refused, refuse_errors
-from cards.models import MODELS, Change, Edit, Library, Snapshot, Source, Stored
+from cards.models import MODELS, Change, Edit, Library, Snapshot, Stored
 from cards.models.history import BATCHES
 from cards.models.rows import integers
 
+from .bylines import when as when
+from .bylines import who_and_when as who_and_when
+from .overwriting import Overwritten as Overwritten
+from .overwriting import overwritten_edits as overwritten_edits
 from .plan import Plan
-
-_BY_HAND = (Source.ADMIN, Source.BULK, Source.RESTORE)
 
 
 def versions(ruleset: str, *pks: int) -> QuerySet[Snapshot]:
     """These cards' snapshots, newest first."""
     return Snapshot.objects.filter(change__ruleset=ruleset, card_pk__in=integers(pks)).select_related("change")
-
-
-def when(change: Change) -> str:
-    return f"{timezone.localtime(change.created_at):%Y-%m-%d %H:%M %Z}"
-
-
-def who_and_when(change: Change) -> str:
-    return f"{change.author}, {when(change)}"
-
-
-@dataclass(frozen=True)
-class Overwritten:
-    card_id: str
-    what: str
-    change: Change
-
-    def __str__(self) -> str:
-        return f"{self.card_id}: {self.what} (edited by {who_and_when(self.change)})"
-
-
-def overwritten_edits(plan: Plan) -> Iterator[Overwritten]:
-    """The values that a plan replaces and that were last set in the admin."""
-    edits = {edit.latest.pk: edit for edit in plan.edits if edit.old}
-    by_hand = versions(plan.ruleset, *edits).filter(change__source__in=_BY_HAND).values_list("card_pk", flat=True)
-    history = defaultdict(list)
-    for snapshot in versions(plan.ruleset, *set(by_hand)):
-        history[snapshot.card_pk].append(snapshot)
-    for pk, snapshots in history.items():
-        edit = edits[pk]
-        last_set = {found.field: s.change for s in reversed(snapshots) for found in s.edit.differences}
-        lost = [
-            (d, last_set[d.field])
-            for d in edit.differences
-            if d.field in last_set and last_set[d.field].source in _BY_HAND
-        ]
-        if edit.new:
-            yield from (Overwritten(edit.latest.card.id, str(difference), change) for difference, change in lost)
-        elif lost:
-            yield Overwritten(edit.latest.card.id, "removed", lost[0][1])
 
 
 def latest_batch() -> Change:
