@@ -1,0 +1,26 @@
+"""Following a card whose id has changed."""
+
+from datetime import datetime
+
+from django.db.models import F, Q
+from django.db.models.fields.json import KT
+
+from cards.models import MODELS, Snapshot
+
+
+def renamed_since(ruleset: str, when: datetime) -> dict[str, str]:
+    """The present id of each card that had another id at `when`, by that old id.
+
+    Look an id up once, never again with the answer: chains are already followed, and two cards may have swapped ids.
+    Cards that are deleted now, or did not exist then, are left out.
+    """
+    id_changes = (
+        Snapshot.objects.filter(change__ruleset=ruleset, change__created_at__gt=when)
+        .annotate(old_id=KT("before__id"), new_id=KT("after__id"))
+        .filter(Q(before__isnull=True) | Q(after__isnull=True) | ~Q(old_id=F("new_id")))
+        .order_by("-pk")
+    )
+    # Newest first, so each card ends up with the id that it had before its earliest change.
+    ids_then = {pk: old_id for pk, old_id in dict(id_changes.values_list("card_pk", "old_id")).items() if old_id}
+    ids_now = MODELS[ruleset].objects.among(ids_then).values_list("pk", "game_id")
+    return {ids_then[pk]: present for pk, present in ids_now if present != ids_then[pk]}
