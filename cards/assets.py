@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterator
 from pathlib import Path
 
+from .library import advice
 from .library.design import warning
 from .library.problems import Problem
 
@@ -58,7 +59,7 @@ def artwork_warnings(folder: AssetsFolder, texture_path: str | None, *, uploaded
         return
     spelled = folder.spelling(texture_path)
     if spelled is None:
-        hint = "; `cards export --assets` copies the upload there" * uploaded
+        hint = f"; {advice.COPY_UPLOAD()}" if uploaded else ""
         yield warning("artwork", f"{texture_path} is not in the assets folder{hint}", ("texturePath",))
     elif spelled != posixpath.normpath(texture_path):
         message = f"the assets folder spells it {spelled}, and a packaged game minds letter case"

@@ -6,6 +6,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonR
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
+from cards.library import advice
+
 View = Callable[[HttpRequest], HttpResponse]
 
 
@@ -16,6 +18,16 @@ def refuse_nul(get_response: View) -> View:
         if not request.path.startswith("/api/") and "%00" in request.get_full_path():
             return HttpResponseBadRequest("The address contains a NUL character.", content_type="text/plain")
         return get_response(request)
+
+    return middleware
+
+
+def advise_for_pages(get_response: View) -> View:
+    """Messages point to what a page offers, where a command's would name an option."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with advice.on_pages():
+            return get_response(request)
 
     return middleware
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic
 
+from . import advice
 from .battle import BASE_ONLY
 from .decoding import read_path
 from .definitions import CardDefinition, Format
@@ -101,7 +102,7 @@ def read_json(data: bytes, shape: Shape[D], track: Track = untracked) -> CardFil
     entries = Fields(document, ("cards",), notes, others=Level.WARNING).get("cards")
     if not isinstance(entries, list):
         found = "is missing" if entries is None else f"must be a list, got {show(entries)}"
-        hint = ". Decks, enemies and encounters come in by `combat import`" * bool(_COMBAT_KEYS & document.keys())
+        hint = f". {advice.IMPORT_COMBAT_CONTENT()}" if _COMBAT_KEYS & document.keys() else ""
         raise CardLoadError(f'the "cards" list {found}{hint}')
     file = read_entries(entries, shape, track)
     file.notes += notes
@@ -128,7 +129,5 @@ def refuse_other_ruleset(keys: Iterable[str], expected: Shape[Any]) -> None:
 
     best = max(SHAPES.values(), key=fit)
     if fit(best) > fit(expected):
-        raise CardLoadError(
-            f"this looks like a file of {best.label} cards, not {expected.label} cards: use --ruleset {best.ruleset}"
-            f", or Import on the list of {best.label} cards"
-        )
+        hint = advice.IMPORT_AS_RULESET(ruleset=best.ruleset, label=best.label)
+        raise CardLoadError(f"this looks like a file of {best.label} cards, not {expected.label} cards: {hint}")

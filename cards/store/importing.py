@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from cards.library import Format
+from cards.library import Format, advice
 from cards.library.merge import Merger
 from cards.library.problems import Problem, Refused, count, refuse_errors
 from cards.library.progress import Track, untracked
@@ -112,7 +112,7 @@ def _accept(file: CardFile[Any], format: Format, track: Track) -> list[Problem]:
     if file.format == Format.EXTENDED != format:
         first = next((problem.place for problem in problems if NEEDS_EXTENDED in problem.message), "")
         message = f"this is an extended file (see {first}), and the library is to have the base format"
-        hint = "Import it with --format extended, if your game builds read that"
+        hint = advice.IMPORT_AS_EXTENDED()
         problems = [Problem(f"{message}. {hint}"), *(p for p in problems if NEEDS_EXTENDED not in p.message)]
     refuse_errors(problems)
     return problems

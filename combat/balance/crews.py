@@ -21,6 +21,7 @@ from itertools import islice
 from multiprocessing.synchronize import Barrier
 from typing import Any, TypeVar
 
+from cards.library import advice
 from cards.library.problems import Refused, show
 
 from .fights import Batch, Record, play_batch
@@ -77,7 +78,7 @@ def process_pool(size: int) -> Iterator[Crew]:
             future.result()
         yield Crew(pool, size)
     except BrokenExecutor as error:
-        raise Refused("a worker process died, perhaps for lack of memory; try fewer --workers") from error
+        raise Refused(f"a worker process died, perhaps for lack of memory; {advice.SPARE_MEMORY()}") from error
     finally:
         held_end.close()
         pool.shutdown()

@@ -12,6 +12,7 @@ from django.conf import settings
 from django.db import DatabaseError, IntegrityError, connection, transaction
 from django.utils import timezone
 
+from cards.library import advice
 from cards.library.problems import Refused
 from cards.store.writing import author_name
 from combat.balance.crews import cores, process_pool
@@ -80,6 +81,7 @@ class _Heartbeat:
             self.due = monotonic() + HEARTBEAT_SECONDS
 
 
+@advice.on_pages()
 def fill(pk: int, study: Study) -> None:
     row = BalanceReport.objects.filter(pk=pk)
     if hasattr(os, "nice"):
