@@ -1,29 +1,35 @@
 """Starting and changing a CombatSession. The page and the JSON routes both come through here."""
 
 import secrets
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
+from uuid import uuid4
 
+from django.db import transaction
 from django.utils import timezone
 
 from cards.library.problems import Refused, refuse_errors, show
 from cards.library.shapes import to_json
 from cards.library.values import choice_fault, line_fault
 from cards.store import DatabaseCards
+from cards.store.renames import present_id, renamed_since
 
 from .engine import RULESETS, Json, Refusal, Setup
 from .engine.matches import MatchSetup
 from .engine.records import dump_setup, load_setup
 from .engine.sitting import PERSON, Sitting
 from .engine.streams import MAX_SEED
-from .engine.upgrades import find_card, upgraded_form
+from .engine.upgrades import upgraded_form
 from .models import CombatSession, Encounter
 from .tables import TABLES
 
 STALE = "stale"
+#: Ends the title of the copy of a fight that no longer replays.
+KEPT = " (as saved)"
 
 
 def new_seed(ruleset: str) -> int:
@@ -125,49 +131,108 @@ def sit(session: CombatSession) -> Sitting:
     return Sitting(ruleset, load_setup(ruleset, session.setup), session.seed, session.seats, session.answers)
 
 
+def replay_warning(session: CombatSession, sitting: Sitting) -> str | None:
+    """Why the fight on the table is not the one that was saved, or None if it is."""
+    result = sitting.fight.game.result
+    if broken := sitting.broken:
+        what = (
+            f"The rules now refuse move {broken.replayed + 1:,} of the {broken.saved:,} saved ({broken.reason}), "
+            "so the fight is shown from just before it."
+        )
+    elif session.result and session.result != result:
+        what = f"It was saved as a {session.result}, and its moves now lead to {f'a {result}' if result else 'no end'}."
+    else:
+        return None
+    return f"This fight no longer replays as it was played. {what} If you go on, the saved fight is kept as a copy."
+
+
 def act(session: CombatSession, version: int, answer: object) -> int:
     """Answers the pending request, and returns the seat that was asked."""
-    _check(version == session.version)
-    sitting = sit(session)
-    seat = sitting.seat
-    sitting.answer(answer)
-    _save(session, _progress(sitting))
+    with _changing(session, version) as sitting:
+        seat = sitting.seat
+        sitting.answer(answer)
+        _save(session, _progress(sitting))
     return seat
 
 
 def undo(session: CombatSession, version: int) -> None:
-    _check(version == session.version)
-    sitting = sit(session)
-    sitting.undo()
-    _save(session, _progress(sitting))
+    with _changing(session, version) as sitting:
+        sitting.undo()
+        _save(session, _progress(sitting))
 
 
 def restart(session: CombatSession, version: int) -> None:
     """Back to the start on the same seed, with the cards, deck and enemies as they are saved now."""
-    _check(version == session.version)
-    ruleset, library = RULESETS[session.ruleset], DatabaseCards(session.ruleset, drafts=True)
-    title, notice = session.title, session.notice
-    if library.get_card(session.card) if session.card else session.encounter:
-        setup, title, notice = prepare(session.ruleset, session.encounter, session.card, session.upgraded)
-        setup = with_names(setup, session.seats, sit(session).names)
-    else:  # What it was started from is gone, so only the cards that still exist can be brought up to date.
-        latest = ((find_card(library, old["id"]), old) for old in session.setup["cards"])
-        setup = load_setup(ruleset, session.setup | {"cards": [to_json(new) if new else old for new, old in latest]})
-    fresh = Sitting(ruleset, setup, session.seed, session.seats)
-    _save(session, {"setup": dump_setup(ruleset, setup), "title": title, "notice": notice, **_progress(fresh)})
+    with _changing(session, version) as sitting:
+        ruleset, today = sitting.ruleset, _CardsToday(session)
+        columns: Json = {}
+        if afresh := _prepare_again(session, sitting, today):
+            setup, title, notice = afresh
+            card = today.find(session.card).id if session.card else ""
+            columns = {"title": title, "notice": notice, "card": card, "dealt_at": today.read_at}
+        else:  # Only the cards that still exist can be brought up to date. They keep the ids that the fight knows.
+            cards = [to_json(today.version_of(card)) for card in sitting.setup.cards.values()]
+            setup = load_setup(ruleset, session.setup | {"cards": cards})
+        fresh = Sitting(ruleset, setup, session.seed, session.seats)
+        _save(session, columns | {"setup": dump_setup(ruleset, setup), **_progress(fresh)})
 
 
 def edited_since(session: CombatSession, sitting: Sitting) -> list[str]:
     """The names of the fight's cards that have been edited since it began, or else what other part has."""
-    library, cards = DatabaseCards(session.ruleset, drafts=True), sitting.setup.cards
-    latest = {card.id: card for card in library.get_all_cards() if card.id in cards}
-    names = [card.name for key, card in cards.items() if (latest.get(key) or find_card(library, key) or card) != card]
-    if not names and session.encounter:
-        with suppress(Refused):
-            setup = prepare(session.ruleset, session.encounter, session.card, session.upgraded)[0]
-            if with_names(setup, session.seats, sitting.names) != sitting.setup:
-                return ["a deck, an enemy or the encounter"]
-    return names
+    today, cards = _CardsToday(session), sitting.setup.cards.values()
+    if edited := [card.name for card in cards if today.version_of(card) != card]:
+        return edited
+    with suppress(Refused):
+        afresh = _prepare_again(session, sitting, today) if session.encounter else None
+        if afresh and afresh[0] != sitting.setup:
+            renamed = [card.name for card in cards if (today.find(card.id) or card).id != card.id]
+            return renamed or ["a deck, an enemy or the encounter"]
+    return []
+
+
+class _CardsToday:
+    """The library's cards, by the ids that they had when a fight was dealt."""
+
+    def __init__(self, session: CombatSession) -> None:
+        self.read_at = timezone.now()
+        self.renamed = renamed_since(session.ruleset, session.dealt_at)
+        self.library = DatabaseCards(session.ruleset, drafts=True)
+        self.by_id: dict[str | None, Any] = {card.id: card for card in self.library.get_all_cards()}
+
+    def find(self, old_id: str) -> Any:
+        """The card, or for `strike+` the upgrade, under its present id. None if it is gone."""
+        if card := self.by_id.get(present_id(old_id, self.renamed)):
+            return card
+        base = self.by_id.get(present_id(old_id[:-1], self.renamed)) if old_id.endswith("+") else None
+        return upgraded_form(base, self.library) if base and getattr(base, "upgrade", None) else None
+
+    def version_of(self, card: Any) -> Any:
+        """Today's version of a fight's card, under the fight's id. A card that is gone stays as it is."""
+        return replace(self.find(card.id) or card, id=card.id)
+
+
+def _prepare_again(session: CombatSession, sitting: Sitting, today: _CardsToday) -> tuple[Setup, str, str] | None:
+    """What `prepare` gives for this fight now, or None if what it was started from is gone."""
+    card = today.find(session.card) if session.card else None
+    if not (card if session.card else session.encounter):
+        return None
+    setup, title, notice = prepare(session.ruleset, session.encounter, card and card.id, session.upgraded)
+    return with_names(setup, session.seats, sitting.names), title, notice
+
+
+@contextmanager
+def _changing(session: CombatSession, version: int) -> Iterator[Sitting]:
+    """The fight, to change and save. A saved fight that no longer replays is first copied, so that no move is lost."""
+    _check(version == session.version)
+    sitting = sit(session)
+    if not replay_warning(session, sitting):
+        yield sitting
+        return
+    with transaction.atomic():
+        kept = copy(session)
+        kept.pk, kept.title = uuid4(), session.title.removesuffix(KEPT) + KEPT
+        kept.save(force_insert=True)
+        yield sitting
 
 
 def scenario(session: CombatSession) -> Json:

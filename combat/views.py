@@ -86,8 +86,18 @@ def table(request: HttpRequest, pk: UUID) -> HttpResponse:
         return _change(request, session)
     if request.session.get(CURRENT) != str(pk):
         request.session[CURRENT] = str(pk)
-    sitting = sessions.sit(session)
-    context = {"fight": session, "sitting": sitting, "changed": sessions.edited_since(session, sitting)}
+    try:
+        sitting = sessions.sit(session)
+    except Refused as refusal:
+        messages.error(request, f"“{session}” is kept, but today's rules cannot set it up:")
+        _report(request, refusal)
+        return redirect("combat:lobby")
+    context = {
+        "fight": session,
+        "sitting": sitting,
+        "changed": sessions.edited_since(session, sitting),
+        "replay_warning": sessions.replay_warning(session, sitting),
+    }
     # With two people at one screen, a hand is shown only once its owner has asked for it.
     if len(sitting.people) < 2 or not sitting.fight.pending or request.GET.get("seat") == str(sitting.seat):
         scene = Scene.of(sitting, sitting.seat)

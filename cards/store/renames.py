@@ -1,5 +1,6 @@
 """Following a card whose id has changed."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from django.db.models import F, Q
@@ -24,3 +25,10 @@ def renamed_since(ruleset: str, when: datetime) -> dict[str, str]:
     ids_then = {pk: old_id for pk, old_id in dict(id_changes.values_list("card_pk", "old_id")).items() if old_id}
     ids_now = MODELS[ruleset].objects.among(ids_then).values_list("pk", "game_id")
     return {ids_then[pk]: present for pk, present in ids_now if present != ids_then[pk]}
+
+
+def present_id(old_id: str, renamed: Mapping[str, str]) -> str | None:
+    """The id to look a card up by today, or None if the card is gone and a renamed one has taken its id."""
+    if old_id in renamed:
+        return renamed[old_id]
+    return None if old_id in renamed.values() else old_id

@@ -114,7 +114,7 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
             title=str(report),
             report=report,
             result=report.result,
-            chart=report.result and chart.present(report.result),
+            chart=report.result and chart.present(report.result, report.created_at),
             may_add=self.has_add_permission(request),
             may_cancel=self.has_change_permission(request, report),
             may_delete=self.has_delete_permission(request, report),

@@ -99,5 +99,9 @@ class SceneSerializer(serializers.Serializer[Any]):
 class SessionSerializer(SessionSummarySerializer, SceneSerializer):
     """Describes the two together, for the schema."""
 
+    replay_warning = serializers.CharField(
+        allow_null=True, help_text="Null, unless the rules have changed so that this is not the fight that was saved."
+    )
+
     class Meta(SessionSummarySerializer.Meta):
-        fields = (*SessionSummarySerializer.Meta.fields, "seat", "request", "view", "cards", "log")
+        fields = (*SessionSummarySerializer.Meta.fields, "seat", "request", "view", "cards", "log", "replay_warning")

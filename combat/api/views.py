@@ -111,4 +111,5 @@ class SessionViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.G
 def _whole(session: CombatSession, seat: int | None = None) -> dict[str, Any]:
     sitting = sessions.sit(session)
     scene = Scene.of(sitting, sitting.seat if seat is None else seat)
-    return {**shapes.SessionSummarySerializer(session).data, **shapes.SceneSerializer(scene).data}
+    replayed = {"result": sitting.fight.game.result, "replay_warning": sessions.replay_warning(session, sitting)}
+    return {**shapes.SessionSummarySerializer(session).data, **shapes.SceneSerializer(scene).data, **replayed}

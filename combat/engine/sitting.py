@@ -1,7 +1,6 @@
 """A fight with people at the table: bots answer at once, people when they like, and there is a log and an undo."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from cards.library.problems import shorten
@@ -21,22 +20,36 @@ class _Mark(NamedTuple):
     events: int
 
 
+class BrokenReplay(NamedTuple):
+    """Saved answers that today's rules do not accept to the end."""
+
+    replayed: int
+    saved: int
+    reason: str
+
+
 class Sitting:
     def __init__(
         self, ruleset: Ruleset[Any], setup: Setup, seed: int, seats: Sequence[str], answers: Iterable[object] = ()
     ) -> None:
-        """`seats` has PERSON or a bot's name for each seat. `answers` are those given so far, the bots' too."""
+        """`seats` has PERSON or a bot's name for each seat. `answers` are those given so far, the bots' too.
+
+        If the rules refuse one of them, the fight stands just before it, and `broken` says so.
+        """
         self.ruleset, self.setup, self.seed, self.seats = ruleset, setup, seed, seats
         self.people = [seat for seat, who in enumerate(seats) if who == PERSON]
-        self._replay(answers)
+        self._replay(list(answers))
 
-    def _replay(self, answers: Iterable[object]) -> None:
+    def _replay(self, answers: Sequence[object]) -> None:
         self.events: list[Event] = []
         self._marks: list[_Mark] = []
         self.fight = Fight.start(self.ruleset, self.setup, self.seed, listeners=[self.events.append])
-        with suppress(Refusal):  # Saved under rules that have since changed: it goes on from where it still holds.
+        self.broken: BrokenReplay | None = None
+        try:
             for answer in answers:
                 self._take(answer)
+        except Refusal as refusal:
+            self.broken = BrokenReplay(len(self.fight.answers), len(answers), str(refusal))
         self._let_bots_play()
 
     def answer(self, answer: object) -> None:

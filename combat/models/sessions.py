@@ -5,6 +5,7 @@ import uuid
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from cards.library import limits
 from cards.models.rows import RULESET_CHOICES
@@ -37,6 +38,8 @@ class CombatSession(models.Model):
     encounter = models.ForeignKey(Encounter, models.SET_NULL, null=True, related_name="+")
     card = models.CharField(max_length=limits.NAME, blank=True)
     upgraded = models.BooleanField(default=False)
+    #: When the ids in `card` and `setup` were the library's. Renames are followed from then.
+    dealt_at = models.DateTimeField(default=timezone.now)
 
     updated_at = models.DateTimeField(auto_now=True)
 

@@ -1,5 +1,7 @@
 """A finished report as its page shows it."""
 
+from dataclasses import replace
+from datetime import datetime
 from itertools import groupby
 from math import ceil, floor, log10
 
@@ -8,8 +10,9 @@ from django.urls import reverse
 from cards.library import CardLibrary
 from cards.library.definitions import RARITIES
 from cards.library.problems import Refused
-from cards.models import MODELS
+from cards.models import MODELS, Stored
 from cards.store import all_cards
+from cards.store.renames import renamed_since
 from combat.balance.worth import forms_of
 from combat.engine import Json
 
@@ -32,13 +35,14 @@ class Axis:
         return f"{100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.2f}%"
 
 
-def present(result: Json) -> Json:
+def present(result: Json, made: datetime | None = None) -> Json:
+    """The chart's context. Cards that were renamed after `made` are followed."""
     measure, rows, ruleset = result["measure"], result["cards"], result["ruleset"]
     axis = Axis([each[end] for row in rows for each in filter(None, (row, row["fair"])) for end in ("low", "high")])
     today = Study(
         ruleset, result["games"], encounters=[each["id"] for each in result["encounters"]], release=result["release"]
     )
-    saved = {today.renamed.get(stored.card.id, stored.card.id): stored for stored in all_cards(ruleset)}
+    saved = _cards_today(today, made)
     page = f"admin:cards_{MODELS[ruleset]._meta.model_name}_change"
     names = {each["id"]: each["name"] for each in result["encounters"]}
 
@@ -53,7 +57,7 @@ def present(result: Json) -> Json:
 
     def line(row: Json) -> Json:
         stored = saved.get(row["card"])
-        forms = forms_of(stored.card, CardLibrary(())) if stored else []
+        forms = forms_of(replace(stored.card, id=row["card"]), CardLibrary(())) if stored else []
         return row | cells(row) | {
             "url": reverse(page, args=[stored.pk]) if stored else None,
             "edited": stored and row["fingerprint"] not in [entry.fingerprint for entry in forms],
@@ -86,6 +90,17 @@ def present(result: Json) -> Json:
         "caution": wording.NOT_PLAYERS,
         "outdated": _outdated(result, today),
     }
+
+
+def _cards_today(study: Study, made: datetime | None) -> dict[str, Stored]:
+    """The library's cards, by the ids that the report knows them by."""
+    cards = all_cards(study.ruleset)
+    if study.file:
+        old_ids = study.renamed
+    else:
+        old_ids = {new: old for old, new in renamed_since(study.ruleset, made).items()} if made else {}
+    unrenamed = {stored.card.id: stored for stored in cards if stored.card.id not in old_ids}
+    return unrenamed | {old_ids[stored.card.id]: stored for stored in cards if stored.card.id in old_ids}
 
 
 def _outdated(result: Json, today: Study) -> str | None:

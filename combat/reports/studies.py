@@ -113,7 +113,7 @@ class Study:
         """The release's id for each card that has another today."""
         old = {stored.pk: stored.card.id for stored in self.file.stored()} if self.file else {}
         today = (stored for stored in all_cards(self.ruleset) if stored.pk in old)
-        return {stored.card.id: old[stored.pk] for stored in today if not self.library.get_card(stored.card.id)}
+        return {stored.card.id: old[stored.pk] for stored in today if stored.card.id != old[stored.pk]}
 
     @cached_property
     def wanted(self) -> list[Entry] | None:

@@ -55,8 +55,12 @@ class Play(SiteCommand):
             told = {person: min(lines, len(self.sitting.log(person))) for person, lines in told.items()}  # Undo.
 
     def ending(self) -> str:
-        at = self.sitting
-        return f"Result: {at.fight.game.result}" + (f" for {at.names[0]}, on seed {at.seed}." if at.names else ".")
+        result, names, seed = self.sitting.fight.game.result, self.sitting.names, self.sitting.seed
+        if not names:
+            return f"Result: {result}."
+        if result in ("win", "loss"):  # A result is the first seat's.
+            return f"Result: win for {names[0] if result == 'win' else names[1]}, on seed {seed}."
+        return f"Result: {result}, on seed {seed}."
 
     def hand_over(self) -> bool:
         if not self.sitting.fight.pending:

@@ -1,5 +1,7 @@
 """What the Gwent template draws."""
 
+from collections.abc import Sequence
+
 from combat.engine import Json
 from combat.engine.gwent.game import GEMS
 from combat.engine.gwent.rows import ROWS, WEAKENS
@@ -21,8 +23,15 @@ def board(scene: Scene) -> Json:
         "round_is_new": any(event.kind == "round_ended" for event in scene.news),
         "pass_wins": theirs["passed"] and lead > 0,
         "outlook": outlook(scene),
-        "ending": "after " + ", ".join(f"{own}–{other}" for own, other in scores) + f" for {mine['name']}",
+        "ending": "after " + ", ".join(_round_score(scene, totals) for totals in view["scores"]),
     }
+
+
+def _round_score(scene: Scene, totals: Sequence[int]) -> str:
+    """A round's score, for whoever won it."""
+    best, worst = max(totals), min(totals)
+    winner = scene.view["players"][totals.index(best)]["name"]
+    return f"a tie at {best}–{worst}" if best == worst else f"{best}–{worst} for {winner}"
 
 
 def outlook(scene: Scene) -> str:
