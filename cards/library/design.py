@@ -1,14 +1,13 @@
 """Design checks: warnings about valid cards, which never block anything."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
-from .definitions import CardDefinition, Target
+from .definitions import CardDefinition
 from .problems import Level, Location, Problem
 from .ranking import Ranking, at_least_as_good, is_comparable
 from .shapes import Definition
-from .text import check_text
+from .text import check_target, check_text
 
 #: What the list's filter calls each kind of warning.
 KINDS = {
@@ -20,7 +19,6 @@ KINDS = {
     "upgrade": "Upgrade is no better",
     "artwork": "Artwork",
 }
-_TO_ALL = re.compile(r"\bto (?:all enemies|(?:every|each) enemy)\b", re.IGNORECASE)
 
 
 def warning(code: str, message: str, path: Location = ()) -> Problem:
@@ -57,8 +55,8 @@ def text_warnings(card: CardDefinition) -> Iterator[Problem]:
     for prefix, side in (((), card), (("upgrade",), card.upgrade)):
         for mismatch in check_text(side.description, side.effects) if side else ():
             yield warning("text", mismatch.message, (*prefix, "description"))
-        if side and card.target == Target.SINGLE_ENEMY and (found := _TO_ALL.search(side.description)):
-            yield warning("text", f"the text says “{found[0]}”, but the target is one enemy", (*prefix, "description"))
+        if side and (misaimed := check_target(side.description, card.target)):
+            yield warning("text", misaimed.message, (*prefix, "description"))
 
 
 def _likenesses(card: Definition) -> Iterator[tuple[str, Hashable]]:

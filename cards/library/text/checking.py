@@ -1,37 +1,42 @@
 """Compares written rules text with the effects. It warns only where the text clearly says something else."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 from ..definitions import EffectDefinition, Effects
-from ..effects import EFFECTS, Duration
-from ..problems import count
-from .claims import Claim, mentions_apart, sentences
+from ..effects import EFFECTS
+from .claims import Claim, Order, Repeat, mentions_apart, sentences
+from .durations import check_durations
+from .language import reads_as_english
+from .mismatch import Mismatch
+from .numbers import check_numbers
 
-
-@dataclass(frozen=True, slots=True)
-class Mismatch:
-    message: str
-    #: The wrong number, and the right one where it is clear which is meant.
-    claim: Claim | None = None
-    right: int | None = None
+#: Ways to say that something happens more than once, without a count that we can read.
+_AGAIN = re.compile(r"\b(?:again|repeat\w*|twice|thrice|times|double|triple|both)\b|[x×] ?[0-9]|[0-9] ?[x×]", re.I)
 
 
 @lru_cache(maxsize=20_000)
 def check_text(text: str, effects: Effects) -> tuple[Mismatch, ...]:
+    """Where the text and the effects disagree."""
     if not text.strip() or not effects:
         return ()
+    if not reads_as_english(text):
+        return tuple(check_numbers(text, effects))
     found = sentences(text)
     claims = [claim for sentence in found for claim in sentence.claims]
+    orders = [order for sentence in found for order in sentence.orders]
     amounts = [claim for claim in claims if claim.types and not claim.is_duration]
-    durations = [claim for claim in claims if claim.is_duration]
     stray_numbers = {claim.number for claim in claims if not claim.types}
     mentions = {name for sentence in found for name in sentence.mentions}
 
     unstated = list(effects)
-    mismatches = list(_check_amounts(amounts, effects, unstated, has_durations=bool(durations)))
+    has_durations = any(claim.is_duration for claim in claims)
+    mismatches = list(_check_amounts(text, amounts, effects, unstated, has_durations=has_durations))
+    if not mismatches:
+        mismatches += _check_counts(text, claims, orders, effects)
+    mismatches += _check_promises(orders, effects)
     stated = {effect.type for effect in effects if effect not in unstated}
     for effect in unstated:
         stated_otherwise = any(effect.type in claim.types and claim.is_plain for claim in amounts)
@@ -45,27 +50,42 @@ def check_text(text: str, effects: Effects) -> tuple[Mismatch, ...]:
         overlooked = stated_otherwise or not mentions_apart(text, effect.type, stated - {effect.type})
         if effect.type not in mentions or (overlooked and EFFECTS[effect.type].scales):
             mismatches.append(Mismatch(f"the text does not mention {effect}"))
-    return (*mismatches, *_check_durations(durations, effects, mentions))
+    return (*mismatches, *check_durations(found, effects))
 
 
 def _check_amounts(
-    claims: list[Claim], effects: Effects, unstated: list[EffectDefinition], *, has_durations: bool
+    text: str, claims: list[Claim], effects: Effects, unstated: list[EffectDefinition], *, has_durations: bool
 ) -> Iterator[Mismatch]:
     """Pairs amounts with effects, and takes each effect that it pairs out of `unstated`."""
-    wrong = []
+    by_types: dict[frozenset[str], list[Claim]] = defaultdict(list)
     for claim in claims:
-        candidates = [effect for effect in unstated if effect.type in claim.types]
-        if fitting := [effect for effect in candidates if claim.number in _readings(effect, has_durations)]:
-            unstated.remove(fitting[0])
-        else:
-            wrong.append(claim)
+        by_types[claim.types].append(claim)
+    wrong = []
+    # "4 piercing damage" chooses before "4 damage", which could be either kind.
+    for types in sorted(by_types, key=len):
+        alike, candidates = by_types[types], [effect for effect in unstated if effect.type in types]
+        if _pair_in_order(alike, candidates):
+            for claim, effect in zip(alike, candidates, strict=True):
+                unstated.remove(effect)
+                if claim.number != effect.value:
+                    yield Mismatch(
+                        f"the text says {claim.number}, but {effect.type} is {effect.value}", claim, effect.value
+                    )
+            continue
+        for claim in alike:
+            fitting = [e for e in unstated if e.type in types and claim.number in _readings(e, has_durations)]
+            if fitting:
+                unstated.remove(fitting[0])
+            else:
+                wrong.append(claim)
     for claim in wrong:
         about = [effect for effect in effects if effect.type in claim.types]
         candidates = [effect for effect in unstated if effect.type in claim.types]
+        meant = [e for e in unstated if e.type in claim.context and e.value == claim.number]
         rivals = sum(bool(other.types & claim.types) for other in wrong)
         if len(about) > 1 and candidates == about and claim.number == sum(effect.value for effect in about):
             unstated[:] = [effect for effect in unstated if effect not in about]
-        elif not about and (meant := [e for e in unstated if e.type in claim.context and e.value == claim.number]):
+        elif not about and meant and mentions_apart(text, meant[0].type, set(claim.types)):
             unstated.remove(meant[0])
         elif not claim.is_plain:
             continue
@@ -85,25 +105,61 @@ def _readings(effect: EffectDefinition, has_durations: bool) -> tuple[int, ...]:
     return (effect.value,) if EFFECTS[effect.type].scales or has_durations else (effect.value, effect.duration)
 
 
-def _check_durations(claims: list[Claim], effects: Effects, mentions: set[str]) -> Iterator[Mismatch]:
-    timed = [effect for effect in effects if effect.duration]
-    for claim in claims:
-        about = [effect for effect in timed if effect.type in claim.types] or timed
-        stated_elsewhere = {(name, other.number) for other in claims if other is not claim for name in other.types}
-        agreeing = {effect.type for effect in about if effect.duration == claim.number}
-        wrong = [e for e in about if e.type not in agreeing and (e.type, e.duration) not in stated_elsewhere]
-        if not claim.is_plain or (agreeing and not claim.types):
+def _pair_in_order(claims: list[Claim], effects: list[EffectDefinition]) -> bool:
+    """Whether the first amount is about the first effect and so on, as nothing else tells two hits apart."""
+    return (
+        len(claims) == len(effects) > 1
+        and all(claim.is_plain and not claim.repeat for claim in claims)
+        and all(EFFECTS[effect.type].scales for effect in effects)
+        and sorted(claim.number for claim in claims) != sorted(effect.value for effect in effects)
+    )
+
+
+def _check_counts(text: str, claims: list[Claim], orders: list[Order], effects: Effects) -> Iterator[Mismatch]:
+    """Each amount that the text gives more or less often than the card does."""
+    ordered = {claim for order in orders for claim in order.amounts}
+    amounts = [claim for claim in claims if claim.types and claim.is_plain and not claim.is_duration]
+    stray_numbers = {claim.number for claim in claims if not claim.types}
+    counted: set[Claim] = set()
+    for first in amounts:
+        if first in counted:
             continue
-        says = f"the text says {count(claim.number, 'turn')}"
-        if wrong:
-            clear = not agreeing and len({effect.duration for effect in wrong}) == 1
-            message = f"{says}, but {wrong[0].type} lasts {wrong[0].duration}"
-            yield Mismatch(message, claim, wrong[0].duration if clear else None)
-        elif claim.types and not agreeing and (claim.number > 1 or timed):
-            yield Mismatch(f"{says}, but no effect lasts that long")
-    for effect in timed:
-        if not claims and EFFECTS[effect.type].duration is Duration.OPTIONAL and effect.type in mentions:
-            yield Mismatch(f"the text does not say that {effect.type} is spread over {count(effect.duration, 'turn')}")
+        alike = [claim for claim in amounts if claim.number == first.number and claim.types & first.types]
+        counted.update(alike)
+        types = {name for claim in alike for name in claim.types}
+        kin = [effect for effect in effects if effect.type in types]
+        matching = [effect for effect in kin if effect.value == first.number]
+        repeats = [claim.repeat for claim in alike if claim.repeat]
+        # Outside a plain rule, an amount may only be referring to one given before.
+        at_least = sum(claim.times for claim in alike if claim.repeat or claim in ordered)
+        at_most = sum(claim.times for claim in alike)
+        if not matching or at_least <= len(matching) <= at_most:
+            continue
+        if any(repeat.number == effect.duration for repeat in repeats for effect in matching):
+            continue  # "3 times" can be a way to write three turns.
+        if len(matching) > at_most and not repeats and (len(matching) in stray_numbers or _AGAIN.search(text)):
+            continue
+        often = f"{_times(at_most)}, but the card has it {_times(len(matching))}"
+        message = f"the text gives {first.number} {matching[0].type} {often}"
+        if repeats and len(alike) == 1 and kin == matching:
+            yield Mismatch(message, repeats[0], len(matching))
+        else:
+            yield Mismatch(message)
+
+
+def _check_promises(orders: list[Order], effects: Effects) -> Iterator[Mismatch]:
+    """Each effect that the text orders without an amount, and that the card lacks."""
+    for types, promised in Counter(order.mentions for order in orders if not order.amounts).items():
+        present = [effect for effect in effects if effect.type in types]
+        if not present:
+            yield Mismatch(f"the text promises {min(types)}, but the card has no such effect")
+        elif len(present) < promised:
+            often = f"{_times(promised)}, but the card has it {_times(len(present))}"
+            yield Mismatch(f"the text gives {present[0].type} {often}")
+
+
+def _times(number: int) -> str:
+    return {1: "once", 2: "twice"}.get(number, f"{number} times")
 
 
 def correct_text(text: str, effects: Effects) -> str:
@@ -113,7 +169,13 @@ def correct_text(text: str, effects: Effects) -> str:
         rest = text[claim.end :]
         if claim.is_duration:
             rest = re.sub(r"\A( (?:turn|round))s?\b", r"\1" if right == 1 else r"\1s", rest)
-        text = f"{text[: claim.start]}{right}{rest}"
+        before = text[: claim.start]
+        if not isinstance(claim, Repeat):
+            text = f"{before}{right}{rest}"
+        elif right == 1 and before.strip():
+            text = before.rstrip(", ") + rest
+        else:
+            text = f"{before}{_times(right)}{rest}"
     return text
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ..effects import EFFECTS
@@ -18,6 +18,20 @@ _COUNTS_OTHERS = re.compile(r" (?:times|enem\w+|foes?|cards?|targets?|random|of 
 _IS = re.compile(r" (?:is|was|are|were)\b(?![^.!?]*[0-9])", re.IGNORECASE)
 _RULES_VERB = re.compile(
     r"\W*(?:then |also )?(?:deal|gain|apply|heal|restore|recover|remove|reduce|inflict|cleanse|give|grant|make)\b",
+    re.IGNORECASE,
+)
+_CLAUSE_BREAK = re.compile(r"[,;:]|\b(?:and|then)\b", re.IGNORECASE)
+_ENEMY = re.compile(r"\b(?:enem(?:y|ies)|foes?|targets?)\b", re.IGNORECASE)
+#: All that a plain rule holds besides its verb, its numbers and the words for effects.
+_SMALL_WORDS = re.compile(
+    r"\b(?:an?|the|all|each|every|single|random|your|yourself|it|them|enem(?:y|ies)|foes?|targets?|s|to|on|from|for|by"
+    r"|of|at|also|start|next|rest|fight|combat|turns?|rounds?|stacks?|effects?|times|twice|thrice)\b",
+    re.IGNORECASE,
+)
+_MULTIPLES = {"twice": 2, "thrice": 3}
+_REPEAT = re.compile(
+    rf"\b(?:(?P<count>[0-9]{{1,10}}|(?a:{'|'.join(_WORDS)})) times?|(?a:twice|thrice))\b"
+    r"(?! (?:as|the|your|its|that|more|an?|per|each)\b)",
     re.IGNORECASE,
 )
 
@@ -48,12 +62,32 @@ class Claim:
     start: int
     end: int
     #: The effect types that it could be about. Empty for a number about nothing that we know.
-    types: frozenset[str]
+    types: frozenset[str] = frozenset()
     #: All that its sentence mentions: "Prevent 5 damage" is about BLOCK, if the card has that and no damage.
-    context: frozenset[str]
-    is_duration: bool
+    context: frozenset[str] = frozenset()
+    is_duration: bool = False
     #: In digits, or in a sentence that starts like a rule. Flavour text spells its numbers out.
-    is_plain: bool
+    is_plain: bool = True
+    #: The "twice" or "3 times" that goes with an amount.
+    repeat: "Repeat | None" = None
+
+    @property
+    def times(self) -> int:
+        return self.repeat.number if self.repeat else 1
+
+
+@dataclass(frozen=True, slots=True)
+class Repeat(Claim):
+    """Words that say how often something is done."""
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """A clause that is a rule and nothing else, such as "apply Feeble for 1 turn". It promises an effect."""
+
+    text: str
+    mentions: frozenset[str]
+    amounts: tuple[Claim, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +95,7 @@ class Sentence:
     text: str
     claims: tuple[Claim, ...]
     mentions: frozenset[str]
+    orders: tuple[Order, ...] = ()
 
     @property
     def is_rules(self) -> bool:
@@ -74,8 +109,68 @@ def sentences(text: str) -> tuple[Sentence, ...]:
     found = []
     for match in _SENTENCE.finditer(text):
         mentions = _mentioned(match[0])
-        found.append(Sentence(match[0], tuple(_claims(match[0], match.start(), mentions)), mentions))
+        clauses = _clauses(match[0], match.start())
+        claims = _with_repeats(list(_claims(match[0], match.start(), mentions)), clauses)
+        found.append(Sentence(match[0], tuple(claims), mentions, tuple(_orders(clauses, claims))))
     return tuple(found)
+
+
+def _clauses(sentence: str, offset: int) -> dict[range, str]:
+    """The sentence's clauses, by where they stand in the whole text."""
+    breaks = list(_CLAUSE_BREAK.finditer(sentence))
+    starts, ends = [0, *(found.end() for found in breaks)], [*(found.start() for found in breaks), len(sentence)]
+    return {
+        range(offset + start, offset + end): sentence[start:end]
+        for start, end in zip(starts, ends, strict=True)
+        if sentence[start:end].strip()
+    }
+
+
+def _amounts_in(span: range, claims: list[Claim]) -> list[Claim]:
+    return [claim for claim in claims if claim.start in span and claim.types and not claim.is_duration]
+
+
+def _with_repeats(claims: list[Claim], clauses: dict[range, str]) -> list[Claim]:
+    """The claims, with each "3 times" joined to the amount that it repeats."""
+    amounts: list[Claim] = []
+    for span, clause in clauses.items():
+        found = _REPEAT.search(clause)
+        if not found or found[0] != clause.strip(" .!"):  # On its own it belongs to the clause before.
+            amounts = _amounts_in(span, claims)
+        if found and len(amounts) == 1:
+            number = _number(found["count"]) if found["count"] else _MULTIPLES[found[0].lower()]
+            repeat = Repeat(number, span.start + found.start(), span.start + found.end())
+            claims = [
+                replace(claim, repeat=repeat) if claim is amounts[0] else claim
+                for claim in claims
+                if claim.start != repeat.start
+            ]
+    return claims
+
+
+def _orders(clauses: dict[range, str], claims: list[Claim]) -> Iterator[Order]:
+    """The clauses up to the first that holds other words: what follows "ignoring Block" promises nothing."""
+    is_rule = False
+    for span, clause in clauses.items():
+        verb = _RULES_VERB.match(clause)
+        rest = clause[verb.end() :] if verb else clause
+        if re.search(r"\w", _SMALL_WORDS.sub("", _NUMBER.sub("", without_effect_words(rest)))):
+            return
+        amounts = tuple(_amounts_in(span, claims))
+        # A bare "Strike!" is flavour.
+        is_rule = is_rule or bool(verb or _NUMBER.search(clause) or _ENEMY.search(clause))
+        if is_rule and _mentioned(rest):
+            yield Order(clause, _mentioned(clause), amounts)
+
+
+def _number(written: str) -> int:
+    return int(written) if written.isdigit() else _WORDS.index(written.lower()) + 1
+
+
+def without_effect_words(text: str) -> str:
+    for pattern in _MENTION.values():
+        text = pattern.sub("", text)
+    return text
 
 
 def _mentioned(text: str) -> frozenset[str]:
@@ -93,7 +188,7 @@ def _claims(sentence: str, offset: int, mentions: frozenset[str]) -> Iterator[Cl
     since = 0  # A duration covers the effects named since the one before it.
     for found in _NUMBER.finditer(sentence):
         digits = found[0].isdigit()
-        number = int(found[0]) if digits else _WORDS.index(found[0].lower()) + 1
+        number = _number(found[0])
         before, after = sentence[max(0, found.start() - 60) : found.start()], sentence[found.end() : found.end() + 60]
         if is_duration := bool(_TURNS.match(after)):
             types = _mentioned(sentence[since : found.start()]) or mentions
