@@ -41,6 +41,10 @@ def _pending() -> bool:
 def _copy_aside(file: Path) -> Path:
     copy = file.with_name(f"{file.stem}-{timezone.now():%Y%m%d-%H%M%S}{file.suffix}")
     copy.touch(mode=0o600)
-    with closing(sqlite3.connect(copy)) as target:
-        connection.connection.backup(target)
+    try:
+        with connection.wrap_database_errors, closing(sqlite3.connect(copy)) as target:
+            connection.connection.backup(target)
+    except BaseException:
+        copy.unlink()  # Half a copy would pass for a whole one.
+        raise
     return copy

@@ -1,13 +1,13 @@
 """Writing a file so that it is either whole and new, or as it was."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from cards.disk.temporary import draft_in
 from cards.library.problems import Refused
 
 
@@ -21,18 +21,12 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
         if target.exists() and not os.access(target, os.W_OK):  # A rename would get past this.
             raise Refused(f"cannot write {path}: it is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".cardsite-{secrets.token_hex(4)}.tmp")
-        stream = open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115
-        try:
-            with stream:
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
+        with draft_in(target.parent, mode) as draft:
+            yield draft.stream
+            finished = draft.finish()
             if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+                shutil.copymode(target, finished)
+            finished.replace(target)
     except OSError as error:
         raise Refused(f"cannot write {path}: {error.strerror or error}") from error
 

@@ -1,5 +1,6 @@
 """The entry point of both `manage.py` and the installed `cardsite` command."""
 
+import io
 import os
 import sys
 
@@ -24,7 +25,15 @@ def main() -> None:
         sys.exit(130)
 
 
+def _pipe_in_utf8() -> None:
+    """Python on Windows would use the system's code page for a pipe or a file, and that lacks most characters."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty() and not os.environ.get("PYTHONIOENCODING"):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+
+
 def _run() -> None:
+    _pipe_in_utf8()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cardsite.settings")
     try:
         home = settings.CARDSITE_HOME

@@ -2,10 +2,11 @@ import logging
 from collections.abc import Callable
 
 from django.db import OperationalError
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse, UnreadablePostError
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
+from cards.disk.full import is_disk_full
 from cards.library import advice
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -33,12 +34,37 @@ def advise_for_pages(get_response: View) -> View:
 
 
 class DatabaseAway(MiddlewareMixin):
-    """A database that is down, full or locked for too long is no fault of the request, which can be sent again."""
+    """A full disk, or a database that is down or locked for too long, is no fault of the request: send it again."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        """Receives uploads. A large one goes to a temporary file, and that would otherwise fail in the CSRF check."""
+        if request.content_type != "multipart/form-data" or request.path.startswith("/api/"):
+            return None
+        try:
+            request.FILES  # noqa: B018
+        except UnreadablePostError:
+            return HttpResponseBadRequest("The upload was cut off.", content_type="text/plain")
+        except OSError as error:  # Not always ENOSPC: with no room at all, Python finds no temporary folder.
+            while request.read(65536):  # A browser shows no answer until it has sent everything.
+                pass
+            return _disk_full(request, error)
+        return None
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if is_disk_full(exception):
+            return _disk_full(request, exception)
         if not isinstance(exception, OperationalError):
             return None
         logging.getLogger("django.db").error("The database failed: %s", exception)
-        if request.path.startswith("/api/"):
-            return JsonResponse({"detail": "The database is busy or away. Try again shortly."}, status=503)
-        return HttpResponse(render_to_string("503.html"), status=503)  # Without the request, whose user needs a query.
+        return _unavailable(request, "503.html", "The database is busy or away. Try again shortly.")
+
+
+def _disk_full(request: HttpRequest, error: Exception) -> HttpResponse:
+    logging.getLogger("django.request").error("The disk is full: %s", error)
+    return _unavailable(request, "disk_full.html", "The server's disk is full. Try again once there is room.")
+
+
+def _unavailable(request: HttpRequest, template: str, detail: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": detail}, status=503)
+    return HttpResponse(render_to_string(template), status=503)  # Without the request, whose user needs a query.

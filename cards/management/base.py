@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.progress import track
 
 from cards.database import ensure_database
+from cards.disk.full import is_disk_full
 from cards.library.problems import Problem, Refused, listing, printable
 from cards.library.progress import T
 
@@ -56,6 +57,8 @@ class SiteCommand(BaseCommand):
             raise SystemExit(1) from None
         except (DatabaseError, OSError) as error:
             what = "the database failed: " if isinstance(error, DatabaseError) else ""
+            if is_disk_full(error):
+                what = "the disk is full: "
             self.stderr.write(printable(f"error: {what}{' '.join(str(error).split())}"))
             raise SystemExit(1) from error
 

@@ -4,6 +4,7 @@ A backup from an older version is brought up to date by the ordinary migrations 
 """
 
 from .archive import open_backup, write_backup
+from .pausing import requests_paused, sole_writer
 from .rows import restore_from
 
-__all__ = ["open_backup", "restore_from", "write_backup"]
+__all__ = ["open_backup", "requests_paused", "restore_from", "sole_writer", "write_backup"]

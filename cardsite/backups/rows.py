@@ -19,6 +19,10 @@ from cardsite.roles import make_roles
 _BATCH = 100  # Small, as a row can hold a picture or a release.
 
 
+def copied_models() -> list[type[models.Model]]:
+    return [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
+
+
 def back_up_into(scratch: Database) -> None:
     site = connections[DEFAULT_DB_ALIAS]
     with _one_moment(site), transaction.atomic(scratch.alias):
@@ -40,6 +44,9 @@ def restore_from(scratch: Database) -> None:
 @contextmanager
 def _one_moment(site: Database) -> Iterator[None]:
     """Reads that all see the same state, and hold up no writer. `atomic` would take SQLite's write lock."""
+    if site.in_atomic_block:  # A restore's, which keeps every other writer out.
+        yield
+        return
     with site.cursor() as cursor:
         cursor.execute("BEGIN" if site.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
         try:
@@ -52,9 +59,7 @@ def _replace_rows(source: Database, target: Database) -> None:
     """In plain SQL, so that no signal fires and no timestamp is set anew. Foreign keys are checked at the commit."""
     quote = target.ops.quote_name
     with target.cursor() as cursor:
-        for model in apps.get_models(include_auto_created=True):
-            if model._meta.proxy:
-                continue
+        for model in copied_models():
             table, fields = quote(model._meta.db_table), model._meta.concrete_fields
             cursor.execute(f"DELETE FROM {table}")
             if model is Session:  # Sign-ins are not carried: they depend on the site's secret key.

@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from cards.home import make_home
 from cards.library.problems import Refused, count, listing
 from cards.management.base import SiteCommand
 from cards.models import MODELS, Release
-from cardsite.backups import open_backup, restore_from, write_backup
+from cardsite.backups import open_backup, requests_paused, restore_from, sole_writer, write_backup
 
 
 class Command(SiteCommand):
@@ -33,19 +34,22 @@ class Command(SiteCommand):
                 )
             if not no_input and not self.confirm(f"Replace everything in this site with {contents}?"):
                 raise Refused("not confirmed, so nothing was replaced; --no-input does not ask")
-            self.set_aside()
-            restore_from(backup)
+            with requests_paused(self.warn), self.set_aside():
+                restore_from(backup)
         self.say(f"Restored {contents}. Everybody has to sign in again.")
 
-    def set_aside(self) -> None:
-        """Keeps what is about to be replaced, even a database that is too damaged to read."""
+    def set_aside(self) -> ExitStack:
+        """Returns the site's lock, taken before the site was copied. Keeps even a database too damaged to read."""
         make_home(settings.CARDSITE_HOME)
         stamp = f"{timezone.now():%Y%m%d-%H%M%S}"
         try:
             ensure_database(self.warn, shared_too=True)
-            if User.objects.exists() or any(model.objects.exists() for model in MODELS.values()):
-                write_backup(copy := settings.CARDSITE_HOME / f"before-restore-{stamp}.zip")
-                self.warn(f"The site as it was is in {copy}")
+            with ExitStack() as lock:
+                lock.enter_context(sole_writer())
+                if User.objects.exists() or any(model.objects.exists() for model in MODELS.values()):
+                    write_backup(copy := _unused_path(f"before-restore-{stamp}"))
+                    self.warn(f"The site as it was is in {copy}")
+                return lock.pop_all()
         except DatabaseError as error:
             if connection.vendor != "sqlite" or isinstance(error, OperationalError):  # Busy or full, not damaged.
                 raise
@@ -56,6 +60,15 @@ class Command(SiteCommand):
                     file.rename(f"{name}.damaged-{stamp}{ending}")
             self.warn(f"The database was damaged, and is now {name}.damaged-{stamp}. Restart any running server.")
             ensure_database(self.warn)
+            return ExitStack()  # Nobody else has the new database open.
+
+
+def _unused_path(name: str) -> Path:
+    path, number = Path(settings.CARDSITE_HOME, f"{name}.zip"), 1
+    while path.exists():
+        number += 1
+        path = path.with_stem(f"{name}-{number}")
+    return path
 
 
 def _later_releases(alias: str) -> list[str]:

@@ -15,10 +15,9 @@ from granian.log import LogLevels
 
 from cards.library.problems import Refused
 from cards.management.arguments import number
+from cardsite.serving.workers import THREADS, InterruptibleEvent, load_application
 
 from . import setup
-
-THREADS = 8
 
 
 class Command(setup.Command):
@@ -50,7 +49,8 @@ class Command(setup.Command):
             log_level=LogLevels.error,
         )
         server.on_startup(threading.Thread(target=self.announce, args=(address, port), daemon=True).start)
-        server.serve()
+        server.main_loop_interrupt = InterruptibleEvent()
+        server.serve(target_loader=load_application, wrap_loader=False)
 
     def announce(self, address: str, port: int) -> None:
         """Prints the address once it answers."""

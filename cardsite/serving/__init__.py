@@ -1,0 +1,1 @@
+"""What the production server needs around Django: its processes, its database connections and its request bodies."""
