@@ -3,6 +3,7 @@
 import json
 
 from cards import store
+from cards.models import Source
 
 from .content import import_content
 from .content.starter_decks import starter_file
@@ -15,5 +16,5 @@ def load_starter_content(ruleset: str) -> bool:
         if Deck.objects.filter(ruleset=ruleset).exists() or (ruleset == "battle" and Enemy.objects.exists()):
             return False
         if file := starter_file(ruleset):
-            import_content(json.dumps(file).encode())
+            import_content(json.dumps(file).encode(), source=Source.STARTER, note="")
         return file is not None

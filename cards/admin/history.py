@@ -1,61 +1,101 @@
-"""History: every change, one card's versions, deleted cards, and the ways back."""
+"""History: every change, one item's versions, deleted items, and the ways back. For every kind of content."""
 
+import re
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import admin
 from django.core.paginator import Paginator
-from django.db.models import Max
+from django.db.models import Max, Model, Q, QuerySet
+from django.db.models.fields.json import KT
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
+from django.utils.text import capfirst
 
-from cards.models import MODELS, BaseCard, Change, Snapshot, Source
+from cards.library import limits
+from cards.models import KINDS, Change, Kind, Snapshot, Source, kind_of
 from cards.store.history import plan_restore, plan_undo, versions, when, who_and_when
 
 from .pages import admin_url, confirm_plan, page, permission, require
 
 
 def _snapshots_page(
-    request: HttpRequest, model: type[BaseCard], snapshots: Any, title: str, **context: Any
+    request: HttpRequest, kinds: list[Kind], snapshots: QuerySet[Snapshot], title: str, **context: Any
 ) -> HttpResponse:
-    require(request, permission("view", model))
+    require(request, *(permission("view", kind.model) for kind in kinds))
     shown = Paginator(snapshots, 50).get_page(request.GET.get("page"))
-    now = {stored.pk: stored for stored in model.objects.among(s.card_pk for s in shown).stored()}
+    now = {
+        (kind.name, stored.pk): stored
+        for kind in kinds
+        for stored in kind.stored(snapshot.card_pk for snapshot in shown if snapshot.kind == kind.name)
+    }
     rows = [
         {
             "snapshot": snapshot,
-            "current": now.pop(snapshot.card_pk, None) == snapshot.edit.latest,
-            "history_url": admin_url(model, "history", snapshot.card_pk),
+            "kind": KINDS[snapshot.kind],
+            "current": now.pop((snapshot.kind, snapshot.card_pk), None) == snapshot.edit.latest,
+            "history_url": admin_url(KINDS[snapshot.kind].model, "history", snapshot.card_pk),
         }
         for snapshot in shown
     ]
-    may_edit = request.user.has_perm(permission("change", model))
-    return page(request, model, "history.html", title, rows=rows, shown=shown, may_edit=may_edit, **context)
+    may_edit = request.user.has_perms([permission("change", kind.model) for kind in kinds])
+    context |= {"rows": rows, "shown": shown, "kinds": kinds, "may_edit": may_edit}
+    return page(request, kinds[0].model, "history.html", title, **context)
 
 
-def card_history_view(request: HttpRequest, model: type[BaseCard], object_id: str) -> HttpResponse:
-    """By primary key alone, so that a deleted card has a history too."""
+def _kinds_in(change: Change) -> list[Kind]:
+    names = {
+        change.ruleset,
+        *change.other_moves,
+        *change.snapshots.order_by().values_list("kind", flat=True).distinct(),
+    }
+    return [kind for kind in KINDS.values() if kind.name in names] or [KINDS["battle"]]
+
+
+def card_history_view(request: HttpRequest, model: type[Model], object_id: str) -> HttpResponse:
+    """By primary key alone, so that a deleted item has a history too."""
     require(request, permission("view", model))
-    pk = int(object_id) if object_id.isdecimal() and len(object_id) < 19 else 0
-    snapshots, card = versions(model.shape.ruleset, pk), model.objects.filter(pk=pk).first()
-    if not (named := card or snapshots.first()):
+    kind, pk = kind_of(model), int(object_id) if object_id.isdecimal() and len(object_id) < 19 else 0
+    snapshots, item = versions(kind.name, pk), kind.rows([pk]).first()
+    if not (named := item or snapshots.first()):
         raise Http404
-    return _snapshots_page(request, model, snapshots, f"History of {named}", card=card)
+    return _snapshots_page(request, [kind], snapshots, f"History of {named}", item=item)
 
 
-def deleted_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
-    gone = Snapshot.objects.filter(change__ruleset=model.shape.ruleset, after__isnull=True)
-    last = gone.exclude(card_pk__in=model.objects.values("pk")).order_by().values("card_pk").annotate(last=Max("pk"))
+def deleted_view(request: HttpRequest, model: type[Model]) -> HttpResponse:
+    kind = kind_of(model)
+    gone = Snapshot.objects.filter(kind=kind.name, after__isnull=True).exclude(card_pk__in=kind.rows().values("pk"))
+    last = gone.order_by().values("card_pk").annotate(last=Max("pk"))
     snapshots = Snapshot.objects.filter(pk__in=last.values("last")).select_related("change")
-    return _snapshots_page(request, model, snapshots, f"Deleted {model._meta.verbose_name_plural}")
+    return _snapshots_page(request, [kind], snapshots, f"Deleted {model._meta.verbose_name_plural}")
+
+
+def holding(word: str, columns: Iterable[str]) -> Q:
+    """SQLite's LIKE ignores case in ASCII only, so other words go by pattern."""
+    lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
+    return Q(*((f"{column}__{lookup}", value) for column in columns), _connector=Q.OR)
+
+
+class KindFilter(admin.SimpleListFilter):
+    title, parameter_name = "content", "kind"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, capfirst(str(kind.model._meta.verbose_name_plural))) for name, kind in KINDS.items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Change]) -> QuerySet[Change]:
+        if not (name := self.value()):
+            return queryset
+        return queryset.filter(Q(ruleset=name) | Q(pk__in=Snapshot.objects.filter(kind=name).values("change")))
 
 
 @admin.register(Change)
 class ChangeAdmin(admin.ModelAdmin[Change]):
-    list_display = ("when", "author", "source", "note", "ruleset", "summary")
+    list_display = ("when", "author", "source", "note", "summary")
     list_display_links = ("when", "summary")
-    list_filter = ("source", "ruleset", "author")
+    list_filter = ("source", KindFilter, "author")
     search_fields = ("summary", "note", "author")
+    search_help_text = "Searches the names and ids of what was changed, and authors and notes."
     show_facets = admin.ShowFacets.NEVER
 
     @admin.display(ordering="created_at")
@@ -69,6 +109,14 @@ class ChangeAdmin(admin.ModelAdmin[Change]):
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).defer("moves")
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        """Each word must be in the change itself, or in a name or an id that one of its items had."""
+        names = {f"{side}_{key}": KT(f"{side}__{key}") for side in ("before", "after") for key in ("id", "name")}
+        for word in set(search_term[: limits.NAME].split()):
+            touched = Snapshot.objects.alias(**names).filter(holding(word, names)).values("change")
+            queryset = queryset.filter(holding(word, self.search_fields) | Q(pk__in=touched))
+        return queryset, False
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": "History"})
@@ -84,13 +132,11 @@ class ChangeAdmin(admin.ModelAdmin[Change]):
         require(request, permission("view", Change))
         if not (change := self.get_object(request, object_id)):
             raise Http404
-        return _snapshots_page(
-            request, MODELS[change.ruleset], change.snapshots.order_by("pk"), str(change), change=change
-        )
+        return _snapshots_page(request, _kinds_in(change), change.snapshots.order_by("pk"), str(change), change=change)
 
     def undo_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         change = get_object_or_404(Change, pk=pk)
-        model = MODELS[change.ruleset]
+        model = _kinds_in(change)[0].model
         require(request, permission("change", model))
         about = f"{change.get_source_display()} ({change.note}) by {who_and_when(change)}: {change.summary}."
         return confirm_plan(
@@ -104,9 +150,9 @@ class ChangeAdmin(admin.ModelAdmin[Change]):
 
     def restore_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         snapshot = get_object_or_404(Snapshot, pk=pk)
-        model, version = MODELS[snapshot.change.ruleset], f"the version of {who_and_when(snapshot.change)}"
+        model, version = KINDS[snapshot.kind].model, f"the version of {who_and_when(snapshot.change)}"
         require(request, permission("change", model))
-        title, about = f"Restore {snapshot}", f"This goes back to {version}. No other card is touched."
+        title, about = f"Restore {snapshot}", f"This goes back to {version}. Nothing else is touched."
         return confirm_plan(
             request,
             lambda: plan_restore(snapshot),

@@ -37,9 +37,11 @@ def page(request: HttpRequest, model: type[Model], template: str, title: str, **
 
 
 def permissions_for(plan: store.Plan) -> list[str]:
-    actions = {"add": plan.added, "change": plan.changed or plan.moves, "delete": plan.removed}
-    needed = [permission(action, plan.model) for action, done in actions.items() if done]
-    return needed + ["cards.change_library"] * bool(plan.format)
+    needed = ["cards.change_library"] if plan.format else []
+    for part in plan.parts:
+        actions = {"add": part.added, "change": part.changed or part.moves, "delete": part.removed}
+        needed += (permission(action, part.model) for action, done in actions.items() if done)
+    return needed
 
 
 def confirm_plan(
@@ -71,7 +73,7 @@ def confirm_plan(
     except Refused as refusal:
         return show({"problems": listing(refusal.problems)})
     edits = [*plan.removed[:LISTED], *plan.changed[:LISTED], *plan.added[:LISTED]]
-    return show({"plan": plan, "edits": edits, "unlisted": len(plan.edits) - len(edits), "stale": bool(confirmed)})
+    return show({"plan": plan, "edits": edits, "unlisted": len(plan.all_edits) - len(edits), "stale": bool(confirmed)})
 
 
 def _permitted(request: HttpRequest, plan: store.Plan) -> store.Plan:

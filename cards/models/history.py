@@ -1,14 +1,13 @@
-"""Who changed which cards, as whole-card snapshots."""
+"""Who changed what, as snapshots of whole cards and other content."""
 
 from functools import cached_property
 
 from django.conf import settings
 from django.db import models
 
-from cards.library.shapes import SHAPES
-
+from .kinds import KINDS
 from .rows import RULESET_CHOICES
-from .stored import Edit, Stored
+from .stored import Edit
 
 
 class Source(models.TextChoices):
@@ -27,7 +26,7 @@ BATCHES = (Source.IMPORT, Source.BULK)
 
 
 class Change(models.Model):
-    """One write to one ruleset's cards."""
+    """One write, which may span several kinds of content."""
 
     created_at = models.DateTimeField("when", auto_now_add=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
@@ -35,10 +34,13 @@ class Change(models.Model):
     author = models.TextField()
     source = models.CharField(max_length=20, choices=Source)
     note = models.TextField(blank=True)
-    ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES)
+    #: That of its cards: the first if they are of several, and blank if it touched none.
+    ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, blank=True)
     summary = models.TextField()
-    #: [primary key, old position, new position] of each card that moved.
+    #: [primary key, old position, new position] of each of that ruleset's cards that moved.
     moves = models.JSONField(default=list)
+    #: The same for each other ruleset.
+    other_moves = models.JSONField(default=dict)
     #: The format that this change switched away from, if it did.
     old_format = models.CharField(max_length=10, blank=True)
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
@@ -58,10 +60,12 @@ class Change(models.Model):
 
 
 class Snapshot(models.Model):
-    """A whole card before and after a change. No `before` means that it was added, no `after` that it was deleted."""
+    """A whole item before and after a change. No `before` means that it was added, no `after` that it was deleted."""
 
     change = models.ForeignKey(Change, models.CASCADE, related_name="snapshots")
-    #: No foreign key: history outlives the card, and a restored card gets its key back.
+    #: The name of its kind of content.
+    kind = models.CharField(max_length=20, default="battle")
+    #: No foreign key: history outlives the item, and a restored item gets its key back.
     card_pk = models.BigIntegerField(db_index=True)
     position = models.BigIntegerField()
     before = models.JSONField(null=True)
@@ -76,5 +80,5 @@ class Snapshot(models.Model):
 
     @cached_property
     def edit(self) -> Edit:
-        shape, sides = SHAPES[self.change.ruleset], (self.before, self.after)
-        return Edit(*(side and Stored.from_json(shape, side, self.card_pk, self.position) for side in sides))
+        kind, sides = KINDS[self.kind], (self.before, self.after)
+        return Edit(*(side and kind.from_json(side, self.card_pk, self.position) for side in sides))

@@ -1,7 +1,7 @@
 """What every row of the card library has in common."""
 
 from collections.abc import Iterable
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import models, transaction
@@ -15,8 +15,11 @@ from cards.library.shapes import SHAPES
 M = TypeVar("M", bound=models.Model)
 RULESET_CHOICES = [(name, shape.label.capitalize()) for name, shape in SHAPES.items()]
 
-#: Sent before the writes that Django has no signal for, with `rows` for an update and None for an insert.
+#: Sent before the writes that Django has no signal for, with `rows` and `values` for an update.
+#: For an insert `rows` is None, and `instances` are the new rows.
 pre_bulk_write = Signal()
+#: Sent after an insert, with its `instances`.
+post_bulk_create = Signal()
 
 
 def choices(constants: Iterable[str]) -> list[tuple[str, str]]:
@@ -53,20 +56,26 @@ class LibraryQuerySet(models.QuerySet[M]):
     def among(self, pks: Iterable[int]) -> Self:
         return self.filter(pk__in=integers(pks))
 
-    @transaction.atomic
+    @transaction.atomic(savepoint=False)
     def update(self, **values: Any) -> int:
-        pre_bulk_write.send(self.model, rows=self)
+        pre_bulk_write.send(self.model, rows=self, values=values)
         return super().update(**values)
 
     @transaction.atomic
-    def bulk_create(self, *args: Any, **kwargs: Any) -> list[M]:
-        pre_bulk_write.send(self.model, rows=None)
-        return super().bulk_create(*args, **kwargs)
+    def bulk_create(self, objs: Iterable[M], *args: Any, **kwargs: Any) -> list[M]:
+        instances = list(objs)
+        pre_bulk_write.send(self.model, rows=None, instances=instances)
+        super().bulk_create(instances, *args, **kwargs)
+        post_bulk_create.send(self.model, instances=instances)
+        return instances
 
 
 class LibraryRow(models.Model):
+    objects: ClassVar[Any] = LibraryQuerySet.as_manager()
+
     class Meta:
         abstract = True
+        base_manager_name = "objects"  # `card.effects.add()` writes through it.
 
     def save(self, **kwargs: Any) -> None:
         # The library's token is replaced by a signal, and must change in the same transaction as the row.

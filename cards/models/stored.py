@@ -1,4 +1,4 @@
-"""Whole cards as values, apart from their rows."""
+"""Whole cards, and other content, as values, apart from their rows."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,18 +7,27 @@ from typing import Any, Self
 from cards.library.diff import Difference, differences
 from cards.library.shapes import Shape, to_json
 
+from .documents import Document, Reference
+
 
 @dataclass(frozen=True, slots=True)
 class Stored:
     """A whole card as the library keeps it. Two are equal when their content is, wherever they stand."""
 
+    #: A card's definition. For other content, its Document.
     card: Any
     draft: bool = False
     artwork: str | None = None
     pk: int = field(default=0, compare=False)  # 0 until it is saved.
     position: int = field(default=0, compare=False)
 
+    @property
+    def references(self) -> list[Reference]:
+        return self.card.references if isinstance(self.card, Document) else []
+
     def to_json(self) -> dict[str, Any]:
+        if isinstance(self.card, Document):
+            return self.card.to_json()
         extras = {"draft": self.draft, "artwork": self.artwork}
         return to_json(self.card) | {key: value for key, value in extras.items() if value}
 
@@ -45,7 +54,7 @@ def stored_differences(before: Mapping[str, Any] | None, after: Mapping[str, Any
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """A card before and after. No `old` means that it is added, no `new` that it is removed."""
+    """A card, or other content, before and after. No `old` means that it is added, no `new` that it is removed."""
 
     old: Stored | None
     new: Stored | None
@@ -56,7 +65,12 @@ class Edit:
 
     @property
     def differences(self) -> list[Difference]:
-        return stored_differences(*self.to_json())
+        document = self.latest.card
+        if not isinstance(document, Document):
+            return stored_differences(*self.to_json())
+        if self.old and self.new:
+            return document.differences_from(self.old.card)
+        return differences(None, document.outline()) if self.new else differences(document.outline(), None)
 
     def to_json(self) -> tuple[dict[str, Any] | None, dict[str, Any] | None]:
         return self.old.to_json() if self.old else None, self.new.to_json() if self.new else None

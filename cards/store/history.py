@@ -1,12 +1,14 @@
 """Reading history, and planning the ways back: undoing a change and restoring a version."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 
 from django.db.models import QuerySet
 
 from cards.library import Format
 from cards.library.problems import Problem, Refused, refuse_errors
-from cards.models import MODELS, Change, Edit, Library, Snapshot, Stored
+from cards.models import KINDS, Change, Edit, Kind, Library, Snapshot, Stored
 from cards.models.history import BATCHES
 from cards.models.rows import integers
 
@@ -18,8 +20,8 @@ from .plan import Plan
 
 
 def versions(ruleset: str, *pks: int) -> QuerySet[Snapshot]:
-    """These cards' snapshots, newest first."""
-    return Snapshot.objects.filter(change__ruleset=ruleset, card_pk__in=integers(pks)).select_related("change")
+    """The snapshots of these items, newest first. `ruleset` is the name of any kind of content."""
+    return Snapshot.objects.filter(kind=ruleset, card_pk__in=integers(pks)).select_related("change")
 
 
 def latest_batch() -> Change:
@@ -29,30 +31,46 @@ def latest_batch() -> Change:
 
 
 def plan_undo(change: Change) -> Plan:
-    """Refuses if any card that the change touched has been edited since."""
+    """Refuses if anything that the change touched has been edited since."""
     if not change.can_be_undone:
         raise Refused("only an import or a bulk edit can be undone, and only once")
-    current = {stored.pk: stored for stored in MODELS[change.ruleset].objects.stored()}
-    edits = [snapshot.edit for snapshot in change.snapshots.order_by("pk")]
-    since = [edit for edit in edits if current.get(edit.latest.pk) != edit.new]
-    last = {s.card_pk: s.change for s in versions(change.ruleset, *(e.latest.pk for e in since)).order_by("pk")}
-    problems = [_edited_since(edit, change, last[edit.latest.pk], gone=edit.latest.pk not in current) for edit in since]
-    moves = [(pk, new, old) for pk, old, new in change.moves if pk in current]
-    if any(current[pk].position != now for pk, now, _ in moves):
-        problems.append(Problem("the cards that it moved have been moved again since"))
+    edits = defaultdict(list)
+    for snapshot in change.snapshots.order_by("pk"):
+        edits[snapshot.kind].append(snapshot.edit)
+    moves = {change.ruleset: change.moves, **change.other_moves}
+    plans: list[Plan] = []
+    problems: list[Problem] = []
+    for name in KINDS:
+        if edits[name] or moves.get(name):
+            done = Plan(name, edits[name], moves.get(name, []))
+            current = {stored.pk: stored for stored in done.kind.stored()}
+            problems += _done_since(done, change, current)
+            plans.append(_reverse(done, current))
     refuse_errors(problems)
-    back = {pk: old for pk, _, old in moves}
-    plan = Plan(change.ruleset, [_onto(current.get(edit.latest.pk), edit.old, back) for edit in edits], moves)
     if change.old_format and change.old_format != Library.current().format:
-        plan.format = Format(change.old_format)
-    return plan
+        plans.append(Plan(change.ruleset, format=Format(change.old_format)))
+    return Plan.together(*plans).linked()
 
 
 def plan_restore(snapshot: Snapshot) -> Plan:
-    """Brings one card back to this version or, for a deletion, to what it was before."""
-    ruleset, version = snapshot.change.ruleset, snapshot.edit.latest
-    current = next(iter(MODELS[ruleset].objects.filter(pk=version.pk).stored()), None)
-    return Plan(ruleset, [_onto(current, version, {})] if current != version else [])
+    """Brings one item back to this version or, for a deletion, to what it was before."""
+    version = snapshot.edit.latest
+    return Plan(snapshot.kind, [_onto(KINDS[snapshot.kind].get(version.pk), version, {})]).linked()
+
+
+def _reverse(done: Plan, current: dict[int, Stored]) -> Plan:
+    moves = [(pk, new, old) for pk, old, new in done.moves if pk in current]
+    back = {pk: old for pk, _, old in moves}
+    return Plan(done.ruleset, [_onto(current.get(edit.latest.pk), edit.old, back) for edit in done.edits], moves)
+
+
+def _done_since(done: Plan, change: Change, current: dict[int, Stored]) -> Iterator[Problem]:
+    since = [edit.latest for edit in done.edits if current.get(edit.latest.pk) != edit.new]
+    last = {s.card_pk: s.change for s in versions(done.ruleset, *(stored.pk for stored in since)).order_by("pk")}
+    for stored in since:
+        yield _edited_since(done.kind, stored, change, last[stored.pk], gone=stored.pk not in current)
+    if any(current[pk].position != new for pk, _, new in done.moves if pk in current):
+        yield Problem("the cards that it moved have been moved again since")
 
 
 def _onto(current: Stored | None, version: Stored | None, positions: dict[int, int]) -> Edit:
@@ -62,7 +80,7 @@ def _onto(current: Stored | None, version: Stored | None, positions: dict[int, i
     return Edit(current, version)
 
 
-def _edited_since(edit: Edit, undone: Change, last: Change, *, gone: bool) -> Problem:
+def _edited_since(kind: Kind, stored: Stored, undone: Change, last: Change, *, gone: bool) -> Problem:
     by = "outside the admin" if last == undone else f"by {who_and_when(last)}"
     message = f"was {'deleted' if gone else 'edited'} since, {by}, and the undo would lose that"
-    return Problem(message, owner=f"card {edit.latest.card.id}")
+    return Problem(message, owner=kind.owner(stored))

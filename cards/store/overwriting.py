@@ -26,7 +26,7 @@ class Overwritten:
 def overwritten_edits(plan: Plan) -> Iterator[Overwritten]:
     """The values that a plan replaces and that were last set in the admin."""
     edits = {edit.latest.pk: edit for edit in plan.edits if edit.old}
-    versions = Snapshot.objects.filter(change__ruleset=plan.ruleset).select_related("change")
+    versions = Snapshot.objects.filter(kind=plan.ruleset).select_related("change")
     by_hand = versions.filter(card_pk__in=integers(edits), change__source__in=_BY_HAND).values_list(
         "card_pk", flat=True
     )

@@ -1,28 +1,35 @@
 """What a write will do, worked out before it does it. Imports, bulk edits, undo and restore all make one."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any, Self
 
-from django.db.models import PROTECT
+from django.db.models import PROTECT, Model
 
 from cards.library import Format
 from cards.library.problems import Problem, count, listing, refuse_errors
+from cards.library.shapes import BATTLE
 from cards.library.validation import size_fault
-from cards.models import MODELS, BaseCard, Edit, Library, Stored
+from cards.models import KINDS, MODELS, Edit, Kind, Library, Stored
 from cards.models.rows import integers
+
+from .outcome import Outcome
 
 
 @dataclass
 class Plan:
+    #: The name of a kind of content: a ruleset for its cards, or such as "deck".
     ruleset: str
     edits: list[Edit] = field(default_factory=list)
     #: (primary key, old position, new position) of each card that moves.
     moves: list[tuple[int, int, int]] = field(default_factory=list)
     #: The format to switch to, if it changes.
     format: Format | None = None
+    #: What the same change does to other kinds. `together` fills this.
+    others: list["Plan"] = field(default_factory=list)
 
     @classmethod
     def between(cls, ruleset: str, current: Sequence[Stored], wanted: Sequence[Stored]) -> Self:
@@ -30,7 +37,8 @@ class Plan:
         if fault := size_fault(len(wanted)):
             refuse_errors([Problem(f"with this change the library {fault}")])
         plan, remaining = cls(ruleset), {stored.pk: stored for stored in current}
-        for stored, position in zip(wanted, _positions(current, wanted), strict=True):
+        positions = _positions(current, wanted) if plan.kind.ordered else [0] * len(wanted)
+        for stored, position in zip(wanted, positions, strict=True):
             old = remaining.pop(stored.pk, None)
             if old != stored:
                 plan.edits.append(Edit(old, replace(stored, position=position)))
@@ -39,71 +47,145 @@ class Plan:
         plan.edits += (Edit(old, None) for old in remaining.values())
         return plan
 
+    @classmethod
+    def together(cls, *plans: "Plan") -> Self:
+        """One plan that does all of these, and is checked, recorded and undone as a whole."""
+        parts = {name: cls(name) for name in KINDS}
+        for part in (part for plan in plans for part in plan.parts):
+            parts[part.ruleset].edits += part.edits
+            parts[part.ruleset].moves += part.moves
+            if part.format:
+                parts[BATTLE.ruleset].format = part.format
+        first, *others = [part for part in parts.values() if part] or [cls(plans[0].ruleset if plans else "battle")]
+        return replace(first, others=list(others))
+
     def __bool__(self) -> bool:
-        return bool(self.edits or self.moves or self.format)
+        return bool(self.edits or self.moves or self.format or any(self.others))
 
     @property
-    def model(self) -> type[BaseCard]:
-        return MODELS[self.ruleset]
+    def parts(self) -> list["Plan"]:
+        """A plan for each kind."""
+        return [replace(self, others=[]), *self.others]
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.ruleset]
+
+    @property
+    def model(self) -> Any:
+        return self.kind.model
+
+    @property
+    def all_edits(self) -> list[Edit]:
+        """Those of every kind, as are `added`, `changed` and `removed`. `edits` has only the first kind's."""
+        return [edit for part in self.parts for edit in part.edits]
 
     @property
     def added(self) -> list[Edit]:
-        return [edit for edit in self.edits if not edit.old]
+        return [edit for edit in self.all_edits if not edit.old]
 
     @property
     def changed(self) -> list[Edit]:
-        return [edit for edit in self.edits if edit.old and edit.new]
+        return [edit for edit in self.all_edits if edit.old and edit.new]
 
     @property
     def removed(self) -> list[Edit]:
-        return [edit for edit in self.edits if not edit.new]
+        return [edit for edit in self.all_edits if not edit.new]
 
     @property
     def summary(self) -> str:
-        sizes = {"added": len(self.added), "changed": len(self.changed), "removed": len(self.removed)}
-        parts = [f"{count(size, 'card')} {verb}" for verb, size in sizes.items() if size]
-        parts += ["order changed"] * bool(self.moves) + [f"format switched to {self.format}"] * bool(self.format)
-        return ", ".join(parts) or "nothing changed"
+        sizes: Counter[tuple[str, str, str]] = Counter()
+        for part in self.parts:
+            for verb, edits in (("added", part.added), ("changed", part.changed), ("removed", part.removed)):
+                sizes[part.kind.noun, part.kind.plural, verb] += len(edits)
+        return self._sentence([f"{count(size, *nouns)} {verb}" for (*nouns, verb), size in sizes.items() if size])
 
     @property
     def headline(self) -> str:
-        """The summary, which names the card if there is just one."""
-        return self.summary.replace("1 card", self.edits[0].latest.card.name) if len(self.edits) == 1 else self.summary
+        """The summary, which names the item if there is just one."""
+        if len(edits := self.all_edits) != 1:
+            return self.summary
+        verb = "added" if self.added else "changed" if self.changed else "removed"
+        return self._sentence([f"{edits[0].latest.card.name} {verb}"])
+
+    def _sentence(self, phrases: list[str]) -> str:
+        if any(part.moves for part in self.parts):
+            phrases.append("order changed")
+        if self.format:
+            phrases.append(f"format switched to {self.format}")
+        return ", ".join(phrases) or "nothing changed"
 
     @property
     def fingerprint(self) -> str:
-        """Equal for plans that do the same to the same cards, so it tells whether a preview still holds."""
-        contents = [(edit.latest.pk, edit.to_json()) for edit in self.edits]
-        return hashlib.sha256(ascii((self.ruleset, contents, self.moves, self.format)).encode()).hexdigest()
+        """Equal for plans that do the same to the same content, so it tells whether a preview still holds."""
+        contents = [
+            (part.ruleset, [(edit.latest.pk, edit.to_json()) for edit in part.edits], part.moves, part.format)
+            for part in self.parts
+        ]
+        return hashlib.sha256(ascii(contents).encode()).hexdigest()
+
+    @property
+    def rules(self) -> Format:
+        """What cards are checked by once this plan is applied."""
+        return self.format or Library.current().card_format
+
+    def outcome(self) -> Outcome:
+        return Outcome({part.ruleset: part.edits for part in self.parts}, self.rules)
+
+    def linked(self) -> Self:
+        """This plan with each reference as it will stand, and without the edits that then change nothing."""
+        outcome, parts = self.outcome(), []
+        for part in self.parts:
+            edits = (Edit(edit.old, edit.new and outcome.linked(edit.new)) for edit in part.edits)
+            parts.append(replace(part, edits=[edit for edit in edits if edit.old != edit.new]))
+        return self.together(*parts)
 
     def check(self) -> None:
-        """Refuses a plan that would leave an invalid card or an id twice, or remove one that is in use."""
-        refuse_errors((*self._invalid_cards(), *self._taken_ids(), *self._cards_in_use()))
-
-    def _invalid_cards(self) -> Iterator[Problem]:
-        cards = [edit.new for edit in self.edits if edit.new]
-        format = self.format or Library.current().card_format
-        yield from card_problems(self.ruleset, cards, format)
+        """Refuses a plan after which an item would be invalid, an id there twice, or something in use gone."""
+        outcome = self.outcome()
+        problems = [problem for part in self.parts for problem in part._invalid(outcome)]
         if self.format:
-            untouched = self.model.objects.exclude(pk__in=integers([0, *(edit.latest.pk for edit in self.edits)]))
-            for problem in card_problems(self.ruleset, untouched.stored(), format):
-                yield problem.of(f"cannot switch to the {format} format: stored {problem.owner}")
+            problems += self._unfit_cards(outcome)
+        for part in self.parts:
+            problems += (*part._taken_ids(), *self._in_use(part))
+        refuse_errors(problems)
+
+    def _invalid(self, outcome: Outcome) -> Iterator[Problem]:
+        kind = self.kind
+        for stored in (edit.new for edit in self.edits if edit.new):
+            for problem in kind.problems(stored, outcome):
+                yield problem.of(kind.owner(stored))
+            for gone in (reference for reference in stored.references if not outcome.find(reference)):
+                message = f"needs the {KINDS[gone.kind].label} {gone.id}, which is deleted: restore that first"
+                yield Problem(message, owner=kind.owner(stored))
+
+    def _unfit_cards(self, outcome: Outcome) -> Iterator[Problem]:
+        """New rules also hold for the cards that the plan leaves alone."""
+        cards = KINDS[BATTLE.ruleset]
+        edited = [edit.latest.pk for part in self.parts if part.kind is cards for edit in part.edits]
+        untouched = cards.read(cards.rows().exclude(pk__in=integers([0, *edited])))
+        for problem in card_problems(cards.name, untouched, outcome.rules):
+            yield problem.of(f"cannot switch to the {self.format} format: stored {problem.owner}")
 
     def _taken_ids(self) -> Iterator[Problem]:
-        """A card that comes back from history may find that another has its id now."""
+        """An item that comes back from history may find that another has its id now."""
         returning = [e.new for e in self.edits if e.new and e.new.pk and not (e.old and e.old.card.id == e.new.card.id)]
         if returning:
-            others = self.model.objects.exclude(pk__in=integers(edit.latest.pk for edit in self.edits))
-            taken = set(others.values_list("game_id", flat=True))
+            edited = {edit.latest.pk for edit in self.edits}
+            taken = {id for id, pk in self.kind.pks_by_id().items() if pk not in edited}
             for stored in (stored for stored in returning if stored.card.id in taken):
-                yield Problem("another card has this id now: rename that one first", owner=f"card {stored.card.id}")
+                message = f"another {self.kind.noun} has this id now: rename that one first"
+                yield Problem(message, owner=self.kind.owner(stored))
 
-    def _cards_in_use(self) -> Iterator[Problem]:
-        removed = {edit.latest.pk: edit.latest.card.id for edit in self.removed}
-        for pk, users in users_of(self.model, removed).items():
-            yield Problem(
-                f"cannot be removed while it is used: {'; '.join(listing(users, 5))}", owner=f"card {removed[pk]}"
-            )
+    def _in_use(self, part: "Plan") -> Iterator[Problem]:
+        """Users that the plan rewrites or removes do not count: `_invalid` checks what they refer to afterwards."""
+        if not (removed := {edit.latest.pk: edit.latest for edit in part.removed}):
+            return
+        edited = {(each.ruleset, edit.latest.pk) for each in self.parts for edit in each.edits}
+        for pk, rows in users_of(part.model, removed).items():
+            if users := [row for row in rows if _item_of(row) not in edited]:
+                message = f"cannot be removed while it is used: {'; '.join(listing(users, 5))}"
+                yield Problem(message, owner=part.kind.owner(removed[pk]))
 
 
 def card_problems(ruleset: str, cards: Iterable[Stored], format: Format) -> Iterator[Problem]:
@@ -113,8 +195,8 @@ def card_problems(ruleset: str, cards: Iterable[Stored], format: Format) -> Iter
             yield problem.of(f"card {stored.card.id}")
 
 
-def users_of(model: type[BaseCard], pks: Iterable[int]) -> dict[int, list[Any]]:
-    """The rows, such as a deck's entries, that keep each of these cards from being deleted."""
+def users_of(model: type[Model], pks: Iterable[int]) -> dict[int, list[Any]]:
+    """The rows, such as a deck's entries, that keep each of these items from being deleted."""
     users: dict[int, list[Any]] = {}
     among = integers(pks)
     for relation in model._meta.get_fields(include_hidden=True):
@@ -123,6 +205,14 @@ def users_of(model: type[BaseCard], pks: Iterable[int]) -> dict[int, list[Any]]:
             for row in link.model._base_manager.filter(**{f"{link.name}__in": among}):
                 users.setdefault(getattr(row, link.attname), []).append(row)
     return users
+
+
+def _item_of(row: Model) -> tuple[str, int] | None:
+    """The kind and primary key of the item that a row is, or is a part of."""
+    for kind in KINDS.values():
+        if type(row) is kind.model or type(row) in kind.parts:
+            return kind.name, getattr(row, kind.parts.get(type(row), "pk"))
+    return None
 
 
 def _positions(current: Sequence[Stored], wanted: Sequence[Stored]) -> Iterable[int]:

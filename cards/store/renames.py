@@ -16,7 +16,7 @@ def renamed_since(ruleset: str, when: datetime) -> dict[str, str]:
     Cards that are deleted now, or did not exist then, are left out.
     """
     id_changes = (
-        Snapshot.objects.filter(change__ruleset=ruleset, change__created_at__gt=when)
+        Snapshot.objects.filter(kind=ruleset, change__created_at__gt=when)
         .annotate(old_id=KT("before__id"), new_id=KT("after__id"))
         .filter(Q(before__isnull=True) | Q(after__isnull=True) | ~Q(old_id=F("new_id")))
         .order_by("-pk")

@@ -6,14 +6,18 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
+from uuid import uuid4
 
 from django.db import connection, transaction
+from django.db.models import Model
 
 from cards.library.problems import printable
 from cards.library.progress import Track, untracked
-from cards.models import BaseCard, Change, Edit, Library, Snapshot, Source, Stored
+from cards.models import MODELS, Change, Edit, Library, Snapshot, Source, kind_of
 
+from .outcome import Outcome
 from .plan import Plan
+from .watching import Watch
 
 BATCH = 1000
 open_writer: ContextVar["Writer | None"] = ContextVar("open_writer", default=None)
@@ -21,26 +25,23 @@ open_writer: ContextVar["Writer | None"] = ContextVar("open_writer", default=Non
 
 @contextmanager
 def locked() -> Iterator[Library]:
-    """A transaction in which nobody else writes cards. On SQLite the transaction is itself the lock."""
+    """A transaction in which nobody else writes content. On SQLite the transaction is itself the lock."""
     with transaction.atomic():
         yield Library.objects.select_for_update().get_or_create(pk=1)[0]
 
 
 @contextmanager
 def change(user: Any = None, source: str = Source.SCRIPT, note: str = "") -> Iterator["Writer"]:
-    """Within this block, apply plans or save and delete cards and effects through the ORM.
+    """Within this block, apply plans or write cards and other content through the ORM.
 
-    At its end the cards that were touched are validated and snapshotted. If one is invalid, CardLoadError is raised
-    and nothing is kept.
+    At its end whatever was touched is validated and snapshotted. If anything is invalid, CardLoadError is raised and
+    nothing is kept.
     """
     with locked() as library:
-        writer = Writer(library, user, source, note)
-        token = open_writer.set(writer)
-        try:
+        writer = Writer(library, user, source, note, outer=open_writer.get())
+        with writer.opened():
             yield writer
             writer.record_watched()
-        finally:
-            open_writer.reset(token)
 
 
 def author_name(user: Any) -> str:
@@ -60,19 +61,36 @@ class Writer:
     note: str
     #: True while a plan is written, which keeps its own books and needs no signals.
     applying: bool = False
-    _watched: dict[type[BaseCard], dict[int, Stored | None]] = field(default_factory=dict)
+    #: The writer of the block that this one's stands in.
+    outer: "Writer | None" = None
+    _watch: Watch = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._watch = Watch(self.outer._watch if self.outer else None)
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """Makes this the writer that the ORM's signals tell."""
+        token = open_writer.set(self)
+        try:
+            yield
+        except BaseException:
+            self._watch.roll_back()
+            raise
+        finally:
+            open_writer.reset(token)
 
     def apply(self, plan: Plan, track: Track = untracked, *, undoes: Change | None = None) -> Change | None:
+        plan = Plan.together(plan)
         plan.check()
         if not plan:
             return None
-        change = self._record(plan, undoes)
+        told = self._watch.hand_over(plan)
+        change = self._record(told, undoes)
         self.applying = True
         try:
-            edits = sorted(plan.edits, key=lambda edit: edit.new is not None)  # Removals free their ids first.
-            for start in track(range(0, len(edits), BATCH), "Saving"):
-                _snapshot(change, _write(plan.model, edits[start : start + BATCH]))
-            _move(plan)
+            with self.opened():
+                _write(plan, told, change, track)
         finally:
             self.applying = False
         if plan.format:
@@ -81,58 +99,83 @@ class Writer:
         Library.renew_token()
         return change
 
-    def watch(self, model: type[BaseCard], pks: Iterable[int]) -> None:
-        """Remembers these cards as they are, before the ORM changes them."""
-        watched = self._watched.setdefault(model, {})
-        if unseen := set(pks) - watched.keys():
-            watched |= dict.fromkeys(unseen) | {old.pk: old for old in model.objects.among(unseen).stored()}
+    def watch(self, model: type[Model], pks: Iterable[int]) -> None:
+        """Remembers these items as they are, before the ORM changes them."""
+        self._watch.before_write(kind_of(model).name, pks)
 
-    def watch_new(self, model: type[BaseCard], pk: int) -> None:
-        self._watched.setdefault(model, {}).setdefault(pk, None)
+    def watch_new(self, model: type[Model], pk: int) -> None:
+        self._watch.after_insert(kind_of(model).name, [pk])
 
     def record_watched(self) -> None:
-        for model, watched in self._watched.items():
-            now = {new.pk: new for new in model.objects.among(watched).stored()}
-            plan = Plan(
-                model.shape.ruleset, [Edit(old, now.get(pk)) for pk, old in watched.items() if old != now.get(pk)]
-            )
-            if plan:
-                plan.check()
-                _snapshot(self._record(plan), plan.edits)
+        if plan := Plan.together(*self._watch.take()):
+            plan.check()
+            change = self._record(plan)
+            for part in plan.parts:
+                _snapshot(change, part.ruleset, part.edits)
 
     def _record(self, plan: Plan, undoes: Change | None = None) -> Change:
+        moves = {part.ruleset: part.moves for part in plan.parts if part.moves}
+        ruleset = next((part.ruleset for part in plan.parts if part.ruleset in MODELS), "")
         return Change.objects.create(
             user=self.user,
             author=author_name(self.user),
             source=self.source,
             note=printable(self.note),
-            ruleset=plan.ruleset,
+            ruleset=ruleset,
             summary=plan.headline,
-            moves=plan.moves,
+            moves=moves.pop(ruleset, []),
+            other_moves=moves,
             old_format=self.library.format if plan.format else "",
             undoes=undoes,
         )
 
 
-def _write(model: type[BaseCard], edits: list[Edit]) -> list[Edit]:
-    """Writes the edits, and returns them with the primary keys that new cards got."""
-    removals, saves = [edit for edit in edits if not edit.new], [edit for edit in edits if edit.new]
-    model.objects.among(edit.latest.pk for edit in removals).delete()
-    pks = model.write([edit.latest for edit in saves])
-    return removals + [Edit(edit.old, replace(edit.latest, pk=pk)) for edit, pk in zip(saves, pks, strict=True)]
+def _write(plan: Plan, told: Plan, change: Change, track: Track) -> None:
+    """Writes `plan`, and snapshots `told`. What is referred to is saved before its users, and removed after them."""
+    outcome = plan.outcome()
+    for part in plan.parts:
+        _free_ids(part)
+        _move(part)
+    for part in told.parts:
+        _snapshot(change, part.ruleset, part.removed)
+        saves = [edit for edit in part.edits if edit.new]
+        for start in track(range(0, len(saves), BATCH), "Saving"):
+            _snapshot(change, part.ruleset, _save(part, saves[start : start + BATCH], outcome))
+    for part in reversed(plan.parts):
+        removed = [edit.latest.pk for edit in part.removed]
+        for start in range(0, len(removed), BATCH):
+            part.kind.rows(removed[start : start + BATCH]).delete()
+
+
+def _free_ids(plan: Plan) -> None:
+    """Gives a passing id to each row whose own goes to another, since the database checks them row by row."""
+    takers = {edit.new.card.id: edit.new.pk for edit in plan.edits if edit.new}
+    for old in (edit.old for edit in plan.edits if edit.old):
+        if plan.kind.id_column and takers.get(old.card.id, old.pk) != old.pk:
+            plan.kind.rows([old.pk]).update(**{plan.kind.id_column: uuid4().hex})
+
+
+def _save(plan: Plan, edits: list[Edit], outcome: Outcome) -> list[Edit]:
+    """Returns the edits with the primary keys that new items got."""
+    items = [outcome.linked(edit.latest) for edit in edits]
+    items = [replace(stored, pk=pk) for stored, pk in zip(items, plan.kind.write(items), strict=True)]
+    outcome.note(plan.ruleset, items)
+    return [Edit(edit.old, stored) for edit, stored in zip(edits, items, strict=True)]
 
 
 def _move(plan: Plan) -> None:
     # bulk_update builds a CASE with a branch for each row, which is many times slower.
-    with connection.cursor() as cursor:
-        statement = f"UPDATE {plan.model._meta.db_table} SET position = %s WHERE id = %s"
-        cursor.executemany(statement, [(new, pk) for pk, _, new in plan.moves])
+    if plan.moves:
+        with connection.cursor() as cursor:
+            statement = f"UPDATE {plan.model._meta.db_table} SET position = %s WHERE id = %s"
+            cursor.executemany(statement, [(new, pk) for pk, _, new in plan.moves])
 
 
-def _snapshot(change: Change, edits: list[Edit]) -> None:
-    Snapshot.objects.bulk_create(
+def _snapshot(change: Change, kind: str, edits: list[Edit]) -> None:
+    snapshots = (
         Snapshot(
             change_id=change.pk,
+            kind=kind,
             card_pk=edit.latest.pk,
             position=edit.latest.position,
             before=edit.old and edit.old.to_json(),
@@ -140,3 +183,4 @@ def _snapshot(change: Change, edits: list[Edit]) -> None:
         )
         for edit in edits
     )
+    Snapshot.objects.bulk_create(snapshots, batch_size=BATCH)

@@ -1,15 +1,18 @@
 """What enemies, decks and encounters share."""
 
-from collections.abc import Iterator
-from typing import Self
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Self
 
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import connection, models, transaction
 
 from cards.library import Problem, limits
 from cards.library.validation import faults
 from cards.library.values import id_fault, line_fault
-from cards.models.rows import LibraryRow, field_message
+from cards.models import KINDS, Document, Kind, Reference, Stored, kind_of
+from cards.models.kinds import Surroundings
+from cards.models.rows import LibraryRow, field_message, integers
 from combat.engine import Json
 
 
@@ -27,6 +30,12 @@ class CheckedRow(LibraryRow):
 
 
 class Content(CheckedRow):
+    """A row with one list of child rows. The store keeps the two together, as a document."""
+
+    document: ClassVar[type[Document]]
+    #: The name by which it reaches its child rows.
+    rows_name: ClassVar[str]
+
     key = models.CharField("id", max_length=limits.NAME, unique=True, help_text="What files and commands call it.")
     name = models.CharField(max_length=limits.NAME)
 
@@ -42,9 +51,95 @@ class Content(CheckedRow):
 
     def to_json(self) -> Json:
         """Its entry in the content file."""
-        raise NotImplementedError
+        return self.documents([self])[0].to_entry()
 
     @classmethod
     def write(cls, entry: Json) -> Self:
         """Adds or replaces the row that a checked entry of the content file describes."""
+        pks = {name: kind.pks_by_id() for name, kind in KINDS.items()}
+        document = cls.document.from_entry(entry, lambda kind, id: Reference(kind, id, pks[kind][id]))
+        kind = kind_of(cls)
+        [pk] = kind.write([Stored(document, pk=pks[kind.name].get(document.id, 0))])
+        return cls._default_manager.get(pk=pk)
+
+    @classmethod
+    def documents(cls, rows: Sequence[Self]) -> list[Document]:
+        """The document of each of these saved rows."""
         raise NotImplementedError
+
+    @classmethod
+    def rows_for(cls, document: Document) -> tuple[Self, list[Any]]:
+        """The unsaved row and child rows that stand for a document."""
+        raise NotImplementedError
+
+    @classmethod
+    def document_problems(cls, document: Document, surroundings: Surroundings) -> Iterator[Problem]:
+        """What is wrong with a whole document, each at its place in the entry."""
+        raise NotImplementedError
+
+    @classmethod
+    def owner_field(cls) -> "models.ForeignKey[Any, Any]":
+        """The field by which a child row points at its owner."""
+        field: models.ForeignKey[Any, Any] = getattr(cls, cls.rows_name).field
+        return field
+
+    @classmethod
+    def children_of(cls, rows: Iterable[Self], *columns: str) -> Mapping[int, list[Any]]:
+        """These columns of the child rows, as named tuples, by their owner's primary key."""
+        owner, children = cls.owner_field(), defaultdict(list)
+        found = owner.model._default_manager.filter(**{f"{owner.name}__in": integers(row.pk for row in rows)})
+        for child in found.values_list(owner.attname, *columns, named=True):
+            children[child[0]].append(child)
+        return children
+
+    @classmethod
+    def replace_children(cls, children: Mapping[int, Sequence[models.Model]]) -> None:
+        """Gives each owner exactly these child rows. Save the owners first: that is what the store notices.
+
+        In plain SQL, as the ORM would take a query for every hundred rows or so.
+        """
+        owner, quote = cls.owner_field(), connection.ops.quote_name
+        table = quote(owner.model._meta.db_table)
+        fields = [field for field in owner.model._meta.concrete_fields if field != owner and not field.primary_key]
+        columns = [quote(str(field.column)) for field in (owner, *fields)]
+        values = [
+            [pk, *(field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields)]
+            for pk, rows in children.items()
+            for row in rows
+        ]
+        marks = ", ".join(["%s"] * len(columns))
+        with connection.cursor() as cursor:
+            cursor.executemany(f"DELETE FROM {table} WHERE {columns[0]} = %s", [[pk] for pk in children])
+            cursor.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", values)
+
+
+class ContentKind(Kind):
+    model: type[Content]
+    id_column = "key"
+
+    def __init__(self, model: type[Content]) -> None:
+        self.model, self.name = model, str(model._meta.model_name)
+        self.noun, self.plural = str(model._meta.verbose_name), str(model._meta.verbose_name_plural)
+        owner = model.owner_field()
+        self.parts = {owner.model: owner.attname}
+
+    def read(self, rows: models.QuerySet[Any]) -> list[Stored]:
+        found = list(rows)
+        return [Stored(document, pk=row.pk) for row, document in zip(found, self.model.documents(found), strict=True)]
+
+    @transaction.atomic
+    def write(self, items: Sequence[Stored]) -> list[int]:
+        built = [self.model.rows_for(stored.card) for stored in items]
+        rows = [row for row, _ in built]
+        for row, stored in zip(rows, items, strict=True):
+            row.pk = stored.pk or None
+        columns = [field.attname for field in self.model._meta.concrete_fields if not field.primary_key]
+        self.model.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=columns)
+        self.model.replace_children({row.pk: children for row, children in built})
+        return [row.pk for row in rows]
+
+    def from_json(self, data: Mapping[str, Any], pk: int = 0, position: int = 0) -> Stored:
+        return Stored(self.model.document.from_json(data), pk=pk)
+
+    def problems(self, stored: Stored, surroundings: Surroundings) -> Iterator[Problem]:
+        return self.model.document_problems(stored.card, surroundings)

@@ -1,6 +1,6 @@
 """A deck of any ruleset, and its cards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 from django.db import models
@@ -10,9 +10,10 @@ from cards.library import Problem
 from cards.library.problems import Refused, count
 from cards.library.shapes import SHAPES
 from cards.library.validation import faults
-from cards.library.values import number_fault
-from cards.models import MODELS, BaseCard, Card, DuelCard, GwentCard
+from cards.library.values import choice_fault, number_fault
+from cards.models import MODELS, BaseCard, Card, Document, DuelCard, GwentCard, Reference
 from cards.models.base import within
+from cards.models.kinds import Surroundings
 from cards.models.rows import RULESET_CHOICES
 from cards.store import DatabaseCards
 from combat.engine import RULESETS, Json
@@ -20,6 +21,7 @@ from combat.engine.reading import PILE
 from combat.engine.upgrades import upgraded_form
 
 from .content import CheckedRow, Content
+from .documents import DeckDocument
 
 #: The field of a deck entry that points at each ruleset's card.
 CARD_FIELDS = {"battle": "card", "gwent": "gwent_card", "duel": "duel_card"}
@@ -33,6 +35,9 @@ def deck_size_fault(ruleset: str, size: int) -> str | None:
 
 
 class Deck(Content):
+    document = DeckDocument
+    rows_name = "entries"
+
     ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, default="battle")
 
     def cards(self) -> tuple[Any, ...]:
@@ -61,30 +66,47 @@ class Deck(Content):
         plain = self.entries.filter(upgraded=True, card__upgrade_name="").values_list("card__name", flat=True)
         return f"Dealt plain, since the upgrade that the deck asks for is gone: {', '.join(plain)}." if plain else ""
 
-    def to_json(self) -> Json:
-        lines = self.entries.values_list(f"{CARD_FIELDS[self.ruleset]}__game_id", "count", "upgraded")
-        cards = [entry_json(*line) for line in lines]
-        return {"id": self.key, "name": self.name, "ruleset": self.ruleset, "cards": cards}
+    @classmethod
+    def documents(cls, rows: Sequence[Self]) -> list[Document]:
+        cards = (column for field in CARD_FIELDS.values() for column in (field, f"{field}__game_id"))
+        children = cls.children_of(rows, "count", "upgraded", *cards)
+        documents: list[Document] = []
+        for deck in rows:
+            lines = [entry_json(_card_of(line), line.count, line.upgraded) for line in children[deck.pk]]
+            documents.append(DeckDocument({"id": deck.key, "name": deck.name, "ruleset": deck.ruleset, "cards": lines}))
+        return documents
 
     @classmethod
-    def write(cls, entry: Json) -> Self:
-        ruleset = entry["ruleset"]
-        deck, _ = cls.objects.update_or_create(key=entry["id"], defaults={"name": entry["name"], "ruleset": ruleset})
-        cards = MODELS[ruleset].objects.in_bulk({line["id"] for line in entry["cards"]}, field_name="game_id")
-        deck.entries.all().delete()
-        DeckEntry.objects.bulk_create(
+    def rows_for(cls, document: Document) -> tuple[Self, list[Any]]:
+        entries = [
             DeckEntry(
-                deck=deck,
                 count=line["count"],
                 upgraded=line.get("upgraded", False),
-                **{CARD_FIELDS[ruleset]: cards[line["id"]]},
+                **{f"{CARD_FIELDS[line['id'].kind]}_id": line["id"].pk},
             )
-            for line in entry["cards"]
+            for line in document.data["cards"]
+        ]
+        return cls(key=document.id, name=document.name, ruleset=document.data["ruleset"]), entries
+
+    @classmethod
+    def document_problems(cls, document: Document, surroundings: Surroundings) -> Iterator[Problem]:
+        ruleset, lines = document.data["ruleset"], document.data["cards"]
+        yield from cls(key=document.id, name=document.name).problems()
+        yield from faults(
+            ruleset=choice_fault(ruleset, tuple(SHAPES)),
+            cards=deck_size_fault(ruleset, sum(line["count"] for line in lines)),
         )
-        return deck
+        for index, line in enumerate(lines):
+            if line["id"].kind != ruleset:
+                yield Problem(f"{line['id']} is a card of another ruleset", ("cards", index))
 
 
-def entry_json(card_id: str, copies: int, upgraded: bool = False) -> Json:
+def _card_of(line: Any) -> Reference:
+    ruleset, field = next((ruleset, field) for ruleset, field in CARD_FIELDS.items() if getattr(line, field))
+    return Reference(ruleset, getattr(line, f"{field}__game_id"), getattr(line, field))
+
+
+def entry_json(card_id: str | Reference, copies: int, upgraded: bool = False) -> Json:
     return {"id": card_id, "count": copies} | ({"upgraded": True} if upgraded else {})
 
 

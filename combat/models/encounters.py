@@ -1,24 +1,27 @@
 """What a fight starts from: a deck against enemies, or against another deck."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Self
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
 
 from django.db import models
 
-from cards.library import Problem
+from cards.library import Problem, advice
 from cards.library.problems import Refused, show
 from cards.library.shapes import SHAPES
 from cards.library.validation import faults
-from cards.library.values import id_fault, number_fault, suggest, text_fault
+from cards.library.values import choice_fault, id_fault, number_fault, suggest, text_fault
+from cards.models import Document, Reference
 from cards.models.base import within
-from cards.models.rows import RULESET_CHOICES
+from cards.models.kinds import Surroundings
+from cards.models.rows import RULESET_CHOICES, LibraryRow
 from combat.engine import Json
 from combat.engine.battle.positions import RULE_KEYS
-from combat.engine.battle.setup import COOLDOWN, DRAW, ENERGY, HAND_SIZE, HEALTH, LARGEST_HAND, MOST_ENEMIES
+from combat.engine.battle.setup import COOLDOWN, DRAW, ENERGY, HAND_RULES, HAND_SIZE, HEALTH, LARGEST_HAND, MOST_ENEMIES
 
 from .content import Content
 from .decks import Deck
+from .documents import EncounterDocument
 from .enemies import Enemy
 
 
@@ -32,6 +35,9 @@ def lineup_fault(enemies: int) -> str | None:
 
 
 class Encounter(Content):
+    document = EncounterDocument
+    rows_name = "lineup"
+
     ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, default="battle")
     description = models.TextField(blank=True, help_text="Shown where a fight is chosen.")
     deck = models.ForeignKey(Deck, models.PROTECT, related_name="encounters")
@@ -90,9 +96,7 @@ class Encounter(Content):
             ruleset = ruleset or "battle"
             if first := cls.objects.filter(ruleset=ruleset).first():
                 return first
-            raise Refused(
-                f"there is no {SHAPES[ruleset].label} encounter: add one in the admin, or `combat import` one"
-            )
+            raise Refused(f"there is no {SHAPES[ruleset].label} encounter: {advice.ADD_ENCOUNTER()}")
         rows = cls.objects.filter(ruleset=ruleset) if ruleset else cls.objects.all()
         if not id_fault(key) and (found := rows.filter(key=key).first()):
             return found
@@ -100,25 +104,45 @@ class Encounter(Content):
         kind = f"{SHAPES[ruleset].label} encounter" if ruleset else "encounter"
         raise Refused(f"there is no {kind} with the id {show(key)}. {suggest(key[:60], keys) if keys else ''}".strip())
 
-    def to_json(self) -> Json:
-        entry: Json = {"id": self.key, "name": self.name, "ruleset": self.ruleset, "description": self.description}
-        entry |= {field: getattr(self, field).key for field in self.deck_fields(self.ruleset)}
-        if self.ruleset == "battle":
-            entry |= {"enemies": [enemy.key for enemy in self.enemies]} | {key: getattr(self, key) for key in RULE_KEYS}
-        return entry
+    @classmethod
+    def documents(cls, rows: Sequence[Self]) -> list[Document]:
+        lineups = cls.children_of(rows, "enemy_id", "enemy__key")
+        used = Deck.objects.among(pk for row in rows for pk in (row.deck_id, row.opponent_deck_id) if pk)
+        decks = {pk: Reference("deck", key, pk) for pk, key in used.values_list("pk", "key")}
+        documents: list[Document] = []
+        for row in rows:
+            data: Json = {"id": row.key, "name": row.name, "ruleset": row.ruleset, "description": row.description}
+            data |= {field: decks.get(getattr(row, f"{field}_id")) for field in cls.deck_fields(row.ruleset)}
+            if row.ruleset == "battle":
+                data["enemies"] = [Reference("enemy", place.enemy__key, place.enemy_id) for place in lineups[row.pk]]
+                data |= {key: getattr(row, key) for key in RULE_KEYS}
+            documents.append(EncounterDocument(data))
+        return documents
 
     @classmethod
-    def write(cls, entry: Json) -> Self:
-        values = {key: entry[key] for key in ("name", "ruleset", "description", *RULE_KEYS) if key in entry}
-        values |= {field: Deck.objects.get(key=entry[field]) for field in cls.deck_fields(entry["ruleset"])}
-        encounter, _ = cls.objects.update_or_create(key=entry["id"], defaults=values)
-        encounter.lineup.all().delete()
-        for key in entry.get("enemies", ()):
-            encounter.lineup.create(enemy=Enemy.objects.get(key=key))
-        return encounter
+    def rows_for(cls, document: Document) -> tuple[Self, list[Any]]:
+        data = document.data
+        values = {key: data[key] for key in ("name", "ruleset", "description", *RULE_KEYS) if key in data}
+        values |= {f"{field}_id": data[field].pk for field in cls.deck_fields(data["ruleset"]) if data[field]}
+        return cls(key=document.id, **values), [EncounterEnemy(enemy_id=enemy.pk) for enemy in data.get("enemies", ())]
+
+    @classmethod
+    def document_problems(cls, document: Document, surroundings: Surroundings) -> Iterator[Problem]:
+        encounter, lineup = cls.rows_for(document)
+        for field in cls.deck_fields(encounter.ruleset):
+            if reference := document.data[field]:
+                # The deck may be unsaved as yet. That one is gone is for the store to say.
+                deck = surroundings.find(reference)
+                setattr(encounter, field, Deck(ruleset=deck.card.data["ruleset"] if deck else encounter.ruleset))
+        yield from encounter.problems()
+        yield from faults(
+            ruleset=choice_fault(encounter.ruleset, tuple(SHAPES)),
+            hand_rule=choice_fault(encounter.hand_rule, HAND_RULES),
+            enemies=lineup_fault(len(lineup)) if encounter.ruleset == "battle" else None,
+        )
 
 
-class EncounterEnemy(models.Model):
+class EncounterEnemy(LibraryRow):
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="lineup")
     enemy = models.ForeignKey(Enemy, models.PROTECT, related_name="appearances")
 

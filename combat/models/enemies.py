@@ -1,25 +1,30 @@
 """A battle's enemy and its ordered moves."""
 
-from collections.abc import Iterator
-from typing import Self
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
 
 from django.db import models
 
 from cards.library import EffectDefinition, Problem
 from cards.library.effects import EFFECTS
 from cards.library.validation import faults, validate_effect
-from cards.library.values import number_fault
+from cards.library.values import choice_fault, list_fault, number_fault
+from cards.models import Document
 from cards.models.base import within
+from cards.models.kinds import Surroundings
 from cards.models.rows import choices
-from combat.engine import Json
 from combat.engine.battle import EnemyDefinition, Move
 from combat.engine.battle.positions import write_enemy
-from combat.engine.battle.setup import CYCLE, WEIGHTED
+from combat.engine.battle.setup import CYCLE, MOST_MOVES, MOVE_ORDERS, WEIGHTED
 
 from .content import CheckedRow, Content
+from .documents import EnemyDocument
 
 
 class Enemy(Content):
+    document = EnemyDocument
+    rows_name = "moves"
+
     health = models.IntegerField()
     armour = models.IntegerField(default=0, help_text="What it starts with.")
     order = models.CharField(
@@ -44,20 +49,35 @@ class Enemy(Content):
 
     @property
     def definition(self) -> EnemyDefinition:
-        moves = tuple(Move(move.effect, move.weight) for move in self.moves.all())
-        return EnemyDefinition(self.name, self.health, self.armour, moves, self.order, self.approximate)
+        return self._define([Move(move.effect, move.weight) for move in self.moves.all()])
 
-    def to_json(self) -> Json:
-        return {"id": self.key, **write_enemy(self.definition)}
+    def _define(self, moves: Sequence[Move]) -> EnemyDefinition:
+        return EnemyDefinition(self.name, self.health, self.armour, tuple(moves), self.order, self.approximate)
 
     @classmethod
-    def write(cls, entry: Json) -> Self:
-        values = {key: entry[key] for key in ("name", "health", "armour", "order")}
-        values["approximate"] = entry.get("approximate", False)
-        enemy, _ = cls.objects.update_or_create(key=entry["id"], defaults=values)
-        enemy.moves.all().delete()
-        EnemyMove.objects.bulk_create(EnemyMove(enemy=enemy, **move) for move in entry["moves"])
-        return enemy
+    def documents(cls, rows: Sequence[Self]) -> list[Document]:
+        children = cls.children_of(rows, "type", "value", "duration", "weight")
+        documents: list[Document] = []
+        for enemy in rows:
+            moves = [Move(EffectDefinition(m.type, m.value, m.duration), m.weight) for m in children[enemy.pk]]
+            documents.append(EnemyDocument({"id": enemy.key, **write_enemy(enemy._define(moves))}))
+        return documents
+
+    @classmethod
+    def rows_for(cls, document: Document) -> tuple[Self, list[Any]]:
+        entry = document.data
+        values = {key: entry[key] for key in ("name", "health", "armour", "order", "approximate") if key in entry}
+        return cls(key=document.id, **values), [EnemyMove(**move) for move in entry["moves"]]
+
+    @classmethod
+    def document_problems(cls, document: Document, surroundings: Surroundings) -> Iterator[Problem]:
+        enemy, moves = cls.rows_for(document)
+        yield from enemy.problems()
+        yield from faults(
+            order=choice_fault(enemy.order, MOVE_ORDERS), moves=list_fault(moves, "move", MOST_MOVES, empty=True)
+        )
+        for index, move in enumerate(moves):
+            yield from (problem.under("moves", index) for problem in move.problems())
 
 
 class EnemyMove(CheckedRow):

@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 from cards.files import write_atomically
 from cards.library.problems import Refused, listing
 from cards.management.base import SiteCommand
-from cards.management.paths import read_input
+from cards.management.paths import STANDARD, read_input
 from combat.content import export_content, import_content, is_content_file
 from combat.engine.battle.setup import HAND_RULES
 
@@ -20,7 +20,9 @@ class Import(SiteCommand):
         parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
 
     def run(self, *args: Any, **options: Any) -> None:
-        done = import_content(read_input(options["path"]), hand_rule=options["hand_rule"], dry_run=options["dry_run"])
+        path = options["path"]
+        note = "standard input" if path == STANDARD else path
+        done = import_content(read_input(path), hand_rule=options["hand_rule"], dry_run=options["dry_run"], note=note)
         self.warn_of(done.warnings)
         for kind, outcomes in done.outcomes.items():
             parts = (

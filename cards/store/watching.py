@@ -1,0 +1,64 @@
+"""What the ORM changes inside a `change` block, as a plan that can be checked and recorded."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from cards.models import KINDS, Edit, Stored
+
+from .plan import Plan
+
+#: For each kind and primary key, the item as it was before it was touched. None if it is new.
+Originals = dict[str, dict[int, Stored | None]]
+
+
+class Watch:
+    """An item belongs to the outermost block that has touched it, so that its history tells each edit once."""
+
+    def __init__(self, outer: "Watch | None") -> None:
+        self.originals: Originals = defaultdict(dict)
+        self._outer: list[Watch] = [outer, *outer._outer] if outer else []
+        self._outer_originals = [{kind: dict(items) for kind, items in w.originals.items()} for w in self._outer]
+
+    def before_write(self, kind: str, pks: Iterable[int]) -> None:
+        if unseen := self._unseen(kind, pks):
+            self.originals[kind] |= dict.fromkeys(unseen) | {old.pk: old for old in KINDS[kind].stored(unseen)}
+
+    def after_insert(self, kind: str, pks: Iterable[int]) -> None:
+        self.originals[kind] |= dict.fromkeys(self._unseen(kind, pks))
+
+    def hand_over(self, plan: Plan) -> Plan:
+        """The plan as history is to tell it: from the originals of any items that the ORM has touched first."""
+        parts = []
+        for part in plan.parts:
+            edits = part.edits
+            for watch in (self, *self._outer):
+                if originals := watch.originals[part.ruleset]:
+                    edits = [Edit(originals.pop(edit.latest.pk, edit.old), edit.new) for edit in edits]
+                    for pk, _, position in part.moves:
+                        if original := originals.get(pk):
+                            originals[pk] = replace(original, position=position)
+            parts.append(replace(part, edits=[edit for edit in edits if edit.old or edit.new]))
+        return Plan.together(*parts)
+
+    def roll_back(self) -> None:
+        """Gives the outer blocks back what this one's plans took over."""
+        for watch, originals in zip(self._outer, self._outer_originals, strict=True):
+            watch.originals = defaultdict(dict, originals)
+
+    def take(self) -> list[Plan]:
+        """What has been done to each kind. The watch then starts afresh."""
+        plans = []
+        for kind, originals in self.originals.items():
+            now = {new.pk: new for new in KINDS[kind].stored(originals)} if originals else {}
+            plan = Plan(kind, [Edit(old, now.get(pk)) for pk, old in originals.items() if old != now.get(pk)])
+            for pk, new in now.items():
+                if (old := originals[pk]) and old.position != new.position:
+                    plan.moves.append((pk, old.position, new.position))
+            plans.append(plan)
+        self.originals.clear()
+        return plans
+
+    def _unseen(self, kind: str, pks: Iterable[int]) -> list[int]:
+        watched = [watch.originals[kind] for watch in (self, *self._outer)]
+        return [pk for pk in dict.fromkeys(pks) if not any(pk in originals for originals in watched)]
