@@ -17,14 +17,14 @@ class WarningFilter(admin.SimpleListFilter):
     title = parameter_name = "warning"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        self.found = open_warnings(model_admin.model.shape.ruleset)
-        present = {problem.code for problems in self.found.values() for problem in problems}
+        self.kinds = open_warnings(model_admin.model.shape.ruleset).kinds
+        present = {kind for kinds in set(self.kinds.values()) for kind in kinds}
         return [("any", "Any warning"), *(kind for kind in design.KINDS.items() if kind[0] in present)]
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         if not (kind := self.value()):
             return queryset
-        return queryset.among(pk for pk, found in self.found.items() if any(kind in ("any", p.code) for p in found))
+        return queryset.among(pk for pk, kinds in self.kinds.items() if kind == "any" or kind in kinds)
 
 
 class EffectFilter(admin.SimpleListFilter):

@@ -6,35 +6,46 @@ from functools import wraps
 from typing import Any, TypeVar
 from uuid import UUID
 
+from cards.library.groups import Rank
 from cards.library.values import id_fault
 from cards.models import MODELS, Library, Stored
 
 T = TypeVar("T")
 
 
-def prepared(build: Callable[[str], T]) -> Callable[[str], T]:
-    """Keeps a ruleset's result in this process for as long as the library's token stands.
+def kept_up(update: Callable[[str, tuple[UUID, T] | None], T]) -> Callable[[str], T]:
+    """Keeps a ruleset's result in this process, and has it updated from the last one when the token has changed.
 
     The token is read before the cards are, so a result is never older than its token.
     """
     kept: dict[str, tuple[UUID, T]] = {}
     one_build_at_a_time = threading.Lock()
 
-    @wraps(build)
+    @wraps(update)
     def get(ruleset: str) -> T:
         token = Library.current().token
         with one_build_at_a_time:
             if ruleset not in kept or kept[ruleset][0] != token:
-                kept[ruleset] = token, build(ruleset)
+                kept[ruleset] = token, update(ruleset, kept.get(ruleset))
             return kept[ruleset][1]
 
     return get
+
+
+def prepared(build: Callable[[str], T]) -> Callable[[str], T]:
+    """Keeps a ruleset's result in this process for as long as the library's token stands."""
+    return wraps(build)(kept_up(lambda ruleset, _: build(ruleset)))
 
 
 @prepared
 def all_cards(ruleset: str) -> tuple[Stored, ...]:
     """Every card, drafts too, in the library's order."""
     return tuple(MODELS[ruleset].objects.stored())
+
+
+def rank_of(stored: Stored) -> Rank:
+    """Its place in the library's order."""
+    return stored.position, stored.pk
 
 
 class DatabaseCards:

@@ -1,68 +1,140 @@
-"""The design warnings of the whole library."""
+"""The design warnings of the whole library, brought up to date from the cards that changed."""
 
-import posixpath
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from uuid import UUID
 
 from django.conf import settings
 
 from cards.assets import AssetsFolder, artwork_warnings
-from cards.library.design import Review, warning
+from cards.library.definitions import Format
+from cards.library.design import Ranked, Review
 from cards.library.problems import Problem
 from cards.library.shapes import SHAPES
 from cards.models import Library, Stored
 
-from .reading import all_cards, prepared
+from .reading import all_cards, kept_up, rank_of
+from .texture_paths import TexturePaths
 
-
-class TexturePaths:
-    """Finds the cards that share a path but not an upload: the game would show one of them the other's picture."""
-
-    def __init__(self, cards: Iterable[Stored]) -> None:
-        self._users: dict[str, dict[str | None, list[Stored]]] = {}
-        for stored in cards:
-            if path := stored.card.texture_path:
-                self._users.setdefault(posixpath.normpath(path), {}).setdefault(stored.artwork, []).append(stored)
-
-    def warnings(self, stored: Stored, own_pk: int | None) -> Iterator[Problem]:
-        groups = self._users.get(posixpath.normpath(stored.card.texture_path or ""), {})
-        others = (other for art, group in groups.items() if art != stored.artwork for other in group)
-        if other := next((other.card for other in others if other.pk != own_pk), None):
-            message = f"{other.name} ({other.id}) has this path too, with another picture: give each its own"
-            yield warning("artwork", message, ("texturePath",))
+#: With more changed cards than this, it is as quick to start again.
+MOST_CHANGES = 200
 
 
 @dataclass(frozen=True)
 class Reviewed:
-    review: Review
-    paths: TexturePaths
-    #: By primary key. Errors too, which only the ORM can leave.
-    problems: dict[int, list[Problem]]
+    """It knows which kinds of warning each card has, and words them on demand.
+
+    A message names another card, so that renaming one card can reword thousands.
+    """
+
+    ruleset: str
+    format: Format
+    #: Every card, by primary key.
+    cards: Mapping[int, Stored] = field(default_factory=dict)
+    #: The primary keys of the cards without errors, which only the ORM can leave, by id.
+    valid: Mapping[str, int] = field(default_factory=dict)
+    #: The published cards, which all are measured against: an unfinished card is no yardstick.
+    review: Review = field(default_factory=Review)
+    drafts: Review = field(default_factory=Review)
+    paths: TexturePaths = field(default_factory=TexturePaths)
+    #: The codes of each card's problems, by primary key, for the cards that have any.
+    kinds: Mapping[int, frozenset[str]] = field(default_factory=dict)
+    _worded: dict[int, list[Problem]] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def problems(self) -> "Warnings":
+        return Warnings(self, {})
+
+    def problems_of(self, pk: int) -> list[Problem]:
+        if pk not in self._worded:
+            self._worded[pk] = self._problems(self.cards[pk], self._validate(self.cards[pk]))
+        return self._worded[pk]
+
+    def updated(self, cards: Sequence[Stored]) -> "Reviewed":
+        """The review of these cards. One that is the very object that was reviewed before is taken as unchanged."""
+        now = {stored.pk: stored for stored in cards}
+        old = [stored for pk, stored in self.cards.items() if now.get(pk) is not stored]
+        new = [stored for pk, stored in now.items() if self.cards.get(pk) is not stored]
+        if self.cards and (max(len(old), len(new)) > MOST_CHANGES or len(old) == len(self.cards)):
+            return Reviewed(self.ruleset, self.format).updated(cards)
+
+        own = {stored.pk: self._validate(stored) for stored in new}
+        removed = [stored for stored in old if stored.card.id in self.valid]
+        added = [stored for stored in new if not any(problem.is_error for problem in own[stored.pk])]
+        valid, kinds = dict(self.valid), dict(self.kinds)
+        for stored in old:
+            valid.pop(stored.card.id, None)
+            kinds.pop(stored.pk, None)
+        valid |= {stored.card.id: stored.pk for stored in added}
+        leaving, joining = _ranked(removed, draft=False), _ranked(added, draft=False)
+        drafts = self.drafts.changed(_ranked(removed, draft=True), _ranked(added, draft=True))
+        review, paths = self.review.changed(leaving, joining), self.paths.changed(removed, added)
+        result = replace(self, cards=now, valid=valid, review=review, drafts=drafts, paths=paths, kinds=kinds)
+
+        doubtful = set(own)
+        if self.cards:
+            doubtful.update(valid[card.id] for card in self.review.affected_by(leaving, joining, drafts))
+            doubtful.update(stored.pk for stored in paths.affected(self.paths, (*removed, *added)))
+        for pk in doubtful:
+            kinds.pop(pk, None)
+            if problems := result._problems(now[pk], own[pk] if pk in own else self._validate(now[pk])):
+                kinds[pk] = frozenset(problem.code for problem in problems)
+        return result
+
+    def _validate(self, stored: Stored) -> list[Problem]:
+        return list(SHAPES[self.ruleset].validate(stored.card, self.format, draft=stored.draft))
+
+    def _problems(self, stored: Stored, own: list[Problem]) -> list[Problem]:
+        if stored.card.id not in self.valid:
+            return own
+        return [*own, *self.review.warnings(stored.card), *self.paths.warnings(stored, stored.pk)]
 
 
-@prepared
-def reviewed(ruleset: str) -> Reviewed:
-    cards, format, validate = all_cards(ruleset), Library.current().card_format, SHAPES[ruleset].validate
-    problems = {stored.pk: list(validate(stored.card, format, draft=stored.draft)) for stored in cards}
-    valid = [stored for stored in cards if not any(problem.is_error for problem in problems[stored.pk])]
-    review = Review(stored.card for stored in valid if not stored.draft)  # An unfinished card is no yardstick.
-    paths = TexturePaths(valid)
-    for stored in valid:
-        problems[stored.pk] += (*review.warnings(stored.card), *paths.warnings(stored, stored.pk))
-    return Reviewed(review, paths, {pk: found for pk, found in problems.items() if found})
+class Warnings(Mapping[int, list[Problem]]):
+    """Each card's problems by its primary key, for the cards that have any. `kinds` has just their codes, at once."""
+
+    def __init__(self, reviewed: Reviewed, further: Mapping[int, list[Problem]]) -> None:
+        self._reviewed, self._further = reviewed, further
+        self.kinds = dict(reviewed.kinds)
+        for pk, problems in further.items():
+            self.kinds[pk] = self.kinds.get(pk, frozenset()) | {problem.code for problem in problems}
+
+    def __getitem__(self, pk: int) -> list[Problem]:
+        if pk not in self.kinds:
+            raise KeyError(pk)
+        return [*self._reviewed.problems_of(pk), *self._further.get(pk, ())]
+
+    def __contains__(self, pk: object) -> bool:
+        return pk in self.kinds
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.kinds)
+
+    def __len__(self) -> int:
+        return len(self.kinds)
 
 
-def open_warnings(ruleset: str) -> dict[int, list[Problem]]:
+@kept_up
+def reviewed(ruleset: str, kept: tuple[UUID, Reviewed] | None) -> Reviewed:
+    cards, format = all_cards(ruleset), Library.current().card_format
+    earlier = kept[1] if kept and kept[1].format == format else Reviewed(ruleset, format)
+    return earlier.updated(cards)
+
+
+def open_warnings(ruleset: str) -> Warnings:
     """Each card's warnings by its primary key. Artwork is looked for anew, as the folder changes without us."""
-    found = dict(reviewed(ruleset).problems)
-    for pk, problem in _missing_artwork(ruleset):
-        found[pk] = [*found.get(pk, ()), problem]
-    return found
+    library = reviewed(ruleset)
+    if not settings.CARDSITE_ASSETS_DIR:
+        return library.problems
+    folder = AssetsFolder(settings.CARDSITE_ASSETS_DIR)
+    missing = {
+        pk: problems
+        for pk, stored in library.cards.items()
+        if (problems := list(artwork_warnings(folder, stored.card.texture_path, uploaded=bool(stored.artwork))))
+    }
+    return Warnings(library, missing)
 
 
-def _missing_artwork(ruleset: str) -> Iterator[tuple[int, Problem]]:
-    if settings.CARDSITE_ASSETS_DIR:
-        folder = AssetsFolder(settings.CARDSITE_ASSETS_DIR)
-        for stored in all_cards(ruleset):
-            for problem in artwork_warnings(folder, stored.card.texture_path, uploaded=bool(stored.artwork)):
-                yield stored.pk, problem
+def _ranked(cards: Iterable[Stored], *, draft: bool) -> Ranked:
+    return {rank_of(stored): stored.card for stored in cards if stored.draft == draft}
