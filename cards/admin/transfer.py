@@ -11,10 +11,10 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 
 from cards import store
-from cards.library import Format
+from cards.library import Format, advice
 from cards.library.containers import read_file
 from cards.library.merge import Merger
-from cards.library.problems import Refused, count, listing
+from cards.library.problems import Problem, Refused, count, listing
 from cards.library.reader import CardFile, valid_cards
 from cards.library.shapes import BATTLE, Definition
 from cards.models import BaseCard, Change, ReleaseFile, Source, SyncedFile
@@ -27,10 +27,36 @@ from . import pending
 from .pages import admin_url, confirm_plan, page, permission, require
 
 _FILE_INPUT = forms.FileInput({"accept": ".json,.csv,.xlsx"})
+_ENCODINGS = {
+    "": "Unicode, or else Western European",
+    "windows-1252": "Western European (Windows-1252)",
+    "mac-roman": "Western European (Mac Roman)",
+    "windows-1250": "Central European (Windows-1250)",
+    "windows-1251": "Cyrillic (Windows-1251)",
+    "windows-1253": "Greek (Windows-1253)",
+    "windows-1254": "Turkish (Windows-1254)",
+    "windows-1255": "Hebrew (Windows-1255)",
+    "windows-1256": "Arabic (Windows-1256)",
+    "windows-1257": "Baltic (Windows-1257)",
+    "windows-1258": "Vietnamese (Windows-1258)",
+    "cp874": "Thai (Windows-874)",
+    "gb18030": "Simplified Chinese (GBK, GB 18030)",
+    "cp950": "Traditional Chinese (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean (EUC-KR)",
+}
 
 
 class ImportForm(forms.Form):
     file = forms.FileField(required=False, allow_empty_file=True, widget=_FILE_INPUT, help_text="JSON, CSV or XLSX.")
+    encoding = forms.ChoiceField(
+        required=False, choices=_ENCODINGS.items(), help_text="Choose one if the preview shows the wrong letters."
+    )
+    update = forms.BooleanField(
+        label="Change only the columns that the sheet has",
+        required=False,
+        help_text="A sheet of just id and cost then works. Otherwise, a missing column is erased.",
+    )
     base = forms.ChoiceField(
         label="Merge against",
         required=False,
@@ -80,17 +106,20 @@ class ImportForm(forms.Form):
         return data
 
     def read(self) -> CardFile[Any]:
-        name, data = self.cleaned_data["file"]
-        return read_file(name, data, self.shape)
+        return self._read("file", partial=self.cleaned_data["update"])
 
-    def base_cards(self) -> Sequence[Definition] | None:
+    def _read(self, field: str, *, partial: bool = False) -> CardFile[Any]:
+        name, data = self.cleaned_data[field]
+        return read_file(name, data, self.shape, encoding=self.cleaned_data["encoding"] or None, partial=partial)
+
+    def base_cards(self, warnings: list[Problem] | None = None) -> Sequence[Definition] | None:
         kind, _, pk = self.cleaned_data["base"].partition(" ")
         if kind == "file":
             return syncing.synced_cards(SyncedFile.objects.get(pk=pk))
         if kind == "release":
             return [stored.card for stored in ReleaseFile.objects.get(pk=pk).stored()]
         if upload := self.cleaned_data["base_file"]:
-            return valid_cards(upload[0], lambda: read_file(upload[0], upload[1], self.shape))
+            return valid_cards(upload[0], lambda: self._read("base_file"), warnings)
         return None
 
 
@@ -112,7 +141,8 @@ def import_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
     found["name"] = name
 
     def make_plan() -> store.Plan:
-        file, base = form.read(), form.base_cards()
+        file = form.read()
+        base = form.base_cards(file.notes)
         result = plan_import(
             file,
             prune=options.get("prune", False),
@@ -120,8 +150,9 @@ def import_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
             format=Format(options["format"]) if options.get("format") else None,
             base=base,
             merger=merger,
+            update=options["update"],
         )
-        found.update(cards=file.cards, result=result, warnings=listing(result.warnings))
+        found.update(result=result, keep_columns=advice.UPDATE_COLUMNS(), warnings=listing(result.warnings))
         found["conflicts"] = [(conflict, choices.get(conflict.key)) for conflict in merger.conflicts]
         if merger.unsettled:
             raise Refused(f"choose a side in {count(len(merger.unsettled), 'conflict')} below, then preview again")
@@ -129,7 +160,9 @@ def import_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
         return result.plan
 
     def remember(change: Change | None) -> str:
-        syncing.remember(f"{name}, as {request.user} imported it", model.shape.ruleset, found["cards"], change)
+        syncing.remember(
+            f"{name}, as {request.user} imported it", model.shape.ruleset, found["result"].file_cards, change
+        )
         return admin_url(model, "changelist")
 
     return confirm_plan(request, make_plan, show, Source.IMPORT, name, then=remember)

@@ -54,7 +54,7 @@ NAME_ENCODING = Advice(
     page="choose the file's encoding under “Encoding”",
 )
 UPDATE_COLUMNS = Advice(
-    command="With --update, missing columns stay as they are",
+    command="`cards import --update` leaves missing columns as they are",
     page="To keep missing columns as they are, tick “Change only the columns that the sheet has”",
 )
 COPY_UPLOAD = Advice(

@@ -1,15 +1,14 @@
 """Picks JSON, CSV or XLSX by a file's name."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import PurePath
-from types import ModuleType
 
 from .definitions import Format
-from .problems import CardLoadError, Problem
+from .problems import CardLoadError, Level, Problem
 from .progress import Track, untracked
 from .reader import CardFile, read_json
 from .shapes import D, Shape
+from .sheets import csv
 from .sheets.table import read_rows, to_rows
 from .writer import dump_cards
 
@@ -22,19 +21,48 @@ def is_sheet(name: str) -> bool:
     return suffix in (".csv", ".xlsx")
 
 
-def _container(name: str) -> ModuleType:
-    # Imported when needed: openpyxl is slow to load.
-    return import_module(".sheets.xlsx" if name.lower().endswith(".xlsx") else ".sheets.csv", __package__)
+def is_workbook(name: str) -> bool:
+    return name.lower().endswith(".xlsx")
 
 
-def read_file(name: str, data: bytes, shape: Shape[D], track: Track = untracked) -> CardFile[D]:
+def suffix_warnings(name: str) -> list[Problem]:
+    """A warning if an export by that name would be JSON although the name does not say so."""
+    suffix = PurePath(name).suffix
+    if is_sheet(name) or suffix.lower() in ("", ".json"):
+        return []
+    message = f"holds JSON in spite of its name: cards are written as .json, .csv or .xlsx, and not as {suffix}"
+    return [Problem(message, (), Level.WARNING, "suffix", name)]
+
+
+def read_file(
+    name: str,
+    data: bytes,
+    shape: Shape[D],
+    track: Track = untracked,
+    *,
+    encoding: str | None = None,
+    partial: bool = False,
+) -> CardFile[D]:
+    """`encoding` is that of a text file that is not in Unicode. A `partial` sheet may lack any column but the id."""
     if not is_sheet(name):
-        return read_json(data, shape, track)
+        return read_json(data, shape, track, encoding)
     notes: list[Problem] = []
-    file = read_rows(_container(name).read(data, notes), shape)
-    file.notes += notes
+    if is_workbook(name):
+        from .sheets import xlsx  # openpyxl is slow to load.
+
+        rows = xlsx.read(data, notes)
+    else:
+        rows = csv.read(data, notes, encoding)
+    file = read_rows(rows, shape, partial=partial)
+    file.notes[:0] = notes
     return file
 
 
 def write_file(name: str, cards: Sequence[D], shape: Shape[D], format: Format) -> bytes:
-    return bytes(_container(name).write(to_rows(cards, shape, format))) if is_sheet(name) else dump_cards(cards)
+    if not is_sheet(name):
+        return dump_cards(cards)
+    if is_workbook(name):
+        from .sheets import xlsx
+
+        return xlsx.write(to_rows(cards, shape, format))
+    return csv.write(to_rows(cards, shape, format))

@@ -3,11 +3,16 @@
 import codecs
 import os
 import re
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from . import limits
-from .problems import CardLoadError, Level, Problem
+from . import advice, limits
+from .problems import CardLoadError, Level, Problem, show
+
+#: The code of the note that a file is not plain UTF-8, and of the warning that its text may have been misread.
+ENCODING = "encoding"
+UNSURE_ENCODING = "unsure encoding"
 
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -16,6 +21,8 @@ _MARKS = (
     ((codecs.BOM_UTF8,), "utf-8-sig", "starts with a byte-order mark"),
 )
 _UNMARKED = ((re.compile(rb"(?:[^\0]\0){2}"), "utf-16-le"), (re.compile(rb"(?:\0[^\0]){2}"), "utf-16-be"))
+_FALLBACK = "windows-1252"  # Detectors are unsure on files as short as ours, so we guess no further.
+_FOREIGN_WORD = re.compile(r"[A-Za-z]{0,12}+[^\x00-\x7f](?:[A-Za-z]|[^\x00-\x7f]){0,24}")
 
 
 def read_stream(stream: IO[bytes]) -> bytes:
@@ -33,27 +40,71 @@ def read_path(path: str | os.PathLike[str]) -> bytes:
         raise CardLoadError(f"cannot read {os.fspath(path)}: {error.strerror}") from error
 
 
-def decode(data: bytes) -> tuple[str, list[Problem]]:
-    """The text, and a note if it was anything but plain UTF-8."""
-    encoding, quirk = _guess(data)
+def is_encoding(name: str) -> bool:
+    """Whether Python knows an encoding of text files by that name."""
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        message = f"byte 0x{error.object[error.start]:02X} is not valid {encoding.removesuffix('-sig').upper()}"
-        raise CardLoadError([Problem(f"{message}; save the file as UTF-8", owner=f"line {line}")]) from error
-    note = Problem(f"the file {quirk}; the game reads only plain UTF-8", level=Level.REPAIRED, code="encoding")
-    return text.lstrip("\ufeff"), [note] if quirk else []
+        "a".encode(name)
+    except (LookupError, ValueError):
+        return False
+    return codecs.lookup(name).name not in ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
 
 
-def _guess(data: bytes) -> tuple[str, str]:
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, list[Problem]]:
+    """The text, and notes if it was anything but plain UTF-8.
+
+    `encoding` is for a file that does not show its own, so that naming one cannot garble a file in Unicode.
+    """
+    chosen, quirk = _choose(data, encoding)
+    try:
+        text = data.decode(chosen).lstrip("\ufeff")
+    except UnicodeError as error:
+        raise CardLoadError([_undecodable(data, chosen, error)]) from error
+    notes = []
+    if quirk:
+        notes.append(Problem(f"the file {quirk}; the game reads only plain UTF-8", (), Level.REPAIRED, ENCODING))
+    if encoding is None and chosen == _FALLBACK:
+        message = f"the file is not UTF-8, so it was read as Windows-1252, which gives {_sample(text)}"
+        notes.append(
+            Problem(f"{message}. If that is wrong, {advice.NAME_ENCODING()}", (), Level.REPAIRED, UNSURE_ENCODING)
+        )
+    elif encoding and chosen != encoding and not codecs.lookup(encoding).name.startswith("utf") and not text.isascii():
+        message = f"the file is in Unicode, so it was not read as {encoding}. It gives {_sample(text)}"
+        notes.append(Problem(message, (), Level.WARNING, UNSURE_ENCODING))
+    return text, notes
+
+
+def _choose(data: bytes, named: str | None) -> tuple[str, str]:
+    """The encoding to read the file in, and how that differs from plain UTF-8."""
     for marks, encoding, quirk in _MARKS:
         if data.startswith(marks):
             return encoding, quirk
     for start, encoding in _UNMARKED:
         if start.match(data):
             return encoding, "is UTF-16"
+    if named and codecs.lookup(named).name not in ("utf-8", "utf-8-sig") and not _is_utf8_too(data, named):
+        return named, f"is {named}"
     # A file that mixes UTF-8 with other bytes is damaged UTF-8: as Windows-1252 its accents would be garbled.
-    if data.isascii() or not data.decode("utf-8", "ignore").isascii():
+    if named or data.isascii() or not data.decode("utf-8", "ignore").isascii():
         return "utf-8", ""
-    return "windows-1252", "is Windows-1252"
+    return _FALLBACK, "is Windows-1252"
+
+
+def _is_utf8_too(data: bytes, named: str) -> bool:
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        return False
+    return not (text.isascii() and "2022" in codecs.lookup(named).name)  # ISO 2022 spells all its text in ASCII.
+
+
+def _undecodable(data: bytes, encoding: str, error: UnicodeError) -> Problem:
+    name, hint = encoding.removesuffix("-sig").upper(), f"save the file as UTF-8, or {advice.NAME_ENCODING()}"
+    if not isinstance(error, UnicodeDecodeError):
+        return Problem(f"the file is not valid {name}; {hint}")
+    line = data.count(b"\n", 0, error.start) + 1
+    return Problem(f"byte 0x{error.object[error.start]:02X} is not valid {name}; {hint}", owner=f"line {line}")
+
+
+def _sample(text: str) -> str:
+    """The first few words that are not ASCII, by which a reader can tell whether the encoding is right."""
+    return ", ".join(show(found[0]) for found in islice(_FOREIGN_WORD.finditer(text), 3))

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from decimal import Decimal, InvalidOperation
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
 from . import limits
@@ -17,6 +17,7 @@ _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?\*/)|/\*.*", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*+[\]}}])", re.DOTALL)
 _NOT_A_BRACKET = re.compile(rf'(?:{_STRING}|[^"\[\]{{}}]++)++', re.DOTALL)
+_UP_TO_A_VALUE = re.compile(rf'(?:{_STRING}|[^",\[{{]++)*+(?:[,\[{{]|\Z)', re.DOTALL)
 _STEP = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
@@ -26,16 +27,18 @@ class RepeatedKeys(dict[str, Any]):
     repeated: list[str]
 
 
-def parse_json(data: bytes) -> tuple[Any, list[Problem]]:
+def parse_json(data: bytes, encoding: str | None = None) -> tuple[Any, list[Problem]]:
     """The file's value and notes on what was forgiven. Fractions and huge numbers come as exact Decimals."""
-    text, notes = decode(data)
+    text, notes = decode(data, encoding)
     text = unix_lines(text)
     if not text.strip():
         raise CardLoadError("the file is empty")
+    _refuse_too_many_values(text)
     try:
         return _loads(text), notes
     except (json.JSONDecodeError, CardLoadError):
         text = _blank_out(_COMMENT, text, "comment", notes)
+        _refuse_too_many_values(text)  # A quotation mark in a comment can hide them from the first count.
         text = _blank_out(_TRAILING_COMMA, text, "trailing comma", notes)
     try:
         return _loads(text), notes
@@ -44,6 +47,15 @@ def parse_json(data: bytes) -> tuple[Any, list[Problem]]:
         if not text[error.pos :].strip():
             cause = "the file ends too early"
         raise CardLoadError([Problem(f"not valid JSON: {cause}", owner=_position(text, error.pos))]) from error
+
+
+def _refuse_too_many_values(text: str) -> None:
+    """Counts before parsing, since the three bytes of `{},` take twenty times as much memory once parsed."""
+    if sum(map(text.count, ",[{")) <= limits.VALUES:
+        return
+    outside_strings = _UP_TO_A_VALUE.finditer(text)
+    if next(islice(outside_strings, limits.VALUES, None), None):
+        raise CardLoadError(f"the file holds more than the limit of {limits.VALUES:,} values")
 
 
 def _loads(text: str) -> Any:

@@ -2,14 +2,14 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic
 
-from . import advice
+from . import advice, limits
 from .battle import BASE_ONLY
-from .decoding import read_path
+from .decoding import UNSURE_ENCODING, read_path
 from .definitions import CardDefinition, Format
 from .jsonfile import parse_json
 from .problems import CardLoadError, Level, Problem, refuse_errors, show
@@ -23,6 +23,7 @@ DEFAULT_PATH = "configs/cards.json"
 UNREADABLE = "unreadable"
 _COMBAT_KEYS = {"decks", "enemies", "encounters"}
 NO_CARDS = Problem("the list is empty, and the game needs at least one card", ("cards",), code="empty")
+TOO_MANY_ERRORS = Problem(f"the file has over {limits.ERRORS:,} errors, so only its start was checked", code="too many")
 
 
 @dataclass
@@ -36,6 +37,9 @@ class CardFile(Generic[D]):
     notes_by_entry: dict[int, list[Problem]] = field(default_factory=dict)
     #: Whether the cards' order in the file means anything.
     ordered: bool = True
+    #: The ids of the cards that stay drafts, which may be unfinished.
+    drafts: Collection[str] = ()
+    _errors_noted: int = field(default=0, init=False, repr=False, compare=False)
 
     @cached_property
     def cards(self) -> tuple[D, ...]:
@@ -58,6 +62,9 @@ class CardFile(Generic[D]):
         if notes:
             self.notes_by_entry[len(self.entries)] = notes
         self.entries.append(card)
+        self._errors_noted += sum(note.is_error for note in notes)
+        if self._errors_noted > limits.ERRORS:
+            refuse_errors(self.problems(None))
 
     def place(self, index: int) -> str:
         return place_in_list(index, getattr(self.entries[index], "id", None))
@@ -68,11 +75,18 @@ class CardFile(Generic[D]):
     def problems(self, format: Format | None, track: Track = untracked) -> list[Problem]:
         found = [*self.notes] if self.entries else [*self.notes, NO_CARDS]
         repeats = repeated_ids((card and card.id for card in self.entries), self.place)
+        errors = 0
         for index, card in enumerate(track(self.entries, "Checking")):
             notes = [n for n in self.notes_by_entry.get(index, ()) if n.code != BASE_ONLY or format == Format.BASE]
             unreadable = {note.path for note in notes if note.code == UNREADABLE}
-            broken_rules = (p for p in self.shape.validate(card, format) if p.path not in unreadable) if card else ()
-            found += (self.locate(index, p) for p in (*notes, repeats.get(index), *broken_rules) if p)
+            draft = card is not None and isinstance(card.id, str) and card.id in self.drafts
+            faults = self.shape.validate(card, format, draft=draft) if card else ()
+            broken_rules = (problem for problem in faults if problem.path not in unreadable)
+            own = [self.locate(index, p) for p in (*notes, repeats.get(index), *broken_rules) if p]
+            found += own
+            errors += sum(problem.is_error for problem in own)
+            if errors > limits.ERRORS:
+                return [TOO_MANY_ERRORS, *found]
         return found
 
 
@@ -85,18 +99,23 @@ def load_cards(
     return file.cards
 
 
-def valid_cards(name: str, read: Callable[[], CardFile[D]]) -> tuple[D, ...]:
-    """The cards of a file in either format. Each problem names the file, for where more than one is read."""
+def valid_cards(name: str, read: Callable[[], CardFile[D]], warnings: list[Problem] | None = None) -> tuple[D, ...]:
+    """The cards of a file in either format. Each problem names the file, for where more than one is read.
+
+    If the file's encoding is in doubt, that is added to `warnings`.
+    """
     try:
         file = read()
         refuse_errors(file.problems(None))
     except CardLoadError as error:
         raise CardLoadError(problem.of(f"{name} {problem.owner}".strip()) for problem in error.problems) from error
+    if warnings is not None:
+        warnings += (note.of(name) for note in file.notes if note.code == UNSURE_ENCODING)
     return file.cards
 
 
-def read_json(data: bytes, shape: Shape[D], track: Track = untracked) -> CardFile[D]:
-    document, notes = parse_json(data)
+def read_json(data: bytes, shape: Shape[D], track: Track = untracked, encoding: str | None = None) -> CardFile[D]:
+    document, notes = parse_json(data, encoding)
     if not isinstance(document, dict):
         raise CardLoadError(f'the file must be an object with a "cards" list, got {show(document)}')
     entries = Fields(document, ("cards",), notes, others=Level.WARNING).get("cards")

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,8 @@ from django.core.management.base import CommandParser
 from cards.files import write_atomically
 from cards.library import Format
 from cards.library.containers import read_file
-from cards.library.decoding import read_path, read_stream
+from cards.library.decoding import is_encoding, read_path, read_stream
+from cards.library.problems import Problem
 from cards.library.progress import Track, untracked
 from cards.library.reader import DEFAULT_PATH, CardFile, valid_cards
 from cards.library.shapes import BATTLE, SHAPES
@@ -22,6 +24,19 @@ FORMATS = [format.value for format in Format]
 
 def add_ruleset(parser: CommandParser) -> None:
     parser.add_argument("--ruleset", choices=SHAPES, default=BATTLE.ruleset, help="whose cards (default: battle)")
+
+
+def _encoding(name: str) -> str:
+    if not is_encoding(name):
+        raise ArgumentTypeError(
+            f"{name!r} is no known encoding: try windows-1250, windows-1251, gbk, big5 or shift_jis"
+        )
+    return name
+
+
+def add_encoding(parser: CommandParser, file: str = "a file") -> None:
+    help = f"the encoding of {file} that is not in Unicode, such as windows-1251 (default: windows-1252)"
+    parser.add_argument("--encoding", metavar="NAME", type=_encoding, help=help)
 
 
 def add_path(parser: CommandParser) -> None:
@@ -53,9 +68,13 @@ def read_input(path: str) -> bytes:
     return read_stream(sys.stdin.buffer) if path == STANDARD else read_path(path)
 
 
-def read_cards(path: str, ruleset: str, track: Track = untracked) -> CardFile[Any]:
-    return read_file(path, read_input(path), SHAPES[ruleset], track)
+def read_cards(
+    path: str, ruleset: str, track: Track = untracked, *, encoding: str | None = None, partial: bool = False
+) -> CardFile[Any]:
+    return read_file(path, read_input(path), SHAPES[ruleset], track, encoding=encoding, partial=partial)
 
 
-def read_valid_cards(path: str, ruleset: str) -> tuple[Any, ...]:
-    return valid_cards(path, lambda: read_cards(path, ruleset))
+def read_valid_cards(
+    path: str, ruleset: str, encoding: str | None = None, warnings: list[Problem] | None = None
+) -> tuple[Any, ...]:
+    return valid_cards(path, lambda: read_cards(path, ruleset, encoding=encoding), warnings)

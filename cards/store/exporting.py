@@ -8,10 +8,11 @@ from typing import Any
 from cards.files import write_atomically
 from cards.library import Format, limits
 from cards.library.containers import is_sheet, read_file, write_file
-from cards.library.decoding import read_path
+from cards.library.decoding import UNSURE_ENCODING, read_path
 from cards.library.problems import CardLoadError, Level, Problem, Refused, refuse_errors
 from cards.library.reader import NO_CARDS, CardFile
 from cards.library.shapes import SHAPES, Shape
+from cards.library.sheets.table import SheetFile
 from cards.models import MODELS, Library, ReleaseFile, Stored
 
 from . import syncing
@@ -66,14 +67,14 @@ class Export:
 class Destination:
     """The file that an export would replace."""
 
-    def __init__(self, path: Path, export: Export) -> None:
+    def __init__(self, path: Path, export: Export, encoding: str | None = None) -> None:
         self.path, self.export = path, export
         self.file: CardFile[Any] = CardFile(export.shape)
         self.problems: list[Problem] = []
         try:
             data = read_path(path) if path.is_file() else b""
             if data.strip():
-                self.file = read_file(path.name, data, export.shape)
+                self.file = read_file(path.name, data, export.shape, encoding=encoding)
                 self.problems = [problem for problem in self.file.problems(None) if problem != NO_CARDS]
         except CardLoadError as error:
             self.problems = list(error.problems)
@@ -107,13 +108,17 @@ class Destination:
             hint = f"{name} holds more than cards, and an export would drop that. Use another name, or --force"
             raise Refused([*notes, Problem(hint)])
         base = syncing.recall(self.path, ruleset)
-        edits = [*syncing.foreign_edits(self.file.cards, base or (), self.export.cards, ordered=self.file.ordered)]
+        file = self.file
+        if base and isinstance(file, SheetFile) and file.missing_columns:  # Leaving a column out is no edit to lose.
+            file = file.completed({card.id: card for card in base})
+        edits = [*syncing.foreign_edits(file.cards, base or (), self.export.cards, ordered=file.ordered)]
         if self.file.cards and edits:
             command = f"cards import {name}" + f" --ruleset {ruleset}" * (ruleset != "battle")
             since = "has been edited since it was last" if base else "holds other cards, and has never been"
             bring = f"`{command} --merge`" if base else f"`{command}`"
             hint = f"{name} {since} imported or exported. Bring that in with {bring}, or overwrite it with --force"
-            raise Refused([*edits[:20], Problem(hint)])
+            doubts = [problem for problem in self.problems if problem.code == UNSURE_ENCODING]
+            raise Refused([*edits[:20], *doubts, Problem(hint)])
 
     def write(self, *, force: bool = False) -> bool:
         """Returns whether the file had to be written."""

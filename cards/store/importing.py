@@ -6,10 +6,11 @@ from typing import Any
 
 from cards.library import Format, advice
 from cards.library.merge import Merger
-from cards.library.problems import Problem, Refused, count, refuse_errors
+from cards.library.problems import Level, Problem, Refused, count, listing, refuse_errors
 from cards.library.progress import Track, untracked
 from cards.library.reader import CardFile
 from cards.library.shapes import BATTLE, Definition, Shape, to_json
+from cards.library.sheets.table import SheetFile
 from cards.library.validation import NEEDS_EXTENDED
 from cards.models import MODELS, Library, ReleaseFile, Snapshot, Source, Stored
 
@@ -26,6 +27,10 @@ class Import:
     #: Those of them that are unedited starter cards, and of these the ones that something uses.
     examples: list[Stored] = field(default_factory=list)
     examples_in_use: list[Stored] = field(default_factory=list)
+    #: What is erased because a sheet lacks its column.
+    erased: list[Problem] = field(default_factory=list)
+    #: The file's cards as they were understood, which is the base of its next merge.
+    file_cards: Sequence[Definition] = ()
 
 
 def plan_import(
@@ -37,10 +42,18 @@ def plan_import(
     base: Sequence[Definition] | None = None,
     merger: Merger | None = None,
     track: Track = untracked,
+    update: bool = False,
 ) -> Import:
-    """With a `base`, both sides' edits since then are merged; `merger` settles and lists the conflicts."""
+    """With a `base`, both sides' edits since then are merged; `merger` settles and lists the conflicts.
+
+    With `update`, whatever a sheet leaves out is unchanged: its missing columns and rows, and which cards are drafts.
+    """
     ruleset, model = file.shape.ruleset, MODELS[file.shape.ruleset]
     current = model.objects.stored()
+    if update:
+        file = _completed(file, current, base or ())
+        listed = {card.id for card in file.cards}
+        base = base and [card for card in base if card.id in listed]
     examples = _unedited_examples(ruleset, current)
     library_format = Library.current().card_format
     format = _format_for(file, format, library_format, only_examples=len(examples) == len(current))
@@ -54,7 +67,8 @@ def plan_import(
     in_use = users_of(model, (stored.pk for stored in missing_examples))
     dropped = {s.pk for s in missing if prune or (drop_examples and s.pk in examples and s.pk not in in_use)}
 
-    wanted = _updated([stored for stored in current if stored.pk not in dropped], incoming, publish=base is None)
+    publish = base is None and not update
+    wanted = _updated([stored for stored in current if stored.pk not in dropped], incoming, publish=publish)
     if file.ordered and (base is None or not _only_library_reordered(base, current, file.cards)):
         wanted = in_order(wanted, [card.id for card in file.cards])
     plan = Plan.between(ruleset, current, wanted)
@@ -66,7 +80,32 @@ def plan_import(
         kept=[stored for stored in missing if stored.pk not in dropped],
         examples=[stored for stored in missing_examples if stored.pk not in dropped],
         examples_in_use=[stored for stored in missing_examples if stored.pk in in_use],
+        erased=[] if update else list(_erased_columns(file, plan)),
+        file_cards=file.cards,
     )
+
+
+def _completed(file: CardFile[Any], current: Sequence[Stored], base: Sequence[Definition]) -> CardFile[Any]:
+    """The sheet with its missing columns filled in. The base's values come first, so that a merge sees no edit."""
+    if not isinstance(file, SheetFile):
+        raise Refused("only a spreadsheet can update some columns: a JSON file holds whole cards")
+    whole = file.completed({card.id: card for card in (*(stored.card for stored in current), *base)})
+    whole.drafts = {stored.card.id for stored in current if stored.draft}
+    return whole
+
+
+def _erased_columns(file: CardFile[Any], plan: Plan) -> Iterator[Problem]:
+    if not isinstance(file, SheetFile) or not (missing := file.missing_columns):
+        return
+    losers: dict[str, list[str]] = {}
+    for edit in plan.changed:
+        lost = (found.field for found in edit.differences if found.field in missing and found.before not in (None, ""))
+        for key in dict.fromkeys(column.partition(".")[0] for column in lost):
+            losers.setdefault(key, []).append(edit.latest.card.id)
+    for key, ids in losers.items():
+        cards = f"{count(len(ids), 'card')} ({', '.join(listing(ids, 5))})"
+        message = f"the sheet has no {key} column, which erases the {key} of {cards}"
+        yield Problem(message, level=Level.WARNING, code="missing column")
 
 
 def plan_rollback(file: ReleaseFile) -> Import:

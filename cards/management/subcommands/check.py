@@ -22,6 +22,7 @@ class Check(SiteCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         paths.add_path(parser)
+        paths.add_encoding(parser)
         parser.add_argument("--format", choices=paths.FORMATS, help="the format to check against (default: the file's)")
         parser.add_argument("--assets", metavar="DIR", type=Path, help="look for each card's picture in this folder")
         parser.add_argument("--json", action="store_true", help="print errors and warnings as JSON")
@@ -32,7 +33,7 @@ class Check(SiteCommand):
         if assets and not assets.is_dir():
             raise Refused(f"the assets folder {assets} does not exist")
         try:
-            file = paths.read_cards(path, ruleset, self.track)
+            file = paths.read_cards(path, ruleset, self.track, encoding=options.get("encoding"))
             # An empty `lore` or `upgrade` key is no content, but only builds that read the extended format take it.
             format = Format(options["format"] or (Format.EXTENDED if file.has_empty_extended_keys else file.format))
             summary = {"cards": len(file.cards), "format": format if file.shape is BATTLE else None}

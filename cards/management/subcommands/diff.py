@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from cards.library.problems import Refused
+from cards.library.problems import Problem, Refused
 from cards.management import paths
 from cards.management.base import SiteCommand
 from cards.models import MODELS, Stored
@@ -17,17 +17,20 @@ class Diff(SiteCommand):
         parser.add_argument("old", metavar="OLD", help="a release or, failing that name, a file")
         parser.add_argument("new", metavar="NEW", nargs="?", help="likewise (default: the library)")
         paths.add_ruleset(parser)
+        paths.add_encoding(parser)
 
     def run(self, *, old: str, new: str | None, ruleset: str, **options: Any) -> None:
-        before, after = ({ruleset: _cards(name, ruleset)} for name in (old, new))
+        warnings: list[Problem] = []
+        before, after = ({ruleset: _cards(name, ruleset, options.get("encoding"), warnings)} for name in (old, new))
+        self.warn_of(warnings)
         self.say(*notes_between(before, after).splitlines())
 
 
-def _cards(name: str | None, ruleset: str) -> list[Stored]:
+def _cards(name: str | None, ruleset: str, encoding: str | None, warnings: list[Problem]) -> list[Stored]:
     if name is None:
         return list(MODELS[ruleset].objects.published().stored())
     if release := find_release(name):
         return list(version_of(release).get(ruleset, ()))
     if name != paths.STANDARD and not Path(name).exists():
         raise Refused(f"{name} is neither a release nor a file")
-    return list(map(Stored, paths.read_valid_cards(name, ruleset)))
+    return list(map(Stored, paths.read_valid_cards(name, ruleset, encoding, warnings)))

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from cards.library.containers import suffix_warnings
 from cards.library.diff import differences
 from cards.library.problems import count, listing
 from cards.library.shapes import to_json
@@ -17,6 +18,7 @@ class Export(SiteCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         paths.add_path(parser)
+        paths.add_encoding(parser, "a file to be replaced")
         how = parser.add_mutually_exclusive_group()
         how.add_argument("--check", action="store_true", help="write nothing, and exit 1 if the file differs")
         how.add_argument("--force", action="store_true", help="write even over somebody else's edits")
@@ -37,18 +39,19 @@ class Export(SiteCommand):
             else {}
         )
         if check:
-            self.compare(exporting.Destination(Path(path), export), copies)
+            self.compare(exporting.Destination(Path(path), export, options.get("encoding")), copies)
             return
         if path == paths.STANDARD:
             self.send(export.content())
         else:
-            self.write(exporting.Destination(Path(path), export), force)
+            self.write(exporting.Destination(Path(path), export, options.get("encoding")), force)
         if assets:
             artwork.copy_uploads(copies)
             (self.warn if path == paths.STANDARD else self.say)(f"Copied {count(len(copies), 'picture')} to {assets}.")
 
     def write(self, destination: exporting.Destination, force: bool) -> None:
         cards = count(len(destination.export.stored), "card")
+        self.warn_of(suffix_warnings(destination.path.name))
         if destination.write(force=force):
             self.warn_of(destination.extras)
             self.say(f"Wrote {cards} to {destination.path}.")

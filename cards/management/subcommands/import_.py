@@ -6,8 +6,9 @@ from django.core.management.base import CommandParser
 
 from cards import store
 from cards.library import Format
+from cards.library.advice import UPDATE_COLUMNS
 from cards.library.merge import Merger
-from cards.library.problems import LISTED, Refused, count, listing
+from cards.library.problems import LISTED, Problem, Refused, count, listing
 from cards.library.shapes import Definition
 from cards.management import paths
 from cards.management.base import SiteCommand, WrongUsage
@@ -22,10 +23,12 @@ class Import(SiteCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         paths.add_path(parser)
+        paths.add_encoding(parser)
         parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
         parser.add_argument("--prune", action="store_true", help="remove the cards that the file lacks, drafts apart")
         parser.add_argument("--drop-examples", action="store_true", help="remove the unedited starter cards it lacks")
         parser.add_argument("--format", choices=paths.FORMATS, help="switch the library to this format")
+        parser.add_argument("--update", action="store_true", help="change only the columns that a spreadsheet has")
         parser.add_argument("--merge", action="store_true", help="combine the file's edits with the library's")
         parser.add_argument("--base", metavar="FILE|RELEASE", help="for --merge: what both sides started from")
         parser.add_argument("--prefer", choices=["file", "library"], help="for --merge: the side that wins conflicts")
@@ -35,7 +38,7 @@ class Import(SiteCommand):
         if not options["merge"] and (options["base"] or options["prefer"]):
             raise WrongUsage("--base and --prefer go with --merge")
         if options["release"] is not None:
-            if any(options[name] for name in ("path", "merge", "format", "prune", "drop_examples")):
+            if any(map(options.get, ("path", "merge", "format", "prune", "drop_examples", "update", "encoding"))):
                 raise WrongUsage("--release takes only --ruleset and --dry-run")
             self.roll_back(options["release"], ruleset, dry_run)
         else:
@@ -52,8 +55,10 @@ class Import(SiteCommand):
             self.say(f"The release also has {' and '.join(others)} cards, which --ruleset rolls back.")
 
     def import_file(self, path: str, ruleset: str, dry_run: bool, options: dict[str, Any]) -> None:
-        file, merger = paths.read_cards(path, ruleset, self.track), Merger(prefer=options["prefer"])
-        base = _base(path, options["base"], ruleset) if options["merge"] else None
+        encoding, update = options.get("encoding"), options.get("update", False)
+        file = paths.read_cards(path, ruleset, self.track, encoding=encoding, partial=update)
+        merger = Merger(prefer=options["prefer"])
+        base = _base(path, options["base"], ruleset, encoding, file.notes) if options["merge"] else None
         with store.change(source=Source.IMPORT, note="standard input" if path == paths.STANDARD else path) as change:
             result = importing.plan_import(
                 file,
@@ -63,12 +68,13 @@ class Import(SiteCommand):
                 base=base,
                 merger=merger,
                 track=self.track,
+                update=update,
             )
             importing.refuse_conflicts(merger)
             overwritten = [] if options["merge"] else list(overwritten_edits(result.plan))
             imported = self.carry_out(change, result, dry_run)
             if path != paths.STANDARD and not dry_run:
-                syncing.remember(Path(path), ruleset, file.cards, imported)
+                syncing.remember(Path(path), ruleset, result.file_cards, imported)
         advice = (
             "--merge keeps both sides' edits." if dry_run else "To keep both sides' edits, undo it and use --merge."
         )
@@ -95,6 +101,9 @@ class Import(SiteCommand):
             self.say(f"--drop-examples removes just the {count(droppable, 'unedited starter card')} among them.")
         elif result.examples_in_use:
             self.say(f"Starter cards that a deck uses: {', '.join(s.card.id for s in result.examples_in_use)}.")
+        if result.erased:  # Last, where a long list of changes cannot scroll it away.
+            self.warn(*(f"WARNING: {problem}" for problem in result.erased))
+            self.warn(f"{UPDATE_COLUMNS()}." if dry_run else f"`cards undo` takes that back, and {UPDATE_COLUMNS()}.")
 
 
 def describe(plan: store.Plan) -> Iterator[str]:
@@ -105,11 +114,13 @@ def describe(plan: store.Plan) -> Iterator[str]:
     yield from listing([f"removed {edit.latest.card.id}" for edit in plan.removed])
 
 
-def _base(path: str, named: str | None, ruleset: str) -> Sequence[Definition]:
+def _base(
+    path: str, named: str | None, ruleset: str, encoding: str | None, warnings: list[Problem]
+) -> Sequence[Definition]:
     if named is None:
         if path != paths.STANDARD and (cards := syncing.recall(Path(path), ruleset)) is not None:
             return cards
         raise Refused(f"{path} has never been imported or exported: name what it started from with --base FILE|RELEASE")
     if find_release(named):
         return [stored.card for stored in release_file(named, ruleset).stored()]
-    return paths.read_valid_cards(named, ruleset)
+    return paths.read_valid_cards(named, ruleset, encoding, warnings)
