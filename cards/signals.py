@@ -7,6 +7,7 @@ from django.db.models import Model, QuerySet, signals
 
 from .models import KINDS, Library, kind_of
 from .models.rows import post_bulk_create, pre_bulk_write
+from .models.writes import Write
 from .store.writing import open_writer
 
 
@@ -42,15 +43,13 @@ def rows_will_change(
 
 
 def card_was_saved(sender: type[Model], instance: Model, created: bool, **_: Any) -> None:
-    if created and (writer := open_writer.get()) and not writer.applying:
-        writer.watch_new(sender, instance.pk)
+    if created:
+        _were_inserted(sender, lambda: [instance.pk])
 
 
 def rows_were_inserted(sender: type[Model], instances: Sequence[Model], **_: Any) -> None:
-    if (writer := open_writer.get()) and not writer.applying:
-        # With `ignore_conflicts` the instances are not told their primary keys.
-        for pk in filter(None, [*(row.pk for row in instances), *_holders_of_ids(sender, instances)]):
-            writer.watch_new(sender, pk)
+    # With `ignore_conflicts` the instances are not told their primary keys.
+    _were_inserted(sender, lambda: [*(row.pk for row in instances), *_holders_of_ids(sender, instances)])
 
 
 def library_was_saved(**_: Any) -> None:
@@ -61,9 +60,22 @@ def _will_change(sender: type[Model], find_owners: Callable[[], Iterable[int | N
     writer = open_writer.get()
     if writer and writer.applying:
         return
-    Library.renew_token()
+    token = Library.replace_token()  # First, so that the owners are found under the lock.
+    kind, owners = kind_of(sender), {int(pk) for pk in find_owners() if pk}
+    Write.log(token, {kind.name: owners})
     if writer:
-        writer.watch(kind_of(sender).model, [int(pk) for pk in find_owners() if pk])
+        writer.watch(kind.model, owners)
+
+
+def _were_inserted(sender: type[Model], find_items: Callable[[], Iterable[int | None]]) -> None:
+    writer = open_writer.get()
+    if writer and writer.applying:
+        return
+    pks = {int(pk) for pk in find_items() if pk}
+    Library.renew_token({kind_of(sender).name: pks})
+    if writer:
+        for pk in sorted(pks):
+            writer.watch_new(sender, pk)
 
 
 def _owner_column(model: type[Model]) -> str:

@@ -1,17 +1,19 @@
 """The library as a whole, and the files that it exchanges cards with."""
 
 import uuid
+from collections.abc import Collection, Mapping
 from typing import Self
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import models, transaction
 
 from cards.library.definitions import Format
 from cards.library.problems import listing
 from cards.library.validation import NEEDS_EXTENDED, validate_card
 
 from .rows import LibraryRow, choices
+from .writes import Write
 
 
 class Library(LibraryRow):
@@ -58,9 +60,19 @@ class Library(LibraryRow):
         return cls.objects.get_or_create(pk=1)[0]
 
     @classmethod
-    def renew_token(cls) -> None:
-        if not cls.objects.update(token=uuid.uuid4()):
-            Library.objects.bulk_create([Library(pk=1)], ignore_conflicts=True)
+    def renew_token(cls, touched: Mapping[str, Collection[int]] | None = None) -> None:
+        """`touched` has the primary keys written, by kind. Without it, every process reads all the cards again."""
+        with transaction.atomic(savepoint=False):
+            Write.log(cls.replace_token(), touched)
+
+    @classmethod
+    def replace_token(cls) -> uuid.UUID:
+        """Returns the new token, which the caller must log in the same transaction. This takes the library's lock."""
+        token = uuid.uuid4()
+        if not cls.objects.update(token=token):
+            cls.objects.bulk_create([cls(pk=1)], ignore_conflicts=True)
+            cls.objects.update(token=token)
+        return token
 
 
 class SyncedFile(models.Model):

@@ -9,6 +9,7 @@ from uuid import UUID
 from cards.library.groups import Rank
 from cards.library.values import id_fault
 from cards.models import MODELS, Library, Stored
+from cards.models.writes import Write
 
 T = TypeVar("T")
 
@@ -37,10 +38,30 @@ def prepared(build: Callable[[str], T]) -> Callable[[str], T]:
     return wraps(build)(kept_up(lambda ruleset, _: build(ruleset)))
 
 
-@prepared
-def all_cards(ruleset: str) -> tuple[Stored, ...]:
-    """Every card, drafts too, in the library's order."""
-    return tuple(MODELS[ruleset].objects.stored())
+@kept_up
+def all_cards(ruleset: str, kept: tuple[UUID, tuple[Stored, ...]] | None) -> tuple[Stored, ...]:
+    """Every card, drafts too, in the library's order. One that no write has touched stays the very same object."""
+    if not kept:
+        return _read_again(ruleset, (), None)
+    token, earlier = kept
+    touched = Write.touched_since(token, ruleset)
+    while True:
+        cards = _read_again(ruleset, earlier, touched)
+        # A write that came in meanwhile may be in the cards that were read, and missing from the rest.
+        read, touched = touched, Write.touched_since(token, ruleset)
+        if read is None or read == touched:
+            return cards
+
+
+def _read_again(ruleset: str, cards: tuple[Stored, ...], pks: set[int] | None) -> tuple[Stored, ...]:
+    """The cards, with those of these primary keys as they are now. None stands for all."""
+    rows = MODELS[ruleset].objects
+    if pks is None:
+        return tuple(rows.stored())
+    if not pks:
+        return cards
+    untouched = [stored for stored in cards if stored.pk not in pks]
+    return tuple(sorted([*untouched, *rows.among(pks).stored()], key=rank_of))
 
 
 def rank_of(stored: Stored) -> Rank:

@@ -13,12 +13,10 @@ from cards.library.design import Ranked, Review
 from cards.library.problems import Problem
 from cards.library.shapes import SHAPES
 from cards.models import Library, Stored
+from cards.models.writes import MOST_CHANGES
 
 from .reading import all_cards, kept_up, rank_of
 from .texture_paths import TexturePaths
-
-#: With more changed cards than this, it is as quick to start again.
-MOST_CHANGES = 200
 
 
 @dataclass(frozen=True)
@@ -56,6 +54,8 @@ class Reviewed:
         now = {stored.pk: stored for stored in cards}
         old = [stored for pk, stored in self.cards.items() if now.get(pk) is not stored]
         new = [stored for pk, stored in now.items() if self.cards.get(pk) is not stored]
+        if not old and not new:
+            return self
         if self.cards and (max(len(old), len(new)) > MOST_CHANGES or len(old) == len(self.cards)):
             return Reviewed(self.ruleset, self.format).updated(cards)
 

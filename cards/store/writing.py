@@ -1,6 +1,7 @@
 """The one write path: lock, write, validate and record, in one transaction."""
 
 import getpass
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -90,13 +91,13 @@ class Writer:
         self.applying = True
         try:
             with self.opened():
-                _write(plan, told, change, track)
+                touched = _write(plan, told, change, track)
         finally:
             self.applying = False
         if plan.format:
             self.library.format = plan.format
             Library.objects.update(format=plan.format)
-        Library.renew_token()
+        Library.renew_token(None if plan.format else touched)
         return change
 
     def watch(self, model: type[Model], pks: Iterable[int]) -> None:
@@ -130,21 +131,28 @@ class Writer:
         )
 
 
-def _write(plan: Plan, told: Plan, change: Change, track: Track) -> None:
-    """Writes `plan`, and snapshots `told`. What is referred to is saved before its users, and removed after them."""
-    outcome = plan.outcome()
+def _write(plan: Plan, told: Plan, change: Change, track: Track) -> dict[str, set[int]]:
+    """Returns the primary keys touched, by kind, after writing `plan` and taking snapshots of `told`.
+
+    What is referred to is saved before its users, and removed after them.
+    """
+    outcome, touched = plan.outcome(), defaultdict[str, set[int]](set)
     for part in plan.parts:
+        touched[part.ruleset].update((edit.old.pk for edit in part.edits if edit.old), (pk for pk, _, _ in part.moves))
         _free_ids(part)
         _move(part)
     for part in told.parts:
         _snapshot(change, part.ruleset, part.removed)
         saves = [edit for edit in part.edits if edit.new]
         for start in track(range(0, len(saves), BATCH), "Saving"):
-            _snapshot(change, part.ruleset, _save(part, saves[start : start + BATCH], outcome))
+            saved = _save(part, saves[start : start + BATCH], outcome)
+            _snapshot(change, part.ruleset, saved)
+            touched[part.ruleset].update(edit.latest.pk for edit in saved)
     for part in reversed(plan.parts):
         removed = [edit.latest.pk for edit in part.removed]
         for start in range(0, len(removed), BATCH):
             part.kind.rows(removed[start : start + BATCH]).delete()
+    return touched
 
 
 def _free_ids(plan: Plan) -> None:

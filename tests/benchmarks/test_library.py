@@ -122,3 +122,26 @@ def test_pages_at_ten_thousand_cards_against_a_hundred(db, admin_client):
             end="",
         )
         assert ratio < 10
+
+
+def test_the_first_page_after_a_save_against_a_warm_one(db, admin_client):
+    row, *_ = add_cards(*many_cards(10_000))
+    form = card_form(admin_client, row)
+    pages = {
+        "home": lambda: admin_client.get("/admin/"),
+        "list": lambda: admin_client.get(admin_url("changelist")),
+        "form": lambda: admin_client.get(admin_url("change", row.pk)),
+        "live preview": lambda: form.post(f"{admin_url('preview')}?card={row.pk}"),
+    }
+    ratios = []
+    for name, load in pages.items():
+        assert load().status_code == 200
+        first, warm = [], []
+        for turn in range(9):
+            # The first card is the one that most warnings name, and its cost decides which cards it beats.
+            edit(row.game_id, name=f"{name} {turn}", cost=turn % 3)
+            first.append(seconds(load))
+            warm.append(seconds(load))
+        ratios.append(median(first) / median(warm))
+        print(f"\n{name} at 10,000: {median(first) * 1000:.0f} ms after a save, {ratios[-1]:.1f}× a warm page", end="")
+    assert max(ratios) <= 3
