@@ -1,7 +1,8 @@
 from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, URLResolver, path
 
 _LAST = ("Change", "Release", "Library", "ApiKey")
 
@@ -10,6 +11,13 @@ class Site(admin.AdminSite):
     site_header = site_title = "Cardsite"
     index_title = "Home"
     site_url = None
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        return [path("signed-in/", self.admin_view(self.signed_in), name="signed_in"), *super().get_urls()]
+
+    def signed_in(self, request: HttpRequest) -> HttpResponse:
+        """A short answer, which a form asks for before it sends work that the sign-in page would swallow."""
+        return HttpResponse("Signed in.", content_type="text/plain")
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         """What designers use most comes first."""

@@ -1,3 +1,4 @@
+import base64
 import hashlib
 import secrets
 
@@ -26,9 +27,9 @@ class ApiKey(models.Model):
         if not self.revoked_at and ApiKey.objects.filter(name=self.name, revoked_at=None).exclude(pk=self.pk).exists():
             raise ValidationError({"name": "A key in use has this name. Revoke that one, or choose another name."})
 
-    def generate(self) -> str:
-        """Gives this row a new key and returns it. Only its digest is kept."""
-        key = f"cs_{secrets.token_urlsafe(32)}"
+    def generate(self, secret: bytes | None = None) -> str:
+        """Returns a new key for this row, made of `secret` or of random bytes. Only its digest is kept."""
+        key = f"cs_{base64.urlsafe_b64encode(secret or secrets.token_bytes(32)).decode().rstrip('=')}"
         self.prefix, self.digest = key[:9], _digest(key)
         return key
 

@@ -1,6 +1,7 @@
 // The card form: the live preview, suggestions for a new card, and the one-click tools.
 
 import { EffectList } from "./effects.js";
+import { awayNotice, post } from "./forms/unsaved.js";
 
 const preview = document.getElementById("preview");
 const form = preview.closest("form");
@@ -8,34 +9,20 @@ const form = preview.closest("form");
 const field = (name) => form.querySelector(`[name=${name}]`);
 const durations = JSON.parse(document.getElementById("durations").textContent);
 const [effects, upgradeEffects] = [...form.querySelectorAll(".effects")].map((list) => new EffectList(list, durations));
-let unsaved = Boolean(document.querySelector(".errornote"));
 let timer, request, chosenPicture;
-
-async function post(signal) {
-  // Signing in again, in another tab, replaces the token.
-  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/);
-  if (token) field("csrfmiddlewaretoken").value = token[1];
-  const body = new FormData(form);
-  body.delete("upload");
-  const response = await fetch(preview.dataset.url, { method: "POST", body, signal, redirect: "error" });
-  if ([403, 502, 503, 504].includes(response.status)) throw new Error(response.statusText);
-  return response;
-}
-
-function sayAway(what) {
-  preview.innerHTML = `<p class="callout bad">${what}: the server is away, or you are signed out. Sign in again in another tab, then go on here.</p>`;
-}
 
 async function refresh() {
   clearTimeout(timer);
   request?.abort();
   request = new AbortController();
   try {
-    const response = await post(request.signal);
+    const body = new FormData(form);
+    body.delete("upload");
+    const response = await post(form, preview.dataset.url, body, request.signal);
     if (!response.ok) throw new Error(response.statusText);
     preview.innerHTML = await response.text();
   } catch (error) {
-    if (error.name !== "AbortError") sayAway("No preview");
+    if (error.name !== "AbortError") preview.replaceChildren(awayNotice("No preview"));
     return false;
   }
   const invalid = [...preview.querySelectorAll(".bad [data-input]")].map((note) => note.dataset.input);
@@ -125,6 +112,8 @@ function offerPicture() {
   update();
 }
 
+form.dataset.guardUrl = preview.dataset.url;
+preview.toggleAttribute("data-guard-notice", true);
 if (preview.dataset.isNew) suggestFromName();
 if (effects) offerRulesText("description");
 if (upgradeEffects) {
@@ -132,33 +121,18 @@ if (upgradeEffects) {
   offerUpgrade(form.querySelector("fieldset.upgrade"));
 }
 offerPicture();
-if (unsaved || !preview.children.length) refresh();
+if (form.querySelector(".errornote") || !preview.children.length) refresh();
 
 preview.addEventListener("click", ({ target }) => {
   if (target.dataset.fixes) set(target.dataset.fixes, target.value);
 });
 form.addEventListener("input", ({ target }) => {
   if (target.closest("aside")) return;
-  unsaved = true;
   clearTimeout(timer);
   timer = setTimeout(refresh, 150);
 });
-// A save that met the sign-in page, or no server, would take what was typed with it. So it asks first.
-form.addEventListener("submit", async (event) => {
-  if (event.submitter?.formTarget || !unsaved) return;
-  event.preventDefault();
+// A late preview would replace the word that nothing was saved.
+form.addEventListener("submit", () => {
   clearTimeout(timer);
   request?.abort();
-  try {
-    await post();
-  } catch {
-    sayAway("Not saved");
-    return preview.scrollIntoView({ block: "nearest" });
-  }
-  if (!unsaved) return; // The other click of a double click has sent it.
-  unsaved = false;
-  form.requestSubmit(event.submitter);
-});
-window.addEventListener("beforeunload", (event) => {
-  if (unsaved) event.preventDefault();
 });

@@ -5,10 +5,13 @@
 //   data-card="x"       while pointed at or focused, reveals what has data-preview="x".
 //   data-focus          takes the focus when it appears.
 //   data-confirm="x"    asks x first.
+//   data-repeats        counts every press, however quick. The button needs an id.
 (() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const table = () => document.getElementById("table");
   let byKeyboard = false;
+  let waiting = false;
+  const repeats = []; // The ids of the buttons that were pressed while the server had yet to answer.
 
   function reveal(name) {
     for (const target of all("[data-for]")) target.hidden = target.dataset.for !== name;
@@ -39,8 +42,14 @@
 
   addEventListener("click", (event) => {
     const button = event.target.closest("button");
-    // The second click of a double click would land on the next board's button.
-    if (button && event.detail > 1) return event.preventDefault();
+    if (button?.dataset.repeats !== undefined) {
+      if (waiting) {
+        repeats.push(button.id);
+        event.preventDefault();
+      }
+    } else if (button && event.detail > 1) {
+      return event.preventDefault(); // The second click of a double click would land on the next board's button.
+    }
     if (button?.dataset.confirm && !confirm(button.dataset.confirm)) return event.preventDefault();
     if (button?.dataset.pick !== undefined) pick(button);
     else if (button?.dataset.select !== undefined && button.getAttribute("aria-pressed") !== "true") select(button.dataset.select);
@@ -63,6 +72,16 @@
     (keyed.find((button) => button.dataset.for !== undefined) ?? keyed[0])?.click();
   });
 
+  addEventListener("htmx:beforeSend", ({ detail }) => {
+    waiting = true;
+    // After htmx's own handler, which has by then put the next board in place.
+    detail.xhr.addEventListener("loadend", () => {
+      waiting = false;
+      const next = document.getElementById(repeats.shift());
+      if (detail.xhr.status === 200 && next && !next.disabled) next.click();
+      else repeats.length = 0;
+    });
+  });
   addEventListener("htmx:beforeSwap", ({ detail }) => {
     if (detail.xhr.status >= 500) return complain("The server failed, so that was not played.");
     if (!detail.serverResponse.includes('id="table"')) {

@@ -1,0 +1,1 @@
+"""What every page of the site relies on, whichever app serves it."""
