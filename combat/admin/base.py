@@ -1,80 +1,51 @@
 """What the pages of enemies, decks and encounters share."""
 
 import json
-from contextlib import nullcontext
 from hashlib import sha256
 from typing import Any
 
 from django import forms
-from django.contrib import admin
-from django.contrib.admin.widgets import RelatedFieldWidgetWrapper
-from django.core.exceptions import ValidationError
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
-from cards import store
+from cards.admin.clashes import StoredForm
+from cards.admin.stored import StoredAdmin
 from cards.library.shapes import SHAPES
 from cards.library.values import unix_lines
-from cards.models.rows import RULESET_CHOICES, sentence
+from cards.models.rows import RULESET_CHOICES
 from combat.models import Content, Deck
+
+from .rows import CountedRows as CountedRows
+from .rows import RowsInline as RowsInline
 
 
 def fingerprint(row: Content) -> str:
+    """Equal for two versions of a row whose entries are."""
     return sha256(json.dumps(row.to_json()).encode()).hexdigest()
 
 
-class ContentForm(forms.ModelForm[Any]):
-    """Refuses, once, to overwrite what someone else saved after the page was opened."""
+class ContentForm(StoredForm):
+    seen_field = "opened_as"
+    clash_message = "Someone else saved this {noun} while you had it open, so your changes are not saved yet."
 
     opened_as = forms.CharField(widget=forms.HiddenInput, required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.saved_as = self.initial["opened_as"] = fingerprint(self.instance) if self.instance.pk else ""
 
     def clean_description(self) -> str:
         return unix_lines(self.cleaned_data["description"])
 
     def clean(self) -> None:
         super().clean()
-        if self.saved_as and self.cleaned_data.get("opened_as") not in ("", self.saved_as):
-            self.data = {**dict(self.data.items()), "opened_as": self.saved_as}
-            raise ValidationError(
-                "Someone else saved this after you opened it, and your changes are not saved yet. "
-                "Open it in another tab to see their version. Saving again puts the values below over theirs."
-            )
+        if self.cleaned_data.get("opened_as") and "_saveasnew" not in self.data:
+            self.stop_on_clash()
 
 
-class CountedRows(forms.BaseInlineFormSet[Any, Any, Any]):
-    """Checks the list as a whole: `min_num` would still let every row be deleted."""
-
-    def fault(self, rows: list[dict[str, Any]]) -> str | None:
-        raise NotImplementedError
-
-    def clean(self) -> None:
-        super().clean()
-        kept = [form for form in self.forms if not form.cleaned_data.get("DELETE")]
-        if any(form.errors for form in kept):
-            return
-        if fault := self.fault([form.cleaned_data for form in kept if form.cleaned_data]):
-            raise ValidationError(sentence(fault))
-
-
-class RowsInline(admin.TabularInline[Any, Any]):
-    def get_extra(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> int:
-        return 0 if obj else 1
-
-    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        field = super().formfield_for_dbfield(db_field, request, **kwargs)
-        if field and isinstance(field.widget, RelatedFieldWidgetWrapper):
-            field.widget.can_delete_related = False  # Its ✕ looks like "remove this row", and deletes the card itself.
-        return field
-
-
-class ContentAdmin(admin.ModelAdmin[Any]):
+class ContentAdmin(StoredAdmin):
     form = ContentForm
     save_as = True
     search_fields = ("key", "name")
     prepopulated_fields = {"key": ("name",)}
+    change_form_template = "admin/combat/content_form.html"
+    change_list_template = "admin/combat/content_list.html"
 
     class Media:
         css = {"all": ["combat/admin.css"]}
@@ -83,9 +54,16 @@ class ContentAdmin(admin.ModelAdmin[Any]):
     def get_prepopulated_fields(self, request: HttpRequest, obj: Any = None) -> dict[str, Any]:
         return {} if obj else dict(self.prepopulated_fields)
 
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        with store.locked() if request.method == "POST" else nullcontext():
-            return super().changeform_view(request, *args, **kwargs)
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        if context["original"] and request.method != "POST":
+            context["notices"] = context["original"].notices()
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if not request.POST.keys() & {"_continue", "_saveasnew"}:  # These lead to the form, which says so itself.
+            for notice in form.instance.notices():
+                messages.warning(request, notice)
 
 
 class RulesetAdmin(ContentAdmin):

@@ -1,16 +1,35 @@
+from functools import cached_property
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet, Sum
 from django.http import HttpRequest
 
+from cards.models import BaseCard
 from combat.models import Deck, DeckEntry
 from combat.models.decks import CARD_FIELDS, deck_size_fault
 
-from .base import CountedRows, RowsInline, RulesetAdmin
+from .base import RulesetAdmin
+from .card_picker import CardChoice, CardPicker
+from .rows import CountedRows, RowsInline
 
 
 class Entries(CountedRows):
+    def add_fields(self, form: Any, index: int | None) -> None:
+        super().add_fields(form, index)
+        for field in form.fields.values():
+            if isinstance(field, CardChoice):
+                field.known = self.chosen_cards
+
+    @cached_property
+    def chosen_cards(self) -> dict[str, BaseCard]:
+        if not self.is_bound:
+            return {str(entry.chosen.pk): entry.chosen for entry in self.get_queryset()}
+        [(name, field)] = [item for item in self.form.base_fields.items() if isinstance(item[1], CardChoice)]
+        typed = [value for key, value in self.data.items() if key.endswith(f"-{name}")]
+        pks = [int(pk) for pk in typed if pk.isdecimal() and len(pk) < 19]
+        return {str(card.pk): card for card in field.queryset.among(pks)}
+
     def fault(self, rows: list[dict[str, Any]]) -> str | None:
         return deck_size_fault(self.instance.ruleset, sum(row["count"] for row in rows))
 
@@ -18,8 +37,12 @@ class Entries(CountedRows):
 class EntryInline(RowsInline):
     model = DeckEntry
     formset = Entries
-    autocomplete_fields = tuple(CARD_FIELDS.values())  # A library can be too long for a menu.
     verbose_name, verbose_name_plural = "card", "cards"
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name in CARD_FIELDS.values():
+            kwargs |= {"form_class": CardChoice, "widget": CardPicker(db_field, self.admin_site)}
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         ruleset = RulesetAdmin.ruleset(request, obj)

@@ -10,7 +10,8 @@ from combat.engine.battle.setup import MOST_ENEMIES
 from combat.models import Encounter, EncounterEnemy
 from combat.models.encounters import lineup_fault
 
-from .base import CountedRows, RowsInline, RulesetAdmin
+from .base import RulesetAdmin
+from .rows import CountedRows, RowsInline
 
 
 class Lineup(CountedRows):

@@ -8,7 +8,8 @@ from cards.library.values import list_fault
 from combat.engine.battle.setup import MOST_MOVES
 from combat.models import Enemy, EnemyMove
 
-from .base import ContentAdmin, CountedRows, RowsInline
+from .base import ContentAdmin
+from .rows import CountedRows, RowsInline
 
 
 class Moves(CountedRows):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from cards.library import Problem
+from cards.library import Problem, limits
 from cards.library.problems import Level, show
 from cards.library.shapes import SHAPES
 from cards.library.validation import repeated_ids
@@ -18,7 +18,7 @@ from combat.models.decks import deck_size_fault, entry_json
 from combat.models.encounters import pairing_fault
 
 #: The most entries of one kind in a file.
-MOST = 2_000
+MOST = limits.CARDS
 Entries = dict[str, list[Json]]
 
 

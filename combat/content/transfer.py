@@ -1,12 +1,13 @@
 """Import and export of the whole content file."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from cards import store
-from cards.library import Problem
+from cards.library import Problem, limits
 from cards.library.jsonfile import parse_json
-from cards.library.problems import Refused, refuse_errors, show
-from cards.models import Change, Edit, Stored, kind_of
+from cards.library.problems import Level, Refused, refuse_errors, show
+from cards.models import Card, Change, Edit, Stored, kind_of
 from cards.models import Source as ChangeSource
 from combat.engine.reading import Source
 from combat.engine.records import readable_json
@@ -54,7 +55,7 @@ def import_content(
                 encounter["hand_rule"] = hand_rule
         approximate = [enemy["id"] for enemy in entries["enemies"] if enemy.get("approximate")]
         plan = plan_content(entries).linked()
-        imported = Imported(problems, approximate, _outcomes(entries, plan))
+        imported = Imported([*problems, *_unfinished_drafts(entries)], approximate, _outcomes(entries, plan))
         if dry_run:
             plan.check()
         else:
@@ -75,6 +76,15 @@ def plan_content(entries: Entries) -> store.Plan:
     return store.Plan.together(*plans)
 
 
+def _unfinished_drafts(entries: Entries) -> Iterator[Problem]:
+    unfinished = {stored.card.id for stored in Card.objects.filter(draft=True).stored() if not stored.card.effects}
+    for index, deck in enumerate(entries["decks"]):
+        for row, line in enumerate(deck["cards"] if deck["ruleset"] == "battle" else ()):
+            if line["id"] in unfinished:
+                message = f"{show(line['id'])} is a draft without effects, so this deck cannot be played yet"
+                yield Problem(message, ("decks", index, "cards", row, "id"), Level.WARNING)
+
+
 def _outcomes(entries: Entries, plan: store.Plan) -> dict[str, dict[str, list[str]]]:
     edits = {(part.model, edit.latest.card.id): edit for part in plan.parts for edit in part.edits}
     outcomes: dict[str, dict[str, list[str]]] = {}
@@ -92,6 +102,17 @@ def export_content() -> bytes:
     if not any(content.values()):
         raise Refused("there are no enemies, decks or encounters to export")
     return readable_json(content)
+
+
+def reasons_not_to_import(export: bytes) -> Sequence[Problem]:
+    """Why an import would refuse this export. Only content that was written past the store, or a vast amount, can."""
+    if len(export) > limits.FILE_BYTES:
+        return [Problem(f"it is larger than the limit of {limits.FILE_BYTES >> 20} MB, which `backup` does not have")]
+    try:
+        import_content(export, dry_run=True)
+    except Refused as refusal:
+        return refusal.problems
+    return []
 
 
 def is_content_file(data: bytes) -> bool:

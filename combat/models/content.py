@@ -26,7 +26,7 @@ class CheckedRow(LibraryRow):
 
     def problems(self) -> Iterator[Problem]:
         """What is wrong with this row, each at the name of a field."""
-        raise NotImplementedError
+        return iter(())
 
 
 class Content(CheckedRow):
@@ -48,6 +48,10 @@ class Content(CheckedRow):
 
     def problems(self) -> Iterator[Problem]:
         return faults(key=id_fault(self.key), name=line_fault(self.name))
+
+    def notices(self) -> list[str]:
+        """What a designer should know about it as it is saved, although that does not stop a save."""
+        return []
 
     def to_json(self) -> Json:
         """Its entry in the content file."""

@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import Q
 
 from cards.library import Problem
-from cards.library.problems import Refused, count
+from cards.library.problems import Refused, count, listing
 from cards.library.shapes import SHAPES
 from cards.library.validation import faults
 from cards.library.values import choice_fault, number_fault
@@ -27,6 +27,11 @@ from .documents import DeckDocument
 CARD_FIELDS = {"battle": "card", "gwent": "gwent_card", "duel": "duel_card"}
 
 
+def _unfinished() -> Q:
+    """Selects the entries whose card is a draft without effects."""
+    return Q(card__in=Card.objects.filter(draft=True).exclude(effects__in_upgrade=False))
+
+
 def deck_size_fault(ruleset: str, size: int) -> str | None:
     needed = RULESETS[ruleset].deck_size if ruleset in RULESETS else None
     if needed and size != needed:
@@ -40,9 +45,13 @@ class Deck(Content):
 
     ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, default="battle")
 
-    def cards(self) -> tuple[Any, ...]:
-        """A definition for each copy, as saved now. Refuses a deck that cannot be played."""
-        entries, field = list(self.entries.all()), f"{CARD_FIELDS[self.ruleset]}_id"
+    def cards(self, *, finished_only: bool = False) -> tuple[Any, ...]:
+        """A definition for each copy, as saved now. Refuses a deck that cannot be played.
+
+        With `finished_only`, drafts without effects are left out, and are no reason to refuse.
+        """
+        field = f"{CARD_FIELDS[self.ruleset]}_id"
+        entries = list(self.entries.exclude(_unfinished()) if finished_only else self.entries.all())
         rows = MODELS[self.ruleset].objects.among(getattr(entry, field) for entry in entries)
         by_pk = {stored.pk: stored.card for stored in rows.stored()}
         problems = [
@@ -60,6 +69,20 @@ class Deck(Content):
             card = by_pk[getattr(entry, field)]
             cards += [upgraded_form(card, DatabaseCards(drafts=True)) if entry.upgraded else card] * entry.count
         return tuple(cards)
+
+    def unfinished(self) -> list[str]:
+        """The names of its drafts that have no effects yet."""
+        return list(dict.fromkeys(self.entries.filter(_unfinished()).values_list("card__name", flat=True)))
+
+    def notices(self) -> list[str]:
+        notices = [self.lacking_upgrades()]
+        if names := self.unfinished():
+            drafts = "a draft without effects" if len(names) == 1 else "drafts without effects"
+            notices.append(
+                f"The deck “{self}” cannot be played while it holds {drafts}: {', '.join(listing(names, 10))}. "
+                "Add an effect to the card, or take it out of the deck."
+            )
+        return [notice for notice in notices if notice]
 
     def lacking_upgrades(self) -> str:
         """A notice, if cards that it asks for upgraded have lost their upgrade since."""

@@ -14,12 +14,12 @@ from cards.library.values import choice_fault, id_fault, number_fault, suggest, 
 from cards.models import Document, Reference
 from cards.models.base import within
 from cards.models.kinds import Surroundings
-from cards.models.rows import RULESET_CHOICES, LibraryRow
+from cards.models.rows import RULESET_CHOICES
 from combat.engine import Json
 from combat.engine.battle.positions import RULE_KEYS
 from combat.engine.battle.setup import COOLDOWN, DRAW, ENERGY, HAND_RULES, HAND_SIZE, HEALTH, LARGEST_HAND, MOST_ENEMIES
 
-from .content import Content
+from .content import CheckedRow, Content
 from .decks import Deck
 from .documents import EncounterDocument
 from .enemies import Enemy
@@ -142,7 +142,7 @@ class Encounter(Content):
         )
 
 
-class EncounterEnemy(LibraryRow):
+class EncounterEnemy(CheckedRow):
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="lineup")
     enemy = models.ForeignKey(Enemy, models.PROTECT, related_name="appearances")
 

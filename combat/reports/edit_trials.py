@@ -8,7 +8,7 @@ from typing import Any
 from django.core import signing
 
 from cards.library import CardDefinition
-from cards.library.problems import count, shorten
+from cards.library.problems import Refused, count, listing, shorten
 from cards.library.shapes import BATTLE
 from cards.library.text.writing import rewrite_text
 from cards.store import DatabaseCards
@@ -28,8 +28,8 @@ from combat.balance.fights import Matchup
 from combat.balance.lab import Arena, Comparison, Lab
 from combat.engine import Event, Json
 from combat.models import Encounter
+from combat.tables.battle.setups import setup as battle_setup
 
-from .studies import arena_of
 from .wording import with_interval
 
 BENCH, MATCHUP = BENCHES["battle"], Matchup("battle", "greedy")
@@ -48,8 +48,34 @@ def answers(old: CardDefinition | None, new: CardDefinition, encounter: str | No
     every = [] if encounter else list(Encounter.objects.filter(ruleset="battle"))
     spread = min(len(every), MOST_ENCOUNTERS)
     chosen = [every[at * len(every) // spread] for at in range(spread)] or [Encounter.find("battle", encounter)]
-    lab = Lab(MATCHUP, [arena_of(each) for each in chosen], games=0)
-    return [_answer(lab, change, compare_quickly(lab, change, 1 / len(changes))) for change in changes]
+    arenas, left_out = _playable(chosen)
+    lab = Lab(MATCHUP, arenas, games=0)
+    found = [_answer(lab, change, compare_quickly(lab, change, 1 / len(changes))) for change in changes]
+    return [answer | {"left_out": left_out} for answer in found]
+
+
+def _arena(encounter: Encounter) -> Arena:
+    """Without the deck's unfinished drafts: one designer's idea must not stop the others' trials."""
+    return Arena(encounter.key, encounter.name, battle_setup(encounter, finished_only=True))
+
+
+def _playable(encounters: list[Encounter]) -> tuple[list[Arena], list[str]]:
+    """The arenas that can be played, and a sentence for whatever was left out. Refuses if none can."""
+    arenas, refusals, drafts = [], [], list[str]()
+    for encounter in encounters:
+        try:
+            arenas.append(_arena(encounter))
+            drafts += encounter.deck.unfinished()
+        except Refused as refusal:
+            refusals.append((encounter, refusal))
+    if not arenas:
+        raise refusals[0][1]
+    notes = [f"{encounter} was left out: {refusal.problems[0]}." for encounter, refusal in refusals]
+    if drafts:
+        notes.append(
+            f"Drafts without effects were left out of the deck: {', '.join(listing(sorted(set(drafts)), 10))}."
+        )
+    return arenas, notes
 
 
 def _answer(lab: Lab, change: Revision, found: Comparison) -> Json:
@@ -101,7 +127,7 @@ def _slim(card: CardDefinition) -> Json:
 def both_fights(link: str) -> Json:
     """The pair of fights that a link names, round beside round. Raises BadSignature for a link that is not ours."""
     key, seed, replacing, *cards = signing.Signer(salt=_SALT).unsign_object(link)
-    arena, sides = arena_of(Encounter.find("battle", key)), list[Json]()
+    arena, sides = _arena(Encounter.find("battle", key)), list[Json]()
     for title, card in zip(
         ("Saved" if replacing else "Reference", "Edited"), map(BATTLE.from_json, cards), strict=True
     ):

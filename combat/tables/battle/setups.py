@@ -12,11 +12,12 @@ from combat.models.encounters import lineup_fault
 DUMMY = EnemyDefinition("Sparring partner", 60, moves=(Move(EffectDefinition("DAMAGE", 6)),))
 
 
-def setup(encounter: Encounter) -> BattleSetup:
+def setup(encounter: Encounter, *, finished_only: bool = False) -> BattleSetup:
     enemies = tuple(enemy.definition for enemy in encounter.enemies)
     if fault := lineup_fault(len(enemies)):
         raise Refused(f"encounter {encounter}: {fault}")
-    return BattleSetup(encounter.deck.cards(), enemies, **{key: getattr(encounter, key) for key in RULE_KEYS})
+    deck = encounter.deck.cards(finished_only=finished_only)
+    return BattleSetup(deck, enemies, **{key: getattr(encounter, key) for key in RULE_KEYS})
 
 
 def feature(setup: BattleSetup | None, card: CardDefinition) -> tuple[BattleSetup, str]:

@@ -1,0 +1,71 @@
+"""What the admin of every kind of content shares: writing through the store, History and Deleted."""
+
+from functools import partial
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.utils import unquote
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+
+from cards import store
+from cards.library.problems import Refused
+from cards.models import Edit, Source, kind_of
+
+from . import history
+
+
+class StoredAdmin(admin.ModelAdmin[Any]):
+    """Its form is a StoredForm, and its template includes `admin/cards/clash.html`."""
+
+    def own_views(self) -> dict[str, Any]:
+        """The pages beside the list, by the name that ends their address."""
+        return {"deleted": partial(history.deleted_view, model=self.model)}
+
+    def get_urls(self) -> list[URLPattern]:
+        prefix = f"{self.opts.app_label}_{self.opts.model_name}"
+        ours = [
+            path(f"{name}/", self.admin_site.admin_view(view), name=f"{prefix}_{name}")
+            for name, view in self.own_views().items()
+        ]
+        return ours + super().get_urls()
+
+    def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
+        if request.method != "POST":
+            return super().changeform_view(request, object_id, *args, **kwargs)
+        with store.change(request.user, Source.ADMIN):
+            if object_id and not self.get_object(request, unquote(object_id)) and self.has_add_permission(request):
+                object_id = None  # It was deleted meanwhile. What was typed comes back as a new one.
+            return self.posted_form_view(request, object_id, *args, **kwargs)
+
+    def posted_form_view(self, request: HttpRequest, object_id: str | None, *args: Any, **kwargs: Any) -> Any:
+        """The answer to a save, which runs inside its change."""
+        return super().changeform_view(request, object_id, *args, **kwargs)
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if request.method != "POST":
+            return super().delete_view(request, *args, **kwargs)
+        with store.change(request.user, Source.ADMIN):
+            return super().delete_view(request, *args, **kwargs)
+
+    def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
+        kind = kind_of(self.model)
+        with store.change(request.user, Source.BULK, "delete") as writer:
+            doomed = kind.stored(queryset.values_list("pk", flat=True))
+            writer.apply(store.Plan(kind.name, [Edit(old, None) for old in doomed]))
+
+    def response_action(self, request: HttpRequest, queryset: Any) -> Any:
+        try:
+            return super().response_action(request, queryset)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+            return redirect(request.get_full_path())
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        return history.card_history_view(request, self.model, object_id)
+
+    def construct_change_message(self, *args: Any, **kwargs: Any) -> Any:
+        """The store's snapshots take the place of the admin's log."""
+
+    log_addition = log_change = log_deletions = construct_change_message

@@ -1,0 +1,31 @@
+"""The choice of a card in a deck's row. Django's own takes a query for each row, to show it and again to save it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.contrib.admin.widgets import AutocompleteSelect
+
+from cards.models import BaseCard
+
+
+class CardChoice(forms.ModelChoiceField[Any]):
+    #: The cards of all rows, by their primary key as text. The formset reads them at once.
+    known: Mapping[str, BaseCard] = {}
+
+    def to_python(self, value: Any) -> Any:
+        if value in self.empty_values:
+            return None
+        if str(value) not in self.known:
+            raise forms.ValidationError("This card has been deleted. Choose another, or remove the row.")
+        return self.known[str(value)]
+
+
+class CardPicker(AutocompleteSelect):
+    """Searches as one types, since a library can be too long for a menu."""
+
+    def optgroups(self, name: str, value: Any, attr: Any = None) -> list[Any]:
+        known = self.choices.field.known  # type: ignore[union-attr]
+        options = [self.create_option(name, "", "", False, 0)]
+        options += (self.create_option(name, pk, str(known[pk]), True, 1) for pk in value if pk in known)
+        return [(None, options, 0)]
