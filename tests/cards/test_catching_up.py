@@ -89,7 +89,7 @@ def test_after_any_writes_the_kept_cards_and_warnings_are_the_librarys(seed, mon
         for count in range(random.choice([1, 1, 1, 8])):
             write_at_random(random, f"new_{step}_{count}")
         assert_caught_up()
-    assert writes.Write.objects.count() <= 20
+    assert writes.Write.logged.count() <= 20
 
 
 def test_a_plan_that_edits_removes_and_moves_is_followed_without_reading_the_rest():
