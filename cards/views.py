@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control
 
 from .assets import AssetsFolder, picture_type
+from .library import pictures
 from .models import Artwork
 
 
@@ -14,7 +15,10 @@ from .models import Artwork
 @cache_control(private=True, max_age=365 * 24 * 3600, immutable=True)
 def upload(request: HttpRequest, sha256: str) -> HttpResponse:
     artwork = get_object_or_404(Artwork, pk=sha256)
-    return HttpResponse(bytes(artwork.content), content_type=artwork.content_type)
+    content = bytes(artwork.content)
+    if artwork.content_type == pictures.JPEG and not pictures.is_common_jpeg(content):  # Nor do browsers read it.
+        content = pictures.for_game(content, pictures.JPEG)
+    return HttpResponse(content, content_type=artwork.content_type)
 
 
 @staff_member_required

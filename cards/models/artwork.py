@@ -7,8 +7,12 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from PIL import Image
 
+from cards.library import pictures
+
 MAX_BYTES = 5 * 1024 * 1024
 MAX_SIDE = 4096
+_UNREADABLE = (OSError, SyntaxError, ValueError)
+_NO_PICTURE = "This is not a whole PNG or JPEG picture."
 
 
 class Artwork(models.Model):
@@ -23,6 +27,17 @@ class Artwork(models.Model):
 
     def __str__(self) -> str:
         return self.sha256[:8]
+
+    def for_game(self, content_type: str) -> str:
+        """The SHA-256 of this picture as the game needs it in a file of that type: its own, or a saved copy's."""
+        try:
+            content = pictures.for_game(bytes(self.content), content_type)
+        except _UNREADABLE as error:
+            raise ValidationError(_NO_PICTURE) from error
+        sha256 = hashlib.sha256(content).hexdigest()
+        if sha256 != self.sha256:
+            Artwork.objects.bulk_create([Artwork(sha256, content_type, content)], ignore_conflicts=True)
+        return sha256
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
@@ -40,6 +55,8 @@ class Artwork(models.Model):
                 image.load()
         except Image.DecompressionBombError:
             raise too_large from None
-        except (OSError, SyntaxError, ValueError) as error:
-            raise ValidationError("This is not a whole PNG or JPEG picture.") from error
-        return cls(hashlib.sha256(content).hexdigest(), "image/png" if image.format == "PNG" else "image/jpeg", content)
+        except _UNREADABLE as error:
+            raise ValidationError(_NO_PICTURE) from error
+        return cls(
+            hashlib.sha256(content).hexdigest(), pictures.PNG if image.format == "PNG" else pictures.JPEG, content
+        )

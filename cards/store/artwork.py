@@ -7,14 +7,40 @@ import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from django.core.exceptions import ValidationError
+
 from cards.assets import AssetsFolder, picture_type
 from cards.files import write_atomically
 from cards.library.problems import Problem, refuse_errors
-from cards.models import Artwork, Stored
+from cards.models import Artwork, ReleaseFile, Stored
 
 
 def uploads_by_path(cards: Iterable[Stored]) -> dict[str, str]:
-    """The SHA-256 of the upload that belongs at each texture path. Refuses art that has no place of its own."""
+    """The SHA-256 of the picture that belongs at each texture path. Refuses art that has no place of its own.
+
+    An upload that the game would not show as it is stands as a converted copy, which is stored beside it.
+    """
+    owners = _owners(cards)
+    wanted = {path: (str(stored.artwork), picture_type(path) or "") for path, stored in owners.items()}
+    fitted, problems = {}, []
+    for path, (sha256, content_type) in wanted.items():
+        try:
+            fitted[path] = Artwork.objects.get(pk=sha256).for_game(content_type)
+        except ValidationError:
+            problems.append(
+                Problem("its picture cannot be read: upload it again", owner=f"card {owners[path].card.id}")
+            )
+    refuse_errors(problems)
+    return fitted
+
+
+def released_uploads(file: ReleaseFile) -> dict[str, str]:
+    """The SHA-256 of the picture at each of this file's texture paths, exactly as its release froze them."""
+    return {path: file.release.assets[path] for path in _owners(file.stored())}
+
+
+def _owners(cards: Iterable[Stored]) -> dict[str, Stored]:
+    """The first card with an upload at each texture path."""
     owners: dict[str, Stored] = {}
     problems = []
     for stored in (stored for stored in cards if stored.artwork):
@@ -26,7 +52,7 @@ def uploads_by_path(cards: Iterable[Stored]) -> dict[str, str]:
                 Problem(f"is also that of {first.card.id}, whose art differs", ("texturePath",), owner=owner)
             )
     refuse_errors(problems)
-    return {path: str(stored.artwork) for path, stored in owners.items()}
+    return owners
 
 
 def _content(sha256: str) -> bytes:

@@ -29,15 +29,12 @@ class Export(SiteCommand):
         path = paths.chosen_path(options["path"], ruleset)
         if check and path == paths.STANDARD:
             raise WrongUsage("--check compares with a file, so PATH cannot be -")
-        if options["release"] is None:
-            export = exporting.Export.of_library(ruleset)
-        else:
-            export = exporting.Export.of_release(release_file(options["release"], ruleset))
-        copies = (
-            artwork.copies_needed(artwork.uploads_by_path(export.stored), assets, force=force or check)
-            if assets
-            else {}
-        )
+        released = None if options["release"] is None else release_file(options["release"], ruleset)
+        export = exporting.Export.of_release(released) if released else exporting.Export.of_library(ruleset)
+        copies = {}
+        if assets:
+            uploads = artwork.released_uploads(released) if released else artwork.uploads_by_path(export.stored)
+            copies = artwork.copies_needed(uploads, assets, force=force or check)
         if check:
             self.compare(exporting.Destination(Path(path), export, options.get("encoding")), copies)
             return
