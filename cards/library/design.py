@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from copy import copy
 
 from .definitions import CardDefinition
+from .face import fit_warnings
 from .groups import Groups, Rank
 from .problems import Level, Location, Problem
 from .ranking import Ranking, at_least_as_good, is_comparable, ranks_alike
@@ -13,6 +14,7 @@ from .text import check_target, check_text
 #: What the list's filter calls each kind of warning.
 KINDS = {
     "text": "Text and effects disagree",
+    "fit": "Text does not fit the face",
     "blank": "No description",
     "target": "Effect does not suit the target",
     "duplicate": "Duplicate",
@@ -74,6 +76,7 @@ class Review:
         for likeness in _likenesses(card):
             if twin := next((other for other in self._alike.members(likeness).values() if other.id != own_id), None):
                 yield warning("duplicate", f"has the same {likeness[0]} as {_named(twin)}")
+        yield from fit_warnings(card)
         if not isinstance(card, CardDefinition):
             return
         yield from text_warnings(card)

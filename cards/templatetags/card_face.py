@@ -2,7 +2,6 @@
 
 import zlib
 from functools import cached_property
-from math import sqrt
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,6 +11,7 @@ from django.urls import reverse
 
 from cards.assets import AssetsFolder
 from cards.library.definitions import label
+from cards.library.face import FULL_SIZE, paragraphs, text_size
 from cards.library.shapes import Definition, shape_of
 from cards.models import MODELS
 
@@ -49,14 +49,6 @@ EMBLEMS = {
     "EARTH": "M2 20L9 6l4 8 3-4 6 10zM7 10l2 2 2-2",
     "WATER": _DROP,
 }
-_ABILITY_TEXT = {
-    "MORALE": "Morale: +1 to the other units in its row.",
-    "BOND": "Bond: multiplied by the Bond cards of its name in its row.",
-    "FROST": "Melee units on both sides drop to strength 1.",
-    "FOG": "Ranged units on both sides drop to strength 1.",
-    "RAIN": "Siege units on both sides drop to strength 1.",
-    "CLEAR": "Clears the weather.",
-}
 
 
 class Pictures:
@@ -92,21 +84,19 @@ def card_face(context: template.Context, card: Any, **options: Any) -> dict[str,
     pictures: Pictures = vars(page).setdefault("card_pictures", Pictures())
     seed = zlib.crc32(str(card.id).encode(errors="replace"))
     face = _DETAILS[shape_of(card).ruleset](card)
+    texts = paragraphs(card)
+    size = text_size(texts)
     return {
         **options,
         **face,
         "card": card,
         "picture": pictures.url(card, options["upload"] if "upload" in options else pictures.upload(card)),
         "emblem": EMBLEMS.get(face["emblem"], _SUN),
-        "text_size": _text_size(len(card.description or "") + len(face.get("rule", ""))),
+        "paragraphs": texts,
+        "text_size": "" if size == FULL_SIZE else str(size),
         "hue": seed % 50 - 25,
         "hills": [[38 + (seed >> (3 * step + layer)) % 12 + 9 * layer for step in range(5)] for layer in (0, 1)],
     }
-
-
-def _text_size(length: int) -> str:
-    """The font size, in cqw, at which a long text still fits its box. Empty for one that fits as it is."""
-    return f"{max(3.2, min(5.5, sqrt(4600 / length))):.1f}" if length > 90 else ""
 
 
 def _battle(card: Any) -> dict[str, Any]:
@@ -127,7 +117,6 @@ def _gwent(card: Any) -> dict[str, Any]:
         "number_name": "Strength",
         "colour": card.type,
         "kinds": [card.type, card.ability],
-        "rule": _ABILITY_TEXT.get(card.ability, ""),
         "emblem": card.ability if weather else card.type,
     }
 

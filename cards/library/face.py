@@ -1,0 +1,86 @@
+"""How a card's text fits the box on its face. Lengths are hundredths of the face's width, as in face.css."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from math import ceil
+
+from .problems import Level, Problem
+from .shapes import Definition
+
+FULL_SIZE = 7.0
+#: The last is 5.7 points on a printed card.
+_SIZES = (FULL_SIZE, 6.5, 6.0, 5.5, 5.0, 4.5, 4.0, 3.6, 3.2)
+_LINE_HEIGHT, _PARAGRAPH_GAP = 1.25, 1.5
+_WIDTH, _HEIGHT = 83.0, 38.0
+#: Rather than let the text get smaller than `_SMALL`, the picture gives up as much as half of its height.
+_SMALL, _MOST_HEIGHT = 5.0, 63.0
+#: Text this short, on one line, needs no measuring.
+_SURELY_FITS = 200
+
+_ABILITY_TEXT = {
+    "MORALE": "Morale: +1 to the other units in its row.",
+    "BOND": "Bond: multiplied by the Bond cards of its name in its row.",
+    "FROST": "Melee units on both sides drop to strength 1.",
+    "FOG": "Ranged units on both sides drop to strength 1.",
+    "RAIN": "Siege units on both sides drop to strength 1.",
+    "CLEAR": "Clears the weather.",
+}
+
+
+def paragraphs(card: Definition) -> list[str]:
+    """What the box holds: the rule of a Gwent card's ability, and the description."""
+    rule = _ABILITY_TEXT.get(getattr(card, "ability", None) or "")
+    return [text for text in (rule, card.description) if text]
+
+
+def text_size(texts: Sequence[str]) -> float:
+    """The largest font size at which these paragraphs fit, or the smallest if they never do."""
+    for size in _SIZES:
+        if _height(texts, size) <= (_HEIGHT if size > _SMALL else _MOST_HEIGHT):
+            return size
+    return _SIZES[-1]
+
+
+def fit_warnings(card: Definition) -> Iterator[Problem]:
+    sides: list[tuple[tuple[str, ...], list[str]]] = [((), paragraphs(card))]
+    if upgrade := getattr(card, "upgrade", None):
+        sides.append((("upgrade",), [upgrade.description]))
+    for prefix, texts in sides:
+        if all(len(text) <= _SURELY_FITS and "\n" not in text for text in texts):
+            continue
+        if _height(texts, _SIZES[-1]) > _MOST_HEIGHT:
+            message = "is too long for the card's face, and is cut off in print: shorten it, or use fewer lines"
+            yield Problem(message, (*prefix, "description"), Level.WARNING, "fit")
+
+
+def _height(texts: Sequence[str], size: float) -> float:
+    lines = sum(_wrapped(line, _WIDTH / size) for text in texts for line in text.removesuffix("\n").split("\n"))
+    return lines * size * _LINE_HEIGHT + (len(texts) - 1) * _PARAGRAPH_GAP
+
+
+def _wrapped(line: str, room: float) -> int:
+    """How many lines of `room` ems this one takes."""
+    lines, used = 1, 0.0
+    for word in re.findall(r"[^ \t]+", line):
+        width = sum(map(_width, word))
+        if used and used + width > room:
+            lines, used = lines + 1, 0.0
+        if width > room:
+            broken = ceil(width / (room - 0.5)) - 1  # Half a letter is left over on each line.
+            lines, width = lines + broken, width - broken * (room - 0.5)
+        used += width + _width(" ")
+    return lines
+
+
+def _width(letter: str) -> float:
+    """In ems, about as in DejaVu Sans, which is the widest of the usual system fonts."""
+    if letter in " .,:;!'|ijlIJ":
+        return 0.32
+    if letter in "ftr()-":
+        return 0.4
+    if letter in "mwMW%@—…жмфшщыюЖМФШЩЫЮ" or unicodedata.east_asian_width(letter) in "WF":
+        return 1.0
+    if unicodedata.combining(letter):
+        return 0.0
+    return 0.74 if letter.isupper() else 0.63
