@@ -1,5 +1,6 @@
 """The admin of a card model, written once for the three rulesets."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,12 +18,13 @@ from django.views.decorators.http import require_POST
 from cards import store
 from cards.library.problems import Refused
 from cards.models import BaseCard, Edit, Source
+from cards.store.drafts import withdrawal_warnings
 from cards.store.warnings import open_warnings
 
 from . import history, transfer
 from .bulk import bulk_edit
 from .forms import CardForm, VerbatimField
-from .preview import preview_context
+from .preview import preview_context, upload_errors
 from .unsaved import Unsaved, unsaved_card
 
 
@@ -98,23 +100,37 @@ class BaseCardAdmin(admin.ModelAdmin[Any]):
         with store.change(request.user, Source.ADMIN):
             if object_id and not self.get_object(request, unquote(object_id)) and self.has_add_permission(request):
                 object_id = None  # It was deleted meanwhile. What was typed comes back as a new card.
+            written = {}
             if not object_id and self.has_add_permission(request):
                 written = unsaved_card(request, self.model, None).written
                 request.POST = request.POST.copy()  # type: ignore[assignment]
                 request.POST.update(written)
-            return super().changeform_view(request, object_id, *args, **kwargs)
+            response = super().changeform_view(request, object_id, *args, **kwargs)
+        if refused := getattr(response, "context_data", {}).get("adminform"):
+            # The text was written from effects that may be unfinished, so the next save writes it afresh.
+            refused.form.data.update(dict.fromkeys(written, ""))
+        return response
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if form.saved:
+            for warning in withdrawal_warnings([Edit(form.saved, replace(form.saved, draft=obj.draft))]):
+                messages.warning(request, warning)
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         context["workbench"] = True
-        if saved := context["adminform"].form.saved:
-            context["preview"] = preview_context(self.model, Unsaved(saved, saved))
+        form = context["adminform"].form
+        if form.saved and not form.is_bound:  # A refused form is not the saved card, and asks for its own preview.
+            context["preview"] = preview_context(self.model, Unsaved(form.saved, form.saved))
         return super().render_change_form(request, context, *args, **kwargs)
 
     def preview_view(self, request: HttpRequest) -> HttpResponse:
         row = self.get_object(request, request.GET.get("card", ""))
         if not (self.has_change_permission(request) if row else self.has_add_permission(request)):
             raise PermissionDenied
-        preview = preview_context(self.model, unsaved_card(request, self.model, row.pk if row else None))
+        unsaved = unsaved_card(request, self.model, row.pk if row else None)
+        unsaved.errors += [note for note in upload_errors(request) if note not in unsaved.errors]
+        preview = preview_context(self.model, unsaved)
         return TemplateResponse(
             request, "admin/cards/preview.html", {"preview": preview, "has_change_permission": True}
         )

@@ -16,6 +16,8 @@ from cards.models.artwork import MAX_BYTES
 from cards.models.stored import stored_differences
 from cards.store.history import versions
 
+NEEDS_PICTURE_ENDING = "The uploaded picture is copied here, so this must end in .png or .jpg."
+
 
 class VerbatimField(forms.CharField):
     """Keeps spaces, and turns a browser's CRLF back into LF, so that saving without edits changes nothing."""
@@ -44,7 +46,7 @@ class CardForm(forms.ModelForm[BaseCard]):
         label="Picture",
         required=False,
         widget=forms.FileInput({"accept": "image/png,image/jpeg"}),
-        help_text=f"A PNG or JPEG of up to {MAX_BYTES >> 20} MB. An export takes it to the texture path.",
+        help_text=f"A PNG or JPEG of up to {MAX_BYTES >> 20} MB. An export converts it to suit the texture path.",
     )
 
     def __init__(self, data: Any = None, *args: Any, **kwargs: Any) -> None:
@@ -78,7 +80,7 @@ class CardForm(forms.ModelForm[BaseCard]):
         cleaned["artwork"] = cleaned.get("upload") or cleaned.get("artwork")
         moved_or_new = cleaned.get("upload") or "texture_path" in self.changed_data
         if cleaned["artwork"] and moved_or_new and not picture_type(cleaned.get("texture_path", ".png")):
-            self.add_error("texture_path", "The uploaded picture is copied here, so this must end in .png or .jpg.")
+            self.add_error("texture_path", NEEDS_PICTURE_ENDING)
         if "_saveasnew" not in self.data and "_preview" not in self.data:
             self._stop_on_clash(cleaned.get("seen", ""))
         return cleaned

@@ -16,6 +16,8 @@ from django.utils.html import format_html
 from cards import store
 from cards.library.problems import LISTED, Refused, listing
 from cards.models import Change
+from cards.store.drafts import withdrawal_warnings
+from cards.web.list_filters import filtered_list, keeping_filter
 
 
 def admin_url(model: type[Model], view: str, *args: object) -> str:
@@ -33,6 +35,7 @@ def require(request: HttpRequest, *permissions: str) -> None:
 
 def page(request: HttpRequest, model: type[Model], template: str, title: str, **context: Any) -> TemplateResponse:
     context = {**admin.site.each_context(request), "opts": model._meta, "title": title, **context}
+    context["list_url"] = filtered_list(request, admin_url(model, "changelist"))
     return TemplateResponse(request, f"admin/cards/{template}", context)
 
 
@@ -66,14 +69,24 @@ def confirm_plan(
                 if plan.fingerprint == confirmed:
                     change = writer.apply(plan, undoes=undoes)
                     _tell(request, plan, change)
-                    return redirect(then(change) if then else admin_url(plan.model, "changelist"))
+                    list_url = admin_url(plan.model, "changelist")
+                    url = then(change) if then else list_url
+                    return redirect(filtered_list(request, url) if url == list_url else keeping_filter(request, url))
         else:
             plan = _permitted(request, make_plan())
         plan.check()
     except Refused as refusal:
         return show({"problems": listing(refusal.problems)})
     edits = [*plan.removed[:LISTED], *plan.changed[:LISTED], *plan.added[:LISTED]]
-    return show({"plan": plan, "edits": edits, "unlisted": len(plan.all_edits) - len(edits), "stale": bool(confirmed)})
+    return show(
+        {
+            "plan": plan,
+            "edits": edits,
+            "unlisted": len(plan.all_edits) - len(edits),
+            "stale": bool(confirmed),
+            "withdrawals": listing(withdrawal_warnings(plan.changed)),
+        }
+    )
 
 
 def _permitted(request: HttpRequest, plan: store.Plan) -> store.Plan:
@@ -85,5 +98,6 @@ def _permitted(request: HttpRequest, plan: store.Plan) -> store.Plan:
 def _tell(request: HttpRequest, plan: store.Plan, change: Change | None) -> None:
     message = f"Done: {plan.summary}."
     if change and change.can_be_undone:
-        message = format_html('{} <a href="{}">Undo</a>', message, admin_url(Change, "undo", change.pk))
+        undo_url = keeping_filter(request, admin_url(Change, "undo", change.pk))
+        message = format_html('{} <a href="{}">Undo</a>', message, undo_url)
     messages.success(request, message)

@@ -4,14 +4,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 
-from cards.assets import AssetsFolder, artwork_warnings
+from cards.assets import AssetsFolder, artwork_warnings, picture_type
 from cards.library.problems import Problem
 from cards.library.text import correct_text
-from cards.models import BaseCard, Library
+from cards.models import Artwork, BaseCard, Edit, Library
+from cards.models.artwork import MAX_BYTES
 from cards.models.rows import field_message, sentence
+from cards.store.drafts import withdrawal_warnings
 from cards.store.warnings import reviewed
 
+from .forms import NEEDS_PICTURE_ENDING
 from .unsaved import Note, Unsaved, rules_texts, sides
 
 _LABELS = {"description": "Description", "upgrade_description": "Upgrade description", "texture_path": "Texture path"}
@@ -29,13 +34,31 @@ def preview_context(model: type[BaseCard], unsaved: Unsaved) -> dict[str, Any]:
     }
 
 
+def upload_errors(request: HttpRequest) -> Iterator[Note]:
+    """What a save would say about the chosen picture.
+
+    The page sends the file once. After that it sends `upload_verdict`: the error that it got, or nothing.
+    """
+    error = request.POST.get("upload_verdict")
+    if upload := request.FILES.get("upload"):
+        try:
+            Artwork.from_bytes(upload.read(MAX_BYTES + 1))
+            error = ""
+        except ValidationError as refusal:
+            error = refusal.messages[0]
+    if error:
+        yield Note(error, "upload", "Picture")
+    elif error is not None and not picture_type(request.POST.get("texture_path", "")):
+        yield Note(NEEDS_PICTURE_ENDING, "texture_path", _LABELS["texture_path"])
+
+
 def _warnings(model: type[BaseCard], unsaved: Unsaved) -> Iterator[Note]:
     stored, saved, card = unsaved.stored, unsaved.saved, unsaved.card
     if saved and not saved.draft and saved.card.id != card.id:
         message = f"Game builds and saves refer to this card as “{saved.card.id}”, and will not find it under a new id."
         yield Note(message, "game_id", "Id")
-    if saved and not saved.draft and stored.draft:
-        yield Note("As a draft, this card will be missing from the next export.", "draft", "Draft")
+    for message in withdrawal_warnings([Edit(saved, stored)]):
+        yield Note(message, "draft", "Draft")
     if unsaved.errors:
         return
     problems = list(model.shape.validate(card, Library.current().card_format, draft=stored.draft))

@@ -83,14 +83,19 @@ class LibraryRow(models.Model):
             super().save(**kwargs)
 
     def full_clean(self, exclude: Iterable[str] | None = None, *args: Any, **kwargs: Any) -> None:
-        """One error a field: Django's field checks and `clean()` overlap, and a form excludes what it has reported."""
+        """Says each fault once: Django's field checks and `clean()` overlap, and a form excludes what it reported."""
         try:
             super().full_clean(exclude, *args, **kwargs)
         except ValidationError as error:
             kept = {
-                field: found if field == NON_FIELD_ERRORS else found[-1:]
+                field: found if field == NON_FIELD_ERRORS else _own_errors(found) or found[-1:]
                 for field, found in error.error_dict.items()
                 if field not in (exclude or ())
             }
             if kept:
                 raise ValidationError(kept) from None
+
+
+def _own_errors(errors: list[ValidationError]) -> list[ValidationError]:
+    """Those that `clean()` raised. Each of Django's own has a code."""
+    return [error for error in errors if error.code is None]

@@ -4,9 +4,10 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from cards import store
-from cards.library.problems import Refused
+from cards.library.problems import Refused, listing
 from cards.management.base import SiteCommand
 from cards.models import Change, Source
+from cards.store.drafts import withdrawal_warnings
 from cards.store.history import latest_batch, plan_undo, who_and_when
 
 from .import_ import describe
@@ -21,7 +22,9 @@ class Undo(SiteCommand):
     def run(self, *, no_input: bool, **options: Any) -> None:
         batch = latest_batch()
         self.say(f"{batch.get_source_display()} ({batch.note}) by {who_and_when(batch)}: {batch.summary}.")
-        plan_undo(batch).check()
+        preview = plan_undo(batch)
+        preview.check()
+        self.warn(*(f"warning: {line}" for line in listing(withdrawal_warnings(preview.changed))))
         if not no_input and sys.stdin.isatty() and not self.confirm("Undo it?"):
             raise Refused("not confirmed, so nothing was undone")
         with store.change(source=Source.UNDO, note=str(batch)) as change:

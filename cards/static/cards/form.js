@@ -10,6 +10,8 @@ const field = (name) => form.querySelector(`[name=${name}]`);
 const durations = JSON.parse(document.getElementById("durations").textContent);
 const [effects, upgradeEffects] = [...form.querySelectorAll(".effects")].map((list) => new EffectList(list, durations));
 let timer, request, chosenPicture;
+// What the server said against the chosen picture: "" for nothing, and undefined until it has seen the file.
+let uploadVerdict = form.querySelector(".field-upload .errorlist li")?.textContent;
 
 async function refresh() {
   clearTimeout(timer);
@@ -17,21 +19,33 @@ async function refresh() {
   request = new AbortController();
   try {
     const body = new FormData(form);
-    body.delete("upload");
+    const sendsPicture = chosenPicture && uploadVerdict === undefined;
+    if (!sendsPicture) body.delete("upload");
+    if (uploadVerdict !== undefined) body.set("upload_verdict", uploadVerdict);
     const response = await post(form, preview.dataset.url, body, request.signal);
     if (!response.ok) throw new Error(response.statusText);
     preview.innerHTML = await response.text();
+    if (sendsPicture) uploadVerdict = preview.querySelector(".bad [data-input=upload] span")?.textContent ?? "";
   } catch (error) {
     if (error.name !== "AbortError") preview.replaceChildren(awayNotice("No preview"));
     return false;
   }
   const invalid = [...preview.querySelectorAll(".bad [data-input]")].map((note) => note.dataset.input);
   for (const input of form.querySelectorAll("[name]")) input.toggleAttribute("data-invalid", invalid.includes(input.name));
-  for (const art of chosenPicture ? preview.querySelectorAll(".face-art") : []) {
+  repeatBeside("draft");
+  for (const art of chosenPicture && !uploadVerdict ? preview.querySelectorAll(".face-art") : []) {
     art.querySelector("img")?.remove();
     art.querySelector("svg").after(Object.assign(new Image(), { src: chosenPicture, alt: "" }));
   }
   return true;
+}
+
+// The panel may be out of sight, above all on a phone, and this warning must not be missed.
+function repeatBeside(name) {
+  const row = field(name).closest(".form-row");
+  row.querySelector(".callout")?.remove();
+  const warning = preview.querySelector(`.warning[data-input=${name}]`);
+  if (warning) row.append(warning.cloneNode(true));
 }
 
 function set(name, value) {
@@ -96,19 +110,24 @@ function offerPicture() {
   const upload = field("upload");
   const remove = addButton(upload.closest(".form-row"), "Remove the uploaded picture", () => {
     upload.value = "";
+    forgetVerdict();
     set("artwork", "");
     update();
   });
   const update = () => {
     chosenPicture = upload.files[0] && URL.createObjectURL(upload.files[0]);
-    remove.hidden = !chosenPicture && !field("artwork").value;
-    upload.setCustomValidity("");
-    if (chosenPicture) createImageBitmap(upload.files[0]).catch(() => {
-      upload.setCustomValidity("This is not a picture.");
-      upload.reportValidity();
-    });
+    remove.hidden = !chosenPicture && !uploadVerdict && !field("artwork").value;
   };
-  upload.addEventListener("input", update);
+  const forgetVerdict = () => {
+    request?.abort();
+    uploadVerdict = undefined;
+    upload.closest(".form-row").classList.remove("errors");
+    upload.closest(".form-row").querySelector(".errorlist")?.remove();
+  };
+  upload.addEventListener("input", () => {
+    forgetVerdict();
+    update();
+  });
   update();
 }
 
@@ -121,7 +140,7 @@ if (upgradeEffects) {
   offerUpgrade(form.querySelector("fieldset.upgrade"));
 }
 offerPicture();
-if (form.querySelector(".errornote") || !preview.children.length) refresh();
+if (!preview.children.length) refresh();
 
 preview.addEventListener("click", ({ target }) => {
   if (target.dataset.fixes) set(target.dataset.fixes, target.value);
