@@ -1,8 +1,12 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver, path
+
+from cards.models import MODELS
+from cards.store.rulesets import rulesets_in_use
 
 _LAST = ("Change", "Release", "Library", "ApiKey")
 
@@ -20,8 +24,19 @@ class Site(admin.AdminSite):
         return HttpResponse("Signed in.", content_type="text/plain")
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
-        """What designers use most comes first."""
+        """What designers use most comes first. A ruleset without cards is listed only on the app's own page."""
         apps = sorted(super().get_app_list(request, app_label), key=lambda app: app["app_label"] == "auth")
+        hidden = [] if app_label or not apps else _unused_card_models()
         for app in apps:
+            app["models"] = [entry for entry in app["models"] if entry["model"] not in hidden]
             app["models"].sort(key=lambda model: _LAST.index(name) if (name := model["object_name"]) in _LAST else -1)
-        return apps
+        return [app for app in apps if app["models"]]
+
+    def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        hides = request.user.has_perm("cards.view_card") and bool(_unused_card_models())
+        return super().index(request, {"hides_rulesets": hides, **(extra_context or {})})
+
+
+def _unused_card_models() -> list[type[Model]]:
+    in_use = rulesets_in_use()
+    return [model for name, model in MODELS.items() if name not in in_use]

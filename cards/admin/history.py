@@ -14,8 +14,9 @@ from django.urls import URLPattern, path
 from django.utils.text import capfirst
 
 from cards.library import limits
-from cards.models import KINDS, Change, Kind, Snapshot, Source, kind_of
+from cards.models import KINDS, MODELS, Change, Kind, Snapshot, Source, kind_of
 from cards.store.history import plan_restore, plan_undo, versions, when, who_and_when
+from cards.store.rulesets import rulesets_in_use
 
 from .pages import admin_url, confirm_plan, page, permission, require
 
@@ -81,7 +82,9 @@ class KindFilter(admin.SimpleListFilter):
     title, parameter_name = "content", "kind"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(name, capfirst(str(kind.model._meta.verbose_name_plural))) for name, kind in KINDS.items()]
+        unused = MODELS.keys() - rulesets_in_use()
+        kinds = [kind for kind in KINDS.values() if kind.name not in unused]
+        return [(kind.name, capfirst(str(kind.model._meta.verbose_name_plural))) for kind in kinds]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Change]) -> QuerySet[Change]:
         if not (name := self.value()):

@@ -5,7 +5,8 @@ from hashlib import sha256
 from typing import Any
 
 from django import forms
-from django.contrib import messages
+from django.contrib import admin, messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from cards.admin.clashes import StoredForm
@@ -13,6 +14,7 @@ from cards.admin.stored import StoredAdmin
 from cards.library.shapes import SHAPES
 from cards.library.values import unix_lines
 from cards.models.rows import RULESET_CHOICES
+from cards.store.rulesets import rulesets_in_use
 from combat.models import Content, Deck
 
 from .rows import CountedRows as CountedRows
@@ -66,11 +68,22 @@ class ContentAdmin(StoredAdmin):
                 messages.warning(request, notice)
 
 
+class RulesetFilter(admin.SimpleListFilter):
+    title, parameter_name = "ruleset", "ruleset__exact"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        in_use = rulesets_in_use()
+        return [(name, label) for name, label in RULESET_CHOICES if name in in_use]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(ruleset=self.value()) if self.value() else queryset
+
+
 class RulesetAdmin(ContentAdmin):
     """For content whose form depends on its ruleset, which is chosen before the form opens and never changes."""
 
     change_list_template = "admin/combat/by_ruleset.html"
-    list_filter = ("ruleset",)
+    list_filter = (RulesetFilter,)
 
     @staticmethod
     def ruleset(request: HttpRequest, obj: Any = None) -> str:

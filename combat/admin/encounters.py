@@ -1,15 +1,16 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
 
 from combat.engine.battle.positions import RULE_KEYS
 from combat.engine.battle.setup import MOST_ENEMIES
 from combat.models import Encounter, EncounterEnemy
 from combat.models.encounters import lineup_fault
 
+from . import examples
 from .base import RulesetAdmin
 from .rows import CountedRows, RowsInline
 
@@ -31,6 +32,10 @@ class LineupInline(RowsInline):
 class EncounterAdmin(RulesetAdmin):
     list_display = ("name", "key", "ruleset", "deck", "against")
 
+    def get_urls(self) -> list[URLPattern]:
+        remove = self.admin_site.admin_view(examples.remove_view)
+        return [path("examples/delete/", remove, name="combat_remove_examples"), *super().get_urls()]
+
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         ruleset = self.ruleset(request, obj)
         rules = RULE_KEYS if ruleset == "battle" else ()
@@ -40,7 +45,8 @@ class EncounterAdmin(RulesetAdmin):
         return [LineupInline] if self.ruleset(request, obj) == "battle" else []
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return super().get_queryset(request).select_related("deck", "opponent_deck").prefetch_related("lineup__enemy")
+        lineups = Prefetch("lineup", EncounterEnemy.objects.select_related("enemy"))
+        return super().get_queryset(request).select_related("deck", "opponent_deck").prefetch_related(lineups)
 
     def view_on_site(self, encounter: Encounter) -> str:
         return f"{reverse('combat:lobby')}#encounter-{encounter.pk}"

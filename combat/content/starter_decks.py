@@ -22,17 +22,26 @@ def starter_file(ruleset: str) -> Json | None:
 
     A deck whose cards the library lacks is made from the library's instead.
     """
-    path = settings.CARDSITE_FIXTURES / ("combat.json" if ruleset == "battle" else f"combat-{ruleset}.json")
-    cards = DatabaseCards(ruleset).get_all_cards()
-    if not cards or not path.exists():
+    file, cards = shipped_file(ruleset), DatabaseCards(ruleset).get_all_cards()
+    if not cards or file is None:
         return None
-    file: Json = json.loads(path.read_bytes())
     ids = {card.id for card in cards}
     for deck in file["decks"]:
         if any(line["id"] not in ids for line in deck["cards"]):
-            chosen = _choose(cards, sum(line["count"] for line in deck["cards"]))
-            deck["cards"] = [entry_json(*line) for line in Counter(card.id for card in chosen).items()]
+            deck["cards"] = fitted_lines(cards, deck)
     return file
+
+
+def shipped_file(ruleset: str) -> Json | None:
+    """The ruleset's file as it is in `fixtures/`, if there is one."""
+    path = settings.CARDSITE_FIXTURES / ("combat.json" if ruleset == "battle" else f"combat-{ruleset}.json")
+    return json.loads(path.read_bytes()) if path.exists() else None
+
+
+def fitted_lines(cards: Sequence[Any], deck: Json) -> list[Json]:
+    """The lines of a deck that is as large as this one, and made of these cards."""
+    chosen = _choose(cards, sum(line["count"] for line in deck["cards"]))
+    return [entry_json(*line) for line in Counter(card.id for card in chosen).items()]
 
 
 def _choose(cards: Sequence[Any], size: int) -> list[Any]:

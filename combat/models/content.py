@@ -139,6 +139,10 @@ class ContentKind(Kind):
             row.pk = stored.pk or None
         columns = [field.attname for field in self.model._meta.concrete_fields if not field.primary_key]
         self.model.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=columns)
+        if any(row.pk is None for row in rows):  # SQLite returns new keys only since 3.35.
+            pks = self.pks_by_id()
+            for row in rows:
+                row.pk = pks[row.key]
         self.model.replace_children({row.pk: children for row, children in built})
         return [row.pk for row in rows]
 

@@ -1,0 +1,35 @@
+"""Remove the examples."""
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from cards.admin.pages import confirm_plan, page, permission, require
+from cards.library.problems import Refused
+from cards.models import Card, Source
+from cards.store import Plan
+from combat.content.examples import has_own_cards, plan_removal
+
+_ABOUT = (
+    "This removes the cards, enemies, decks and encounters that came with the site. "
+    "Those that you have edited, and those that your own content uses, stay. It can be undone."
+)
+
+
+def remove_view(request: HttpRequest) -> HttpResponse:
+    require(request, permission("delete", Card))
+    return confirm_plan(
+        request,
+        _plan,
+        lambda outcome: page(
+            request, Card, "confirm.html", "Remove the examples", about=_ABOUT, verb="Remove the examples", **outcome
+        ),
+        Source.BULK,
+        "remove the examples",
+        then=lambda change: reverse("admin:index"),
+    )
+
+
+def _plan() -> Plan:
+    if not has_own_cards():
+        raise Refused("the site has no cards but the examples: add or import some of your own first")
+    return plan_removal()

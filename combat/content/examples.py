@@ -1,0 +1,97 @@
+"""Finding the starter content that a team has neither edited nor put to use, and planning its removal."""
+
+from datetime import datetime
+from functools import lru_cache
+
+from django.contrib.admin.models import LogEntry
+
+from cards.models import KINDS, MODELS, Edit, Kind, Snapshot, Source, Stored, SyncedFile, kind_of
+from cards.models.rows import integers
+from cards.store import Plan, syncing
+from cards.store.history import versions
+from cards.store.plan import users_of
+from combat.engine import Json
+
+from .starter_decks import fitted_lines, shipped_file
+from .transfer import KINDS as FILE_KEYS
+
+
+def plan_removal() -> Plan:
+    """The plan that removes every unedited example which nothing that stays uses.
+
+    Users are looked at before what they use, so an encounter that stays keeps its deck, enemies and cards.
+    """
+    going: set[tuple[str, int]] = set()
+    plans = []
+    for kind in reversed(KINDS.values()):
+        examples = _unedited(kind)
+        users = users_of(kind.model, (stored.pk for stored in examples)) if examples else {}
+        imported = _imported_ids(kind) if examples else frozenset()
+        free = [
+            stored
+            for stored in examples
+            if stored.card.id not in imported and {_item_of(row) for row in users.get(stored.pk, ())} <= going
+        ]
+        going |= {(kind.name, stored.pk) for stored in free}
+        plans.append(Plan(kind.name, [Edit(stored, None) for stored in free]))
+    return Plan.together(*plans)
+
+
+def has_own_cards() -> bool:
+    """Whether any card did not come with the site."""
+    loaded = Snapshot.objects.filter(change__source=Source.STARTER)
+    return any(
+        model.objects.exclude(pk__in=loaded.filter(kind=name).values("card_pk")).exists()
+        for name, model in MODELS.items()
+    )
+
+
+def _unedited(kind: Kind) -> list[Stored]:
+    loaded = {s.card_pk: s.edit.new for s in Snapshot.objects.filter(change__source=Source.STARTER, kind=kind.name)}
+    unedited = [stored for stored in kind.stored(loaded) if stored == loaded[stored.pk]] if loaded else []
+    shipped = _shipped_entries(kind)
+    if shipped:  # Older sites kept no history of these, so they are told by their content.
+        rows = kind.rows().filter(key__in=shipped).exclude(pk__in=integers([0, *loaded]))
+        unedited += (stored for stored in kind.read(rows) if _is_as_shipped(kind, stored, shipped[stored.card.id]))
+    return unedited
+
+
+def _shipped_entries(kind: Kind) -> dict[str, Json]:
+    keys = [key for key, model in FILE_KEYS.items() if model is kind.model]
+    return {entry["id"]: entry for key in keys for name in MODELS for entry in (shipped_file(name) or {}).get(key, ())}
+
+
+def _is_as_shipped(kind: Kind, stored: Stored, shipped: Json) -> bool:
+    entry = stored.card.to_entry()
+    if entry == shipped:
+        return True
+    if "cards" not in shipped or entry | {"cards": shipped["cards"]} != shipped or _was_edited(kind, stored):
+        return False
+    # On a site that began with the team's cards, the starter deck was made of those.
+    references = stored.references
+    cards = {card.pk: card.card for card in KINDS[shipped["ruleset"]].stored(card.pk for card in references)}
+    return bool(cards) and entry["cards"] == fitted_lines([cards[card.pk] for card in references], shipped)
+
+
+def _was_edited(kind: Kind, stored: Stored) -> bool:
+    """By history or, for the time before it, by the admin's own log. Removing it and undoing that is no edit."""
+    logged = LogEntry.objects.filter(content_type__app_label="combat", content_type__model=kind.name)
+    edits = versions(kind.name, stored.pk).filter(before__isnull=False, after__isnull=False)
+    return logged.filter(object_id=str(stored.pk)).exists() or edits.exists()
+
+
+def _imported_ids(kind: Kind) -> frozenset[str]:
+    """The ids in the card file that was imported last: the team's game has those cards."""
+    latest = syncing.bases(kind.name).exclude(change=None).values_list("pk", "synced_at").first()
+    return _ids_in(*latest) if latest else frozenset()
+
+
+@lru_cache(maxsize=len(MODELS))
+def _ids_in(pk: int, synced_at: datetime) -> frozenset[str]:
+    """Kept, since the home page asks each time. The time tells the row from another with its key after a restore."""
+    return frozenset(card.id for synced in SyncedFile.objects.filter(pk=pk) for card in syncing.synced_cards(synced))
+
+
+def _item_of(row: object) -> tuple[str, int]:
+    kind = kind_of(type(row))
+    return kind.name, getattr(row, kind.parts.get(type(row), "pk"))
