@@ -2,11 +2,28 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.db.models.fields.json import KT
 
 from cards.models import MODELS, Snapshot
+
+
+def _id_changes(ruleset: str) -> QuerySet[Any]:
+    """The snapshots in which a card was added, deleted or given another id, with its `old_id` and `new_id`."""
+    with_ids = Snapshot.objects.filter(kind=ruleset).annotate(old_id=KT("before__id"), new_id=KT("after__id"))
+    return with_ids.filter(Q(before__isnull=True) | Q(after__isnull=True) | ~Q(old_id=F("new_id")))
+
+
+def id_endings(ruleset: str) -> QuerySet[Any]:
+    """The snapshots in which a card gave up its `old_id`, by being deleted or renamed, oldest first."""
+    return _id_changes(ruleset).filter(before__isnull=False).order_by("pk")
+
+
+def last_holders(ruleset: str) -> dict[str, int]:
+    """For each id that a card has given up, the primary key of the last card to do so."""
+    return dict(id_endings(ruleset).values_list("old_id", "card_pk"))
 
 
 def renamed_since(ruleset: str, when: datetime) -> dict[str, str]:
@@ -15,12 +32,7 @@ def renamed_since(ruleset: str, when: datetime) -> dict[str, str]:
     Look an id up once, never again with the answer: chains are already followed, and two cards may have swapped ids.
     Cards that are deleted now, or did not exist then, are left out.
     """
-    id_changes = (
-        Snapshot.objects.filter(kind=ruleset, change__created_at__gt=when)
-        .annotate(old_id=KT("before__id"), new_id=KT("after__id"))
-        .filter(Q(before__isnull=True) | Q(after__isnull=True) | ~Q(old_id=F("new_id")))
-        .order_by("-pk")
-    )
+    id_changes = _id_changes(ruleset).filter(change__created_at__gt=when).order_by("-pk")
     # Newest first, so each card ends up with the id that it had before its earliest change.
     ids_then = {pk: old_id for pk, old_id in dict(id_changes.values_list("card_pk", "old_id")).items() if old_id}
     ids_now = MODELS[ruleset].objects.among(ids_then).values_list("pk", "game_id")
