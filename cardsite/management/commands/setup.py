@@ -26,6 +26,7 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--cards", metavar="PATH", type=Path, help="the game's cards.json, which is remembered")
+        paths.add_encoding(parser, "a game's file")
         parser.add_argument("--empty", action="store_true", help="load no content, now or later")
 
     def run(self, *, cards: Path | None, empty: bool, **options: Any) -> None:
@@ -37,7 +38,7 @@ class Command(SiteCommand):
             make_roles()
             self.make_admin()
         for ruleset in SHAPES:
-            self.load_content(ruleset, paths.game_file(ruleset, cards), empty=empty)
+            self.load_content(ruleset, paths.game_file(ruleset, cards), empty=empty, encoding=options.get("encoding"))
         if cards:  # Last, so that a wrong file is not remembered.
             paths.remember_game_file(cards)
             self.say(
@@ -54,18 +55,18 @@ class Command(SiteCommand):
                 self.say(f"Sign in as admin, with the password {password}")
                 self.say("It is shown only this once. `changepassword admin` sets another.")
 
-    def load_content(self, ruleset: str, game_file: Path, *, empty: bool) -> None:
+    def load_content(self, ruleset: str, game_file: Path, *, empty: bool, encoding: str | None = None) -> None:
         with store.locked():
             if SetupStep.claim(f"{ruleset} cards") and not empty and not MODELS[ruleset].objects.exists():
-                self.load_cards(ruleset, game_file)
+                self.load_cards(ruleset, game_file, encoding)
             if SetupStep.claim(f"{ruleset} encounters") and not empty and load_starter_content(ruleset):
                 self.say(f"Loaded the starter {SHAPES[ruleset].label} decks and encounters.")
 
-    def load_cards(self, ruleset: str, game_file: Path) -> None:
+    def load_cards(self, ruleset: str, game_file: Path, encoding: str | None = None) -> None:
         theirs = game_file.exists()
         path = game_file if theirs else settings.CARDSITE_FIXTURES / SHAPES[ruleset].filename
         try:
-            file = paths.read_cards(str(path), ruleset, self.track)
+            file = paths.read_cards(str(path), ruleset, self.track, encoding=encoding if theirs else None)
             with store.change(None, *((Source.SETUP, str(path)) if theirs else (Source.STARTER,))) as change:
                 result = plan_import(file, track=self.track)
                 change.apply(result.plan, self.track)
