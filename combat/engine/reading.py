@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from cards.library import CardLibrary, CardService, limits
-from cards.library.problems import Level, Location, Problem, show
+from cards.library.problems import Level, Location, Problem, refuse_errors, show
 from cards.library.repairs import Fields
 from cards.library.values import REQUIRED, choice_fault, id_fault, line_fault, list_fault, number_fault, text_fault
 
@@ -38,6 +38,8 @@ class Checked:
     """One object's values. A key without a default is required."""
 
     def __init__(self, source: Source, keys: tuple[str, ...], others: Level) -> None:
+        if len(source.problems) > limits.ERRORS and source.problems[-1].is_error:
+            refuse_errors([Problem("the file has too many problems, so only its start was checked"), *source.problems])
         self.library, self.path = source.library, source.path
         if isinstance(source.raw, dict):
             self.fields = Fields(source.raw, keys, source.problems, source.path, others=others)

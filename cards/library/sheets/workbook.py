@@ -46,11 +46,13 @@ class _Reader(ExcelReader):
     def read_strings(self) -> None:
         """Keeps the escapes, of which openpyxl would undo just the underscore's."""
         strings = []
-        if part := self.package.find(SHARED_STRINGS):
+        package: Any = self.package
+        if part := package.find(SHARED_STRINGS):
             with self.archive.open(part.PartName[1:]) as source:
                 for _, node in iterparse(source):
                     if node.tag == f"{{{SHEET_MAIN_NS}}}si":
-                        strings.append(Text.from_tree(node).content)
+                        text: Any = Text.from_tree(node)
+                        strings.append(text.content)
                         node.clear()
         self.shared_strings = strings
 
