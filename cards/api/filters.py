@@ -5,6 +5,7 @@ from typing import Any
 import django_filters as filters
 from django import forms
 from django.http import QueryDict
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import exceptions, pagination, serializers
 from rest_framework.request import Request
 
@@ -14,8 +15,19 @@ from cards.library.effects import EFFECTS
 from cards.models.battle import RARITY_ORDER, having_effects
 from cards.models.rows import choices
 
+from .openapi import with_null_links
 
-class Pages(pagination.PageNumberPagination):
+
+class NumberedPages(pagination.PageNumberPagination):
+    def get_paginated_response_schema(self, schema: Any) -> Any:
+        return with_null_links(super().get_paginated_response_schema(schema))
+
+    def get_schema_operation_parameters(self, view: Any) -> Any:
+        parameters = super().get_schema_operation_parameters(view)
+        return [parameter | {"schema": {"type": "integer", "minimum": 1}} for parameter in parameters]
+
+
+class Pages(NumberedPages):
     page_size, max_page_size = 100, 1000
     page_size_query_param = "page_size"
     page_size_query_description = "Cards to a page: 100 unless given, and at most 1,000."
@@ -28,6 +40,7 @@ class Pages(pagination.PageNumberPagination):
         return min(int(size), self.max_page_size)
 
 
+@extend_schema_field({"type": "integer", "minimum": 0, "maximum": limits.NUMBER})
 class WholeNumber(filters.NumberFilter):
     field_class: Any = forms.IntegerField
 

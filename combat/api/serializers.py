@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from drf_spectacular.extensions import OpenApiSerializerExtension
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from cards.library import limits
@@ -36,12 +38,24 @@ class StartSerializer(serializers.Serializer[Any]):
         return super().to_internal_value(data)
 
 
+class StartSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+    target_class = StartSerializer
+
+    def map_serializer(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
+        return {**super().map_serializer(auto_schema, direction), "additionalProperties": False}
+
+
+@extend_schema_field({"type": "array", "minItems": 1, "prefixItems": [{"type": "string"}], "items": {}})
+class ActionField(serializers.JSONField):
+    """The engine checks it, and so can say what an action looks like."""
+
+
 class VersionSerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField(help_text="The session's version as you last saw it.")
 
 
 class ActionSerializer(VersionSerializer):
-    action = serializers.JSONField(help_text='One of the request\'s answers, such as `["play", "strike", 0]`.')
+    action = ActionField(help_text='One of the request\'s answers, such as `["play", "strike", 0]`.')
 
 
 class RefusalSerializer(serializers.Serializer[Any]):

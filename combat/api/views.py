@@ -7,12 +7,12 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, status, viewsets
 from rest_framework.decorators import action
-from rest_framework.pagination import PageNumberPagination
 from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 
+from cards.api.filters import NumberedPages
 from cards.library.decoding import read_stream
 from cards.library.jsonfile import parse_json
 from cards.library.problems import Refused
@@ -33,7 +33,7 @@ class BoundedJSONParser(JSONParser):
         return parse_json(read_stream(stream))[0]
 
 
-class Pages(PageNumberPagination):
+class Pages(NumberedPages):
     page_size = 50
 
 
@@ -65,7 +65,7 @@ class SessionViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.G
 
     @extend_schema(
         parameters=[OpenApiParameter("seat", int, description="With two people: whose side. Default: who is asked.")],
-        responses=shapes.SessionSerializer,
+        responses={200: shapes.SessionSerializer, 400: _CHANGED[400]},
     )
     def retrieve(self, request: Request, pk: str) -> Response:
         """The fight as one seat sees it."""
