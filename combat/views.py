@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.admin.views.decorators import staff_member_required
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
@@ -22,7 +22,7 @@ from .api.serializers import StartSerializer
 from .engine import RULESETS
 from .engine.records import readable_json
 from .engine.streams import MAX_SEED
-from .models import CombatSession, Encounter
+from .models import CombatSession, Encounter, EncounterEnemy
 from .tables import TABLES, Scene
 
 #: The key under which the Django session remembers the fight.
@@ -62,7 +62,9 @@ def lobby(request: HttpRequest) -> HttpResponse:
         except Refused as refusal:
             _report(request, refusal)
     tried = dict(Encounter.objects.values_list("key", "ruleset")).get(request.POST.get("encounter", ""))
-    encounters = Encounter.objects.select_related("deck", "opponent_deck").prefetch_related("lineup__enemy")
+    # Prefetching the enemies themselves takes an OR for each, and SQLite refuses a thousand of those.
+    lineups = Prefetch("lineup", EncounterEnemy.objects.select_related("enemy"))
+    encounters = Encounter.objects.select_related("deck", "opponent_deck").prefetch_related(lineups)
     games = [
         {
             "label": RULESETS[name].shape.label,
