@@ -1,5 +1,6 @@
 """The one settings module, fed by the environment. docs/commands.md lists the variables."""
 
+import os
 import zoneinfo
 from pathlib import Path
 
@@ -11,7 +12,15 @@ from django.utils.functional import lazy
 from cards import home
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as ModelAdmin[Card] run.
-env = environ.Env()
+
+
+class _Environment(environ.Env):
+    def str(self, var: str, default: str = "") -> str:  # type: ignore[override]
+        """Returns the value as it is. django-environ would take one that starts with $ for another variable's name."""
+        return os.environ.get(var, default)
+
+
+env = _Environment()
 
 
 def _path(name: str) -> Path | None:
@@ -100,6 +109,7 @@ MIDDLEWARE = [
     "cardsite.middleware.refuse_nul",
     "cardsite.middleware.advise_for_pages",
     "cardsite.middleware.DatabaseAway",
+    "cardsite.backups.pausing.wait_for_restore",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -156,7 +166,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAdminUser"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "cards.api.openapi.ApiSchema",
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {
