@@ -5,30 +5,26 @@ from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.admin.utils import unquote
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
-from cards import store
-from cards.library.problems import Refused
-from cards.models import BaseCard, Edit, Source
+from cards.models import BaseCard, Edit
 from cards.store.drafts import withdrawal_warnings
 from cards.store.warnings import open_warnings
 
-from . import history, transfer
+from . import transfer
 from .bulk import bulk_edit
 from .forms import CardForm, VerbatimField
 from .preview import preview_context, upload_errors
+from .stored import StoredAdmin
 from .unsaved import Unsaved, unsaved_card
 
 
-class BaseCardAdmin(admin.ModelAdmin[Any]):
+class BaseCardAdmin(StoredAdmin):
     model: type[BaseCard]
     form = CardForm
     #: The form's lines for the ruleset's own fields.
@@ -46,18 +42,12 @@ class BaseCardAdmin(admin.ModelAdmin[Any]):
     change_form_template = "admin/cards/change_form.html"
     change_list_template = "admin/cards/card_list.html"
 
-    def get_urls(self) -> list[URLPattern]:
-        views: dict[str, Any] = {
+    def own_views(self) -> dict[str, Any]:
+        return super().own_views() | {
             "import": partial(transfer.import_view, model=self.model),
             "export": partial(transfer.export_view, model=self.model),
-            "deleted": partial(history.deleted_view, model=self.model),
             "preview": require_POST(lambda request: self.preview_view(request)),
         }
-        prefix = f"cards_{self.opts.model_name}"
-        ours = [
-            path(f"{name}/", self.admin_site.admin_view(view), name=f"{prefix}_{name}") for name, view in views.items()
-        ]
-        return ours + super().get_urls()
 
     # The list
 
@@ -94,18 +84,13 @@ class BaseCardAdmin(admin.ModelAdmin[Any]):
     def text_fieldsets(self, request: HttpRequest) -> list[Any]:
         return [("Text", {"fields": ("description",)})]
 
-    def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
-        if request.method != "POST":
-            return super().changeform_view(request, object_id, *args, **kwargs)
-        with store.change(request.user, Source.ADMIN):
-            if object_id and not self.get_object(request, unquote(object_id)) and self.has_add_permission(request):
-                object_id = None  # It was deleted meanwhile. What was typed comes back as a new card.
-            written = {}
-            if not object_id and self.has_add_permission(request):
-                written = unsaved_card(request, self.model, None).written
-                request.POST = request.POST.copy()  # type: ignore[assignment]
-                request.POST.update(written)
-            response = super().changeform_view(request, object_id, *args, **kwargs)
+    def posted_form_view(self, request: HttpRequest, object_id: str | None, *args: Any, **kwargs: Any) -> Any:
+        written = {}
+        if not object_id and self.has_add_permission(request):
+            written = unsaved_card(request, self.model, None).written
+            request.POST = request.POST.copy()  # type: ignore[assignment]
+            request.POST.update(written)
+        response = super().posted_form_view(request, object_id, *args, **kwargs)
         if refused := getattr(response, "context_data", {}).get("adminform"):
             # The text was written from effects that may be unfinished, so the next save writes it afresh.
             refused.form.data.update(dict.fromkeys(written, ""))
@@ -134,30 +119,3 @@ class BaseCardAdmin(admin.ModelAdmin[Any]):
         return TemplateResponse(
             request, "admin/cards/preview.html", {"preview": preview, "has_change_permission": True}
         )
-
-    # Deleting and history
-
-    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if request.method != "POST":
-            return super().delete_view(request, *args, **kwargs)
-        with store.change(request.user, Source.ADMIN):
-            return super().delete_view(request, *args, **kwargs)
-
-    def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
-        with store.change(request.user, Source.BULK, "delete") as writer:
-            writer.apply(store.Plan(self.model.shape.ruleset, [Edit(old, None) for old in queryset.stored()]))
-
-    def response_action(self, request: HttpRequest, queryset: Any) -> Any:
-        try:
-            return super().response_action(request, queryset)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-            return redirect(request.get_full_path())
-
-    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
-        return history.card_history_view(request, self.model, object_id)
-
-    def construct_change_message(self, *args: Any, **kwargs: Any) -> Any:
-        """The store's snapshots take the place of the admin's log."""
-
-    log_addition = log_change = log_deletions = construct_change_message

@@ -1,20 +1,16 @@
 """The card form: text that is kept as typed, artwork, and noticing that somebody else saved first."""
 
-import json
-from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ObjectDoesNotExist, ValidationError
 
 from cards.assets import picture_type
-from cards.library.diff import Difference
 from cards.library.values import unix_lines
-from cards.models import Artwork, BaseCard, Change, Stored
+from cards.models import Artwork
 from cards.models.artwork import MAX_BYTES
-from cards.models.stored import stored_differences
-from cards.store.history import versions
+
+from .clashes import Clash as Clash
+from .clashes import StoredForm
 
 NEEDS_PICTURE_ENDING = "The uploaded picture is copied here, so this must end in .png or .jpg."
 
@@ -29,17 +25,10 @@ class VerbatimField(forms.CharField):
         return unix_lines(super().to_python(value) or "")
 
 
-@dataclass
-class Clash:
-    """What happened to a card between opening its form and saving it."""
+class CardForm(StoredForm):
+    seen_field = "seen"
+    clash_message = "Not saved: somebody else changed this card while you had it open."
 
-    differences: list[Difference]
-    change: Change | None
-    deleted: bool
-
-
-class CardForm(forms.ModelForm[BaseCard]):
-    #: The whole card as the form first showed it. More than a hash, so that a clash can be spelled out.
     seen = forms.CharField(required=False, widget=forms.HiddenInput)
     artwork = forms.ModelChoiceField(Artwork.objects.only("pk"), required=False, widget=forms.HiddenInput)
     upload = forms.FileField(
@@ -49,21 +38,9 @@ class CardForm(forms.ModelForm[BaseCard]):
         help_text=f"A PNG or JPEG of up to {MAX_BYTES >> 20} MB. An export converts it to suit the texture path.",
     )
 
-    def __init__(self, data: Any = None, *args: Any, **kwargs: Any) -> None:
-        row = kwargs.get("instance")
-        self.saved: Stored | None = next(iter(type(row).objects.filter(pk=row.pk).stored()), None) if row else None
-        if row and data is None:
-            # What is shown must be no older than `seen`, or a save that landed between the two would go unnoticed.
-            with suppress(ObjectDoesNotExist):
-                row.refresh_from_db()
-        super().__init__(None if data is None else data.copy(), *args, **kwargs)
-        self.instance.effects_come_from_form = True  # type: ignore[attr-defined]
-        self.initial["seen"] = json.dumps(self._now) if self._now else ""
-        self.clash: Clash | None = None
-
-    @property
-    def _now(self) -> dict[str, Any] | None:
-        return self.saved.to_json() if self.saved else None
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.instance.effects_come_from_form = True
 
     def clean_upload(self) -> Artwork | None:
         if not (upload := self.cleaned_data["upload"]):
@@ -82,18 +59,5 @@ class CardForm(forms.ModelForm[BaseCard]):
         if cleaned["artwork"] and moved_or_new and not picture_type(cleaned.get("texture_path", ".png")):
             self.add_error("texture_path", NEEDS_PICTURE_ENDING)
         if "_saveasnew" not in self.data and "_preview" not in self.data:
-            self._stop_on_clash(cleaned.get("seen", ""))
+            self.stop_on_clash()
         return cleaned
-
-    def _stop_on_clash(self, seen: str) -> None:
-        if seen == self.initial["seen"]:
-            return
-        try:
-            changed = stored_differences(json.loads(seen), self._now) if self.saved else []
-        except (ValueError, TypeError, AttributeError, RecursionError):
-            changed = []
-        last = self.saved and versions(self.instance.shape.ruleset, self.saved.pk).first()
-        by = last.change if last and last.edit.new == self.saved else None
-        self.clash = Clash(changed, by, deleted=not self.saved)
-        self.data["seen"] = self.initial["seen"]  # type: ignore[index]  # Having been told, they may save again.
-        raise ValidationError("Not saved: somebody else changed this card while you had it open.")

@@ -39,7 +39,8 @@ class DeckDocument(Document):
         found = super().differences_from(old)
         if not found and old != self:
             return [Difference("rows", old._rows(), self._rows())]
-        return found
+        # Only a card's copies can be absent on one side.
+        return [Difference(each.field, each.before or 0, each.after or 0) for each in found]
 
     def _rows(self) -> str:
         return "; ".join(f"{line['count']} × {_spell_card(line)}" for line in self.data["cards"])

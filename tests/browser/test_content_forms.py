@@ -102,3 +102,16 @@ def test_a_deck_that_takes_a_draft_without_effects_says_so_and_stops_no_trial(pa
     page.get_by_role("button", name="What does this edit do?").click()
     expect(page.locator(".lab-answer")).to_contain_text("is stronger", timeout=30_000)
     expect(page.locator(".lab-answer")).to_contain_text("left out of the deck: Idea")
+
+
+def test_the_examples_go_with_one_click_and_come_back(page, run):
+    run("setup")
+    add_cards(card("ours"))
+    page.goto("/admin/")
+    page.get_by_role("button", name="Remove the examples").click()
+    expect(page.get_by_role("heading", name="1 battle card")).to_be_visible()
+    expect(page.get_by_role("link", name="Gwent cards")).to_have_count(0)
+    page.get_by_role("link", name="Undo", exact=True).click()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("link", name="Gwent cards")).to_be_visible()
+    assert Enemy.objects.count() == 5

@@ -93,7 +93,7 @@ def test_a_version_follows_renames(cellar):
     assert [str(found) for found in plan.edits[0].differences] == [
         "id ours → mine",
         "copies of jab 1 → 2",
-        "copies of poke (none) → 5",
+        "copies of poke 0 → 5",
     ]
     apply(plan)
     apply(plan_restore(first_version(Encounter)))
@@ -151,7 +151,7 @@ def test_a_block_that_leaves_invalid_content_is_rolled_back(cellar, write, error
 
 def test_the_history_pages_undo_a_change_of_several_kinds(cellar, admin_client):
     change = apply(removal("encounter", "battle", "deck", "enemy"))
-    assert "encounter cellar" in admin_client.get(f"/admin/cards/change/{change.pk}/change/").text
+    assert "cellar (encounter)" in admin_client.get(f"/admin/cards/change/{change.pk}/change/").text
     url = f"/admin/cards/change/{change.pk}/undo/"
     admin_client.post(url, {"confirm": admin_client.get(url).context["plan"].fingerprint})
     assert len(Encounter.objects.get().deck.cards()) == 7
