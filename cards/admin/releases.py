@@ -1,5 +1,6 @@
 """Releases in the admin: a preview before one is made, its page, and rolling back to it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -10,11 +11,14 @@ from django.urls import URLPattern, path
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
+from cards import store
 from cards.library.problems import Refused, listing
-from cards.models import MODELS, Release, ReleaseFile, Source
+from cards.library.shapes import SHAPES
+from cards.models import MODELS, Release, ReleaseAttachment, ReleaseFile, Source
 from cards.models.rows import sentence
 from cards.store.importing import plan_rollback
-from cards.store.releases import Candidate, make_release
+from cards.store.releases import ATTACHMENTS, Candidate, make_release
+from cards.store.releases.rollback import plan_whole_rollback
 
 from .pages import admin_url, confirm_plan, page, permission, require
 
@@ -42,8 +46,17 @@ class ReleaseAdmin(admin.ModelAdmin[Release]):
     has_delete_permission = has_change_permission
 
     def get_urls(self) -> list[URLPattern]:
-        roll_back = self.admin_site.admin_view(self.roll_back_view)
-        return [path("roll-back/<int:pk>/", roll_back, name="cards_release_roll_back"), *super().get_urls()]
+        guard = self.admin_site.admin_view
+        return [
+            path("roll-back/<int:pk>/", guard(self.roll_back_view), name="cards_release_roll_back"),
+            path(
+                "roll-back/attachment/<int:pk>/",
+                guard(_roll_back_attachment),
+                name="cards_release_roll_back_attachment",
+            ),
+            path("roll-back/whole/<int:pk>/", guard(_roll_back_whole), name="cards_release_roll_back_whole"),
+            *super().get_urls(),
+        ]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": "Releases"})
@@ -71,20 +84,44 @@ class ReleaseAdmin(admin.ModelAdmin[Release]):
         if not (release := self.get_object(request, object_id)):
             raise Http404
         files = release.files.defer("content", "rows")
-        context = {"release": release, "files": files, "notes": _notes(release)}
+        attachments = release.attachments.defer("content", "rows")
+        context = {"release": release, "files": files, "attachments": attachments, "notes": _notes(release)}
         return page(request, Release, "release/detail.html", f"Release {release}", **context)
 
     def roll_back_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         require(request, "cards.prune_cards")
         file = get_object_or_404(ReleaseFile, pk=pk)
-        model, title = MODELS[file.ruleset], f"Roll back to {file.release}"
-        about = (
-            f"The {model._meta.verbose_name_plural} become those of this release. It is an import, and can be undone."
-        )
-        return confirm_plan(
-            request,
-            lambda: plan_rollback(file).plan,
-            lambda outcome: page(request, model, "confirm.html", title, about=about, verb="Roll back", **outcome),
-            Source.IMPORT,
-            f"release {file.release}",
-        )
+        what = f"The {MODELS[file.ruleset]._meta.verbose_name_plural}"
+        return _confirm_rollback(request, file.release, what, lambda: plan_rollback(file).plan)
+
+
+def _roll_back_attachment(request: HttpRequest, pk: int) -> HttpResponse:
+    require(request, "cards.prune_cards")
+    file = get_object_or_404(ReleaseAttachment, pk=pk)
+    attachment = ATTACHMENTS[file.name]
+    what = f"The {attachment.title.lower()}"
+    return _confirm_rollback(request, file.release, what, lambda: attachment.plan_rollback(file, with_cards=False))
+
+
+def _roll_back_whole(request: HttpRequest, pk: int) -> HttpResponse:
+    require(request, "cards.prune_cards")
+    release = get_object_or_404(Release, pk=pk)
+    held = [f"{SHAPES[ruleset].label} cards" for ruleset in release.files.values_list("ruleset", flat=True)]
+    held += (ATTACHMENTS[name].title.lower() for name in release.attachments.values_list("name", flat=True))
+    return _confirm_rollback(request, release, f"The {', '.join(held)}", lambda: plan_whole_rollback(release))
+
+
+def _confirm_rollback(
+    request: HttpRequest, release: Release, what: str, make_plan: Callable[[], store.Plan]
+) -> HttpResponse:
+    title, about = (
+        f"Roll back to {release}",
+        f"{what} become those of this release. It is an import, and can be undone.",
+    )
+    return confirm_plan(
+        request,
+        make_plan,
+        lambda outcome: page(request, Release, "confirm.html", title, about=about, verb="Roll back", **outcome),
+        Source.IMPORT,
+        f"release {release}",
+    )

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Prefetch
 from django.http import HttpResponseBase, HttpResponseRedirect
+from django.urls import URLPattern, path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import exceptions, generics, serializers
@@ -13,16 +14,17 @@ from rest_framework.response import Response
 
 from cards.library.problems import show
 from cards.library.shapes import BATTLE, SHAPES
-from cards.models import Release, ReleaseFile
+from cards.models import Release, ReleaseAttachment, ReleaseFile
 from cards.models.release import LATEST
 from cards.store.artwork import zip_of
-from cards.store.releases import find_release
+from cards.store.releases import Attachment, find_release
 
 from .access import ReadOnlyView
 from .files import ServedFile
 from .filters import Pages
 
 _LIGHT_FILES = Prefetch("files", ReleaseFile.objects.defer("content", "rows"))
+_LIGHT_OTHERS = Prefetch("attachments", ReleaseAttachment.objects.defer("content", "rows"))
 
 
 class ReleaseFileSerializer(serializers.ModelSerializer[ReleaseFile]):
@@ -33,12 +35,22 @@ class ReleaseFileSerializer(serializers.ModelSerializer[ReleaseFile]):
         fields = ("ruleset", "cards", "sha256", "url")
 
 
+class ReleaseAttachmentSerializer(serializers.ModelSerializer[ReleaseAttachment]):
+    url = serializers.CharField(source="get_absolute_url")
+    left_out = serializers.ListField(child=serializers.CharField(), help_text="What the site had and the file lacks.")
+
+    class Meta:
+        model = ReleaseAttachment
+        fields = ("name", "summary", "sha256", "url", "left_out")
+
+
 class ReleaseSummarySerializer(serializers.ModelSerializer[Release]):
     files = ReleaseFileSerializer(many=True)
+    attachments = ReleaseAttachmentSerializer(many=True, help_text="The files that hold something other than cards.")
 
     class Meta:
         model = Release
-        fields: tuple[str, ...] = ("name", "created_at", "files")
+        fields: tuple[str, ...] = ("name", "created_at", "files", "attachments")
 
 
 class ReleaseSerializer(ReleaseSummarySerializer):
@@ -50,7 +62,7 @@ class ReleaseSerializer(ReleaseSummarySerializer):
 
 @extend_schema(summary="Releases, newest first", tags=["releases"])
 class ReleaseList(ReadOnlyView, generics.ListAPIView[Release]):
-    queryset = Release.objects.defer("notes", "assets").prefetch_related(_LIGHT_FILES)
+    queryset = Release.objects.defer("notes", "assets").prefetch_related(_LIGHT_FILES).prefetch_related(_LIGHT_OTHERS)
     serializer_class, pagination_class = ReleaseSummarySerializer, Pages
 
 
@@ -86,7 +98,7 @@ class ReleasedFile(ReleaseView):
     def serve(self, request: Request, release: Release, ruleset: str = BATTLE.ruleset) -> HttpResponseBase:
         if not (sha256 := release.files.filter(ruleset=ruleset).values_list("sha256", flat=True).first()):
             raise exceptions.NotFound(f"Release {release} has no {SHAPES[ruleset].label} cards.")
-        return _served(sha256).response(request)
+        return _served(ReleaseFile, sha256).response(request)
 
 
 @extend_schema_view(get=extend_schema(operation_id="releases_ruleset_file", summary="Another ruleset's card file"))
@@ -102,6 +114,19 @@ class ReleasedAssets(ReleaseView):
         return ServedFile(zip_of(release.assets, {}), "application/zip").response(request)
 
 
+def attachment_route(attachment: Attachment) -> URLPattern:
+    name = attachment.filename
+
+    @_documented(f"A release's {attachment.title.lower()}", OpenApiTypes.OBJECT)
+    class ReleasedAttachment(ReleaseView):
+        def serve(self, request: Request, release: Release) -> HttpResponseBase:
+            if not (sha256 := release.attachments.filter(name=name).values_list("sha256", flat=True).first()):
+                raise exceptions.NotFound(f"Release {release} has no {name}.")
+            return _served(ReleaseAttachment, sha256).response(request)
+
+    return path(f"releases/<str:name>/{name}", ReleasedAttachment.as_view(), name=f"release-{name}")
+
+
 @lru_cache(maxsize=8)
-def _served(sha256: str) -> ServedFile:
-    return ServedFile(bytes(ReleaseFile.objects.filter(sha256=sha256).values_list("content", flat=True)[0]))
+def _served(model: type[ReleaseFile | ReleaseAttachment], sha256: str) -> ServedFile:
+    return ServedFile(bytes(model.objects.filter(sha256=sha256).values_list("content", flat=True)[0]))

@@ -2,6 +2,7 @@ from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
 
 from cards.library.shapes import BATTLE, SHAPES
+from cards.store.releases import ATTACHMENTS
 
 from . import releases
 from .cards import card_routes
@@ -21,6 +22,7 @@ urlpatterns = [
         name="release-file",
     ),
     path("releases/<str:name>/assets.zip", releases.ReleasedAssets.as_view(), name="release-assets"),
+    *map(releases.attachment_route, ATTACHMENTS.values()),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerView.as_view(url_name="api:schema"), name="docs"),
 ]

@@ -8,7 +8,7 @@ from .gwent import GwentCard
 from .history import Change, Snapshot, Source
 from .kinds import KINDS, CardKind, Kind, kind_of, register
 from .library import Library, SyncedFile
-from .release import Release, ReleaseFile
+from .release import Release, ReleaseAttachment, ReleaseFile
 from .stored import Edit, Stored
 
 #: The card model of each ruleset.
@@ -32,6 +32,7 @@ __all__ = [
     "Library",
     "Reference",
     "Release",
+    "ReleaseAttachment",
     "ReleaseFile",
     "Snapshot",
     "Source",

@@ -1,7 +1,9 @@
 """Frozen versions of the library."""
 
+import hashlib
 import json
-from typing import Any, NoReturn
+from functools import cached_property
+from typing import Any, NoReturn, Self
 
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
@@ -100,3 +102,36 @@ class ReleaseFile(Frozen):
     def stored(self) -> list[Stored]:
         cards = map(SHAPES[self.ruleset].from_json, json.loads(bytes(self.content))["cards"])
         return [Stored(card, artwork=artwork, pk=pk) for card, (pk, artwork) in zip(cards, self.rows, strict=True)]
+
+
+class ReleaseAttachment(Frozen):
+    """A release's JSON file of something other than cards. `cards.store.releases.Attachment` makes one."""
+
+    release = models.ForeignKey(Release, models.PROTECT, related_name="attachments")
+    name = models.CharField(max_length=64)
+    content = models.BinaryField()
+    sha256 = models.CharField(max_length=64)
+    summary = models.TextField(help_text="What it holds, such as “5 enemies and 2 decks”.")
+    #: A sentence for each thing that the site had and the file lacks.
+    left_out = models.JSONField(default=list)
+    #: What its maker needs beyond the file to follow renames and roll back, such as primary keys. Never served.
+    rows = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ("pk",)
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(name="one_attachment_per_name", fields=["release", "name"])]
+
+    def __str__(self) -> str:
+        return f"{self.release} ({self.name})"
+
+    def get_absolute_url(self) -> str:
+        return reverse(f"api:release-{self.name}", args=[self.release.name])
+
+    @classmethod
+    def holding(cls, name: str, content: bytes, summary: str, **columns: Any) -> Self:
+        return cls(name=name, content=content, sha256=hashlib.sha256(content).hexdigest(), summary=summary, **columns)
+
+    @cached_property
+    def data(self) -> Any:
+        return json.loads(bytes(self.content))

@@ -16,11 +16,13 @@ from cards.library.problems import Refused
 from cards.library.shapes import SHAPES
 from cards.models import Release
 from cards.models.rows import sentence
+from cards.store.releases import find_release
 from combat.balance.benches import BENCHES
 from combat.engine import RULESETS
 from combat.engine.streams import MAX_SEED
 from combat.models import BalanceReport, Encounter
 from combat.models.reports import Status
+from combat.releases.arenas import ReleasedEncounters
 from combat.reports import chart, running
 from combat.reports.studies import Study
 
@@ -33,10 +35,8 @@ MOST_GAMES = 100_000
 class ReportForm(forms.Form):
     """For one ruleset, which the page's address chooses."""
 
-    encounters: forms.ModelMultipleChoiceField[Encounter] = forms.ModelMultipleChoiceField(
-        Encounter.objects.none(),
-        widget=forms.CheckboxSelectMultiple,
-        error_messages={"required": "Choose at least one."},
+    encounters = forms.TypedMultipleChoiceField(
+        widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose at least one."}
     )
     bot = forms.ChoiceField(initial="greedy")
     games = forms.IntegerField(
@@ -48,11 +48,14 @@ class ReportForm(forms.Form):
         min_value=0, max_value=MAX_SEED, initial=0, help_text="The same seed gives the same numbers."
     )
 
-    def __init__(self, ruleset: str, data: Any = None) -> None:
-        encounters = Encounter.objects.filter(ruleset=ruleset)
-        super().__init__(data, initial={"encounters": encounters, "games": BENCHES[ruleset].games})
+    def __init__(self, ruleset: str, data: Any = None, release: Release | None = None) -> None:
+        """With a release that has encounters of its own, the choice is among those."""
+        self.released = ReleasedEncounters(release).choices(ruleset) if release else []
+        offered = self.released or list(Encounter.objects.filter(ruleset=ruleset).values_list("pk", "key", "name"))
+        super().__init__(data, initial={"encounters": [pk for pk, _, _ in offered], "games": BENCHES[ruleset].games})
         fields: dict[str, Any] = self.fields
-        fields["encounters"].queryset = encounters
+        fields["encounters"].choices = [(pk, name) for pk, _, name in offered]
+        fields["encounters"].coerce = {str(pk): key for pk, key, _ in offered}.get
         fields["bot"].choices = [(name, name) for name in RULESETS[ruleset].bots]
         if "search" in RULESETS[ruleset].bots:
             fields["bot"].help_text = "Search plays best, and takes two or three times as long as greedy."
@@ -88,12 +91,10 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
         ruleset, release = request.GET.get("ruleset", "battle"), request.GET.get("release") or None
         if ruleset not in BENCHES or (release and release not in Release.objects.values_list("name", flat=True)):
             raise Http404
-        form = ReportForm(ruleset, request.POST if request.method == "POST" else None)
+        form = ReportForm(ruleset, request.POST if request.method == "POST" else None, find_release(release or ""))
         if form.is_valid():
-            chosen = dict(form.cleaned_data)
-            chosen["encounters"] = [each.key for each in chosen["encounters"]]
             try:
-                report = running.start(Study(ruleset, release=release, **chosen), request.user)
+                report = running.start(Study(ruleset, release=release, **form.cleaned_data), request.user)
             except Refused as refusal:
                 form.add_error(None, sentence(str(refusal)))
             else:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cards.library import CardLibrary
+from cards.library.notes.sections import old_ids, renames
 from cards.library.problems import Refused, refuse_errors, show
 from cards.library.shapes import SHAPES
 from cards.library.values import choice_fault, suggest
@@ -27,6 +28,7 @@ from combat.engine import RULESETS, Json
 from combat.engine.records import dump_setup
 from combat.engine.upgrades import find_card
 from combat.models import Encounter
+from combat.releases.arenas import ReleasedEncounters
 from combat.tables import TABLES
 
 #: The folder that holds our packages: a checkout, or site-packages.
@@ -48,13 +50,15 @@ def changes_in(file: ReleaseFile) -> list[Revision]:
     previous = file.release.previous
     earlier = previous.files.filter(ruleset=file.ruleset).first() if previous else None
     old, new = earlier.stored() if earlier else [], file.stored()
-    by_id, by_pk = {stored.card.id: stored.card for stored in old}, {stored.pk: stored.card for stored in old}
-    pairs = [(by_id.get(stored.card.id) or by_pk.get(stored.pk), stored.card) for stored in new]
+    ids_then, ids_now = ({stored.pk: stored.card.id for stored in side} for side in (old, new))
+    by_id = {stored.card.id: stored.card for stored in old}
+    was = old_ids(ids_then.values(), ids_now.values(), renames(ids_then, ids_now))
+    pairs = [(by_id[was[stored.card.id]], stored.card) for stored in new if stored.card.id in was]
     library = CardLibrary(stored.card for stored in new)
     return [
         change
         for before, card in pairs
-        if before and before != card
+        if before != card
         for change in changes_between(BENCHES[file.ruleset], replace(before, id=card.id), card, library)
         if change.old
     ]
@@ -94,7 +98,15 @@ class Study:
         return CardLibrary(DatabaseCards(self.ruleset).get_all_cards())
 
     @cached_property
+    def released_encounters(self) -> ReleasedEncounters | None:
+        """The release's own, if it has any for the ruleset."""
+        own = ReleasedEncounters(self.file.release) if self.file else None
+        return own if own and own.choices(self.ruleset) else None
+
+    @cached_property
     def arenas(self) -> list[Arena]:
+        if self.released_encounters:
+            return self.released_encounters.arenas(self.ruleset, self.encounters, self.library)
         chosen: Iterable[Encounter] = [Encounter.find(self.ruleset, key) for key in dict.fromkeys(self.encounters)]
         chosen = chosen or Encounter.objects.filter(ruleset=self.ruleset) or [Encounter.find(self.ruleset)]
         return [self._as_released(arena) if self.file else arena for arena in map(arena_of, chosen)]

@@ -1,13 +1,15 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
+from cards.library.containers import is_sheet
 from cards.library.problems import Problem, Refused
 from cards.management import paths
 from cards.management.base import SiteCommand
-from cards.models import MODELS, Stored
-from cards.store.releases import find_release, notes_between, version_of
+from cards.models import Stored
+from cards.store.releases import Contents, find_release, release_notes
 
 
 class Diff(SiteCommand):
@@ -21,16 +23,23 @@ class Diff(SiteCommand):
 
     def run(self, *, old: str, new: str | None, ruleset: str, **options: Any) -> None:
         warnings: list[Problem] = []
-        before, after = ({ruleset: _cards(name, ruleset, options.get("encoding"), warnings)} for name in (old, new))
+        before, after = (_contents(name, ruleset, options.get("encoding"), warnings) for name in (old, new))
+        if new is None or not (before.from_site and after.from_site):
+            # A card file holds nothing else, and the library is compared only with what the release froze.
+            shared = before.attachments.keys() & after.attachments.keys()
+            before, after = (
+                replace(side, attachments={name: side.attachments[name] for name in shared}) for side in (before, after)
+            )
         self.warn_of(warnings)
-        self.say(*notes_between(before, after).splitlines())
+        self.say(*release_notes(before, after, ruleset).splitlines())
 
 
-def _cards(name: str | None, ruleset: str, encoding: str | None, warnings: list[Problem]) -> list[Stored]:
+def _contents(name: str | None, ruleset: str, encoding: str | None, warnings: list[Problem]) -> Contents:
     if name is None:
-        return list(MODELS[ruleset].objects.published().stored())
+        return Contents.of_library()
     if release := find_release(name):
-        return list(version_of(release).get(ruleset, ()))
+        return Contents.of_release(release)
     if name != paths.STANDARD and not Path(name).exists():
         raise Refused(f"{name} is neither a release nor a file")
-    return list(map(Stored, paths.read_valid_cards(name, ruleset, encoding, warnings)))
+    cards = [Stored(card) for card in paths.read_valid_cards(name, ruleset, encoding, warnings)]
+    return Contents({ruleset: cards}, from_site=False, ordered=not is_sheet(name))

@@ -3,23 +3,58 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from cards import store
 from cards.files import write_atomically
 from cards.library.problems import Refused, listing
-from cards.management.base import SiteCommand
+from cards.management.base import SiteCommand, WrongUsage
 from cards.management.paths import STANDARD, read_input
+from cards.models import Source
+from cards.models.rows import sentence
+from cards.store.releases import release_attachment
+from cards.store.releases.rollback import plan_whole_rollback
 from combat.content import export_content, import_content, is_content_file
 from combat.engine.battle.setup import HAND_RULES
+from combat.releases.file import FILENAME
+from combat.releases.rollback import plan_rollback
 
 
 class Import(SiteCommand):
     help = "Add and update enemies, decks and encounters by id, all or nothing. Also reads the game's enemies.json."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("path", metavar="PATH", help="the file, or - for standard input")
+        parser.add_argument("path", nargs="?", metavar="PATH", help="the file, or - for standard input")
         parser.add_argument("--hand-rule", choices=HAND_RULES, help="the hand rule of the file's battle encounters")
         parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
+        parser.add_argument("--release", metavar="NAME", help="roll back to a release, in place of a file")
+        parser.add_argument("--with-cards", action="store_true", help="for --release: roll its cards back too")
 
     def run(self, *args: Any, **options: Any) -> None:
+        if options["release"] is not None:
+            if options["path"] is not None or options["hand_rule"]:
+                raise WrongUsage("--release takes only --with-cards and --dry-run")
+            self.roll_back(options["release"], with_cards=options["with_cards"], dry_run=options["dry_run"])
+        elif options["path"] is None or options["with_cards"]:
+            raise WrongUsage("name a file or, with --release, a release; --with-cards goes with --release")
+        else:
+            self.import_file(options)
+
+    def roll_back(self, name: str, *, with_cards: bool, dry_run: bool) -> None:
+        file = release_attachment(name, FILENAME)
+        with store.change(source=Source.IMPORT, note=f"release {file.release}") as change:
+            plan = plan_whole_rollback(file.release) if with_cards else plan_rollback(file, with_cards=False)
+            if dry_run:
+                plan.check()
+            else:
+                change.apply(plan)
+        for part in plan.parts:
+            for verb, edits in (("added", part.added), ("changed", part.changed), ("removed", part.removed)):
+                self.say(*listing([f"{verb} {part.kind.owner(edit.latest)}" for edit in edits]))
+        if dry_run:
+            self.say(f"Dry run, nothing was saved: {plan.summary}.")
+        else:
+            self.say(sentence(plan.summary), *(["`cards undo` takes it back."] if plan else []))
+
+    def import_file(self, options: dict[str, Any]) -> None:
         path = options["path"]
         note = "standard input" if path == STANDARD else path
         done = import_content(read_input(path), hand_rule=options["hand_rule"], dry_run=options["dry_run"], note=note)
@@ -43,9 +78,11 @@ class Export(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("path", metavar="PATH", help="the file, or - for standard output")
         parser.add_argument("--force", action="store_true", help="overwrite a file of another kind")
+        parser.add_argument("--release", metavar="NAME", help="export a release's exact bytes")
 
     def run(self, *args: Any, **options: Any) -> None:
-        data, path = export_content(), Path(options["path"])
+        release, path = options["release"], Path(options["path"])
+        data = export_content() if release is None else bytes(release_attachment(release, FILENAME).content)
         if options["path"] == "-":
             self.send(data)
             return

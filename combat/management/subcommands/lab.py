@@ -14,6 +14,7 @@ from rich.console import Console
 from cards.library.problems import printable, shorten
 from cards.management.arguments import number
 from cards.management.base import SiteCommand
+from cards.store.releases import find_release
 from combat.balance.benches import BENCHES
 from combat.balance.crews import MOST_WORKERS, Crew, cores, dask_cluster, process_pool
 from combat.balance.lab import Progress
@@ -21,6 +22,7 @@ from combat.balance.simulation import simulate
 from combat.engine import RULESETS, Json
 from combat.engine.streams import MAX_SEED
 from combat.models import Encounter
+from combat.releases.arenas import ReleasedEncounters
 from combat.reports import running, wording
 from combat.reports.studies import Study
 from combat.reports.wording import Grid
@@ -43,8 +45,10 @@ class LabCommand(SiteCommand):
         parser.add_argument("--json", action="store_true", help="print the results as JSON")
 
     def ruleset(self, options: Json) -> str:
-        named = options["encounter"]
-        return str(options["ruleset"] or (Encounter.find(None, named[0]).ruleset if named else "battle"))
+        if options["ruleset"] or not options["encounter"]:
+            return str(options["ruleset"] or "battle")
+        first, release = options["encounter"][0], find_release(options.get("release") or "")
+        return (release and ReleasedEncounters(release).ruleset_of(first)) or Encounter.find(None, first).ruleset
 
     def crew(self, options: Json) -> AbstractContextManager[Crew]:
         if options["scheduler"] is not None:

@@ -77,13 +77,15 @@ def test_patch_notes_speak_to_players_then_programmers(edited, run):
         "### New",
         r"- \*New\*: Deal 6 damage.",
         "### Changed",
-        "- Strike: damage 6 → 7, can now be upgraded (Deal 9 damage.)",
+        "- Strike: damage 6 → 7, new wording “Deal 7 damage.”, can now be upgraded (Deal 9 damage.), new picture",
         "### Removed",
         "- Old",
         "### For programmers",
         "- Added id `new`",
         "- Removed id `old`",
         "- Renamed id `third` → `renamed`",
+        "- Format switched from base to extended",
+        "- Their order in the file changed",
     ]
     assert notes == Release.objects.first().notes == run("cards", "diff", "1.0").out
 

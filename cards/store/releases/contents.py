@@ -1,0 +1,111 @@
+"""What a release holds: each ruleset's cards, and the files that apps attach to them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from cards.library.notes.markdown import bullets, headed, text
+from cards.library.notes.phrases import changes, differing
+from cards.library.notes.sections import renames
+from cards.library.shapes import BATTLE
+from cards.models import MODELS, Library, Release, ReleaseAttachment, ReleaseFile, Stored
+
+from ..plan import Plan
+
+#: Each ruleset's cards.
+Version = Mapping[str, Sequence[Stored]]
+
+
+def version_of(release: Release | None) -> Version:
+    return {file.ruleset: file.stored() for file in release.files.all()} if release else {}
+
+
+@dataclass(frozen=True)
+class Contents:
+    """One side of a comparison: a release, the library or a card file."""
+
+    cards: Version
+    #: The battle cards' format, if that is known.
+    format: str | None = None
+    #: By file name.
+    attachments: Mapping[str, ReleaseAttachment] = field(default_factory=dict)
+    #: The SHA-256 of each ruleset's file, where it is frozen.
+    checksums: Mapping[str, str] = field(default_factory=dict)
+    #: The SHA-256 of the picture at each texture path, where that is frozen.
+    assets: Mapping[str, str] | None = None
+    #: False for a card file, which says nothing of uploaded pictures or attachments.
+    from_site: bool = True
+    #: The order of a spreadsheet's rows means nothing.
+    ordered: bool = True
+
+    @classmethod
+    def of_files(
+        cls,
+        cards: Version,
+        files: Sequence[ReleaseFile],
+        attachments: Sequence[ReleaseAttachment],
+        assets: Mapping[str, str],
+    ) -> Self:
+        return cls(
+            cards,
+            format=next((file.format for file in files if file.ruleset == BATTLE.ruleset), None),
+            attachments={file.name: file for file in attachments},
+            checksums={file.ruleset: file.sha256 for file in files},
+            assets=assets,
+        )
+
+    @classmethod
+    def of_release(cls, release: Release | None) -> Self:
+        if release is None:
+            return cls({})
+        files = list(release.files.all())
+        cards = {file.ruleset: file.stored() for file in files}
+        return cls.of_files(cards, files, list(release.attachments.all()), release.assets)
+
+    @classmethod
+    def of_library(cls) -> Self:
+        """What a release made now would hold, unchecked."""
+        cards = {ruleset: model.objects.published().stored() for ruleset, model in MODELS.items()}
+        return cls(cards, Library.current().format, {file.name: file for file in freeze_attachments(cards)})
+
+    def renamed_since(self, old: "Contents", ruleset: str) -> dict[str, str]:
+        """The old id of each card that has another here, by its new id."""
+        before, after = ({s.pk: s.card.id for s in side.cards.get(ruleset, ()) if s.pk} for side in (old, self))
+        return renames(before, after)
+
+
+class Attachment(ABC):
+    """A JSON file that an app adds to every release. Registering it gives it a route, notes and a rollback."""
+
+    #: Its name under the release's address, such as `combat.json`.
+    filename: str
+    #: What it holds, as a heading.
+    title: str
+
+    @abstractmethod
+    def freeze(self, cards: Version) -> ReleaseAttachment | None:
+        """The unsaved file that goes with these cards, from `ReleaseAttachment.holding`. None if there is nothing."""
+
+    @abstractmethod
+    def plan_rollback(self, file: ReleaseAttachment, *, with_cards: bool) -> Plan:
+        """The plan that brings this file back. `with_cards` says that the same change brings back the cards too."""
+
+    def notes(self, old: Contents, new: Contents, ruleset: str | None) -> str:
+        """Its sections of the patch notes, for two sides that both have it. A `ruleset` asks only for what is its."""
+        before, after = (side.attachments[self.filename].data for side in (old, new))
+        phrases = (phrase for difference in differing(before, after) for phrase in changes(*difference))
+        return headed(2, self.title, bullets(map(text, phrases)))
+
+
+#: By file name.
+ATTACHMENTS: dict[str, Attachment] = {}
+
+
+def register(attachment: Attachment) -> None:
+    """Call this from an app's `ready()`, which runs before the routes are made."""
+    ATTACHMENTS[attachment.filename] = attachment
+
+
+def freeze_attachments(cards: Version) -> list[ReleaseAttachment]:
+    return [file for attachment in ATTACHMENTS.values() if (file := attachment.freeze(cards))]

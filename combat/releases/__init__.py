@@ -1,0 +1,1 @@
+"""The enemies, decks and encounters of a release: its `combat.json`."""

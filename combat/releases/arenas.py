@@ -1,0 +1,70 @@
+"""A release's own encounters, as the balance lab plays them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cards.library import CardService, Problem
+from cards.library.problems import Refused, refuse_errors, show
+from cards.library.shapes import SHAPES
+from cards.library.values import suggest
+from cards.models import Release
+from combat.balance.lab import Arena
+from combat.engine import Json, Setup
+from combat.engine.battle import BattleSetup, EnemyDefinition
+from combat.engine.battle.positions import ENEMY_KEYS, RULE_KEYS, read_enemy
+from combat.engine.matches import MatchSetup
+from combat.engine.reading import Source
+from combat.engine.upgrades import upgraded_form
+from combat.models import Encounter
+
+from .file import CombatFile
+
+
+class ReleasedEncounters:
+    """Empty for a release without a combat.json."""
+
+    def __init__(self, release: Release) -> None:
+        self.release, file = release, CombatFile.find(release)
+        self.by_pk = file.by_pk("encounters") if file else {}
+        self.decks, self.enemies = (file.by_id(key) if file else {} for key in ("decks", "enemies"))
+
+    def choices(self, ruleset: str) -> list[tuple[int, str, str]]:
+        """The primary key, id and name of each of the ruleset's."""
+        return [(pk, entry["id"], entry["name"]) for pk, entry in self.by_pk.items() if entry["ruleset"] == ruleset]
+
+    def ruleset_of(self, key: str) -> str | None:
+        return next((entry["ruleset"] for entry in self.by_pk.values() if entry["id"] == key), None)
+
+    def arenas(self, ruleset: str, keys: Sequence[str], cards: CardService[Any]) -> list[Arena]:
+        """Those with these ids or, without any, all of the ruleset's. `cards` are the release's."""
+        entries = {key: self.by_pk[pk] for pk, key, _ in self.choices(ruleset)}
+        for key in keys:
+            if key not in entries:
+                lacks = f"release {self.release} has no {SHAPES[ruleset].label} encounter with the id {show(key)}"
+                raise Refused(f"{lacks}. {suggest(key[:60], tuple(entries))}")
+        chosen = dict.fromkeys(keys or entries)
+        return [Arena(key, entries[key]["name"], self._setup(entries[key], cards)) for key in chosen]
+
+    def _setup(self, encounter: Json, cards: CardService[Any]) -> Setup:
+        fields = Encounter.deck_fields(encounter["ruleset"])
+        decks = [_dealt(self.decks[encounter[field]], cards) for field in fields]
+        if encounter["ruleset"] != "battle":
+            return MatchSetup((decks[0], decks[1]))
+        enemies = tuple(_enemy(self.enemies[key]) for key in encounter["enemies"])
+        return BattleSetup(decks[0], enemies, **{key: encounter[key] for key in RULE_KEYS})
+
+
+def _dealt(deck: Json, cards: CardService[Any]) -> tuple[Any, ...]:
+    """A definition for each copy."""
+    dealt: list[Any] = []
+    for line in deck["cards"]:
+        card: Any = cards.get_card(line["id"])
+        dealt += [upgraded_form(card, cards) if line.get("upgraded") else card] * line["count"]
+    return tuple(dealt)
+
+
+def _enemy(entry: Json) -> EnemyDefinition:
+    problems: list[Problem] = []
+    enemy = read_enemy(Source(entry, problems).open("id", *ENEMY_KEYS))
+    refuse_errors(problem.of(f"enemy {entry['id']}") for problem in problems)
+    return enemy
