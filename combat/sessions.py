@@ -136,8 +136,8 @@ def replay_warning(session: CombatSession, sitting: Sitting) -> str | None:
     result = sitting.fight.game.result
     if broken := sitting.broken:
         what = (
-            f"The rules now refuse move {broken.replayed + 1:,} of the {broken.saved:,} saved ({broken.reason}), "
-            "so the fight is shown from just before it."
+            f"The rules now refuse move {broken.replayed + 1:,} of the {broken.saved:,} saved: {broken.reason} "
+            "It is shown from just before that move."
         )
     elif session.result and session.result != result:
         what = f"It was saved as a {session.result}, and its moves now lead to {f'a {result}' if result else 'no end'}."

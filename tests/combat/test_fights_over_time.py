@@ -1,5 +1,6 @@
 """Fights and reports, after the cards were renamed or the rules have changed."""
 
+import html
 import io
 import re
 
@@ -99,7 +100,7 @@ def test_the_page_and_the_api_say_when_a_replay_is_refused(broken, admin_client)
     reply = admin_client.get(f"/api/v1/combat/sessions/{broken.pk}/").json()
     assert "refuse move 2 of the 3 saved" in reply["replay_warning"]
     assert (reply["result"], reply["view"]["round"]) == (None, 2)
-    assert reply["replay_warning"] == admin_client.get(broken.get_absolute_url()).context["replay_warning"]
+    assert reply["replay_warning"] in html.unescape(admin_client.get(broken.get_absolute_url()).text)
     assert CombatSession.objects.get().answers == SAVED
 
 
