@@ -34,7 +34,9 @@ class Write(models.Model):
 
     @classmethod
     def log(cls, token: UUID, touched: Mapping[str, Collection[int]] | None) -> None:
-        listed = touched and {kind: sorted(pks) if len(pks) <= MOST_CHANGES else None for kind, pks in touched.items()}
+        listed = None
+        if touched is not None:
+            listed = {kind: sorted(pks) if len(pks) <= MOST_CHANGES else None for kind, pks in touched.items()}
         write = cls.logged.create(token=token, touched=listed)
         if write.pk % _KEPT == 0:
             cls.logged.filter(pk__lte=write.pk - _KEPT).delete()

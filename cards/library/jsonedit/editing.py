@@ -75,7 +75,7 @@ class _Editor:
         written = node.inside.by_name
         kept: dict[str, Entry] = {}
         for name, entry in written.items():
-            successor = self.renamed.get(name)
+            successor = self.renamed.get(name, name)
             if name in old and name not in new and successor in new and successor not in written:
                 kept[successor] = entry
             elif name in new or name not in old:

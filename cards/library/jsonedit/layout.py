@@ -4,12 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from .matching import fingerprint
 from .spelling import Speller
 from .syntax import UNKNOWN, Entry, Node, bracket_of, breaks_line, indent_after
 
 CLOSING = {"[": "]", "{": "}"}
+_CONTAINER_KEY = re.compile(r'"([^"\\]++)"\s*+:\s*+[\[{]')
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,18 @@ class Layout:
     """What one text's values can be modelled on."""
 
     def __init__(self, root: Node) -> None:
-        text = root.source
+        self._text = text = root.source
         self.speller = Speller(text)
         line_end, colon = re.search(r"\r\n?|\n", text), re.search(r'"\s?:( ?)', text)
         self.line_end = line_end[0] if line_end else "\n"
         self._blank = colon[1] if colon else " "
         self._examples: dict[tuple[str, str], Node] = {}
         self._unseen = _containers(root)
+
+    @cached_property
+    def _container_keys(self) -> set[str]:
+        """The keys that lists and objects have. A search for an example under any other would parse the whole text."""
+        return set(_CONTAINER_KEY.findall(self._text))
 
     def one_line(self, indent: str) -> Spacing:
         return Spacing(indent, "", self._blank, "", "", f":{self._blank}")
@@ -76,7 +83,11 @@ class Layout:
         for node in nearby:
             if node and node.bracket == bracket and node.inside.entries:
                 return node
-        while name and (name, bracket) not in self._examples and (entry := next(self._unseen, None)):
+        while (
+            name in self._container_keys
+            and (name, bracket) not in self._examples
+            and (entry := next(self._unseen, None))
+        ):
             self._examples.setdefault((entry.name, entry.value.bracket), entry.value)
         return self._examples.get((name, bracket))
 
