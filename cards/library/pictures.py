@@ -34,11 +34,11 @@ def for_game(content: bytes, content_type: str) -> bytes:
     Raises OSError, SyntaxError or ValueError, as Pillow does, if they are no PNG or JPEG.
     """
     with Image.open(io.BytesIO(content), formats=("PNG", "JPEG")) as image:
-        image.load()
         turn = _turn(image)
         loads = _is_whole_png(content) if content_type == PNG else is_common_jpeg(content)
         if loads and turn is None and image.mode in ("RGB", "RGBA", "P"):  # A palette loads as RGB or RGBA.
             return content
+        image.load()
         # The profile of a greyscale or CMYK picture does not describe RGB.
         profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA", "P") else None
         coloured = _in_colour(image)

@@ -3,6 +3,7 @@ import io
 import warnings
 from typing import Self
 
+from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import models
 from PIL import Image
@@ -30,6 +31,10 @@ class Artwork(models.Model):
 
     def for_game(self, content_type: str) -> str:
         """The SHA-256 of this picture as the game needs it in a file of that type: its own, or a saved copy's."""
+        # A large picture takes seconds to convert, and a release does it for its preview and again under the lock.
+        key = f"artwork:{self.sha256}:{content_type}"
+        if (known := cache.get(key)) and Artwork.objects.filter(pk=known).exists():
+            return str(known)
         try:
             content = pictures.for_game(bytes(self.content), content_type)
         except _UNREADABLE as error:
@@ -37,6 +42,7 @@ class Artwork(models.Model):
         sha256 = hashlib.sha256(content).hexdigest()
         if sha256 != self.sha256:
             Artwork.objects.bulk_create([Artwork(sha256, content_type, content)], ignore_conflicts=True)
+            cache.set(key, sha256, timeout=None)
         return sha256
 
     @classmethod

@@ -20,16 +20,12 @@ def uploads_by_path(cards: Iterable[Stored]) -> dict[str, str]:
 
     An upload that the game would not show as it is stands as a converted copy, which is stored beside it.
     """
-    owners = _owners(cards)
-    wanted = {path: (str(stored.artwork), picture_type(path) or "") for path, stored in owners.items()}
     fitted, problems = {}, []
-    for path, (sha256, content_type) in wanted.items():
+    for path, stored in _owners(cards).items():
         try:
-            fitted[path] = Artwork.objects.get(pk=sha256).for_game(content_type)
+            fitted[path] = Artwork.objects.get(pk=stored.artwork).for_game(str(picture_type(path)))
         except ValidationError:
-            problems.append(
-                Problem("its picture cannot be read: upload it again", owner=f"card {owners[path].card.id}")
-            )
+            problems.append(Problem("its picture cannot be read: upload it again", owner=f"card {stored.card.id}"))
     refuse_errors(problems)
     return fitted
 
