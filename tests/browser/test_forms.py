@@ -53,6 +53,19 @@ def test_saving_again_after_back_changes_nothing(change, page):
     assert library() == saved
 
 
+def test_a_second_tab_of_one_card_is_stopped_with_its_order_kept(page):
+    row = open_card(page, DIG_IN)
+    button(page, "Move up").nth(1).click()
+    twin = page.context.new_page()
+    twin.goto(f"/admin/cards/card/{row.pk}/change/")
+    twin.get_by_label("Name:").fill("Twin")
+    save(twin)
+    button(page, "Save").click()
+    expect(page.locator(".errornote")).to_be_visible()
+    assert shown_effects(page) == DIG_IN["effects"][::-1]
+    assert library() == [DIG_IN | {"name": "Twin"}]
+
+
 def test_back_does_not_revert_another_tabs_edit(page):
     open_card(page, card())
     page.get_by_label("Rarity:").select_option("UNCOMMON")
@@ -194,3 +207,13 @@ def test_only_a_changed_form_asks_before_it_is_left(page, content):
     page.locator(".select2-results__option[aria-selected=false]").last.click()
     home.click()
     assert asked == ["beforeunload"]
+
+
+def test_our_own_pages_forms_are_guarded_too(page):
+    add_cards(card())
+    page.goto("/admin/cards/release/add/")
+    page.get_by_label("Name").fill("1.0")
+    page.context.clear_cookies()
+    button(page, "Release").click()
+    expect(page.get_by_role("alert")).to_contain_text("Not saved")
+    expect(page.get_by_label("Name")).to_have_value("1.0")

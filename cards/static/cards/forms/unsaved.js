@@ -1,5 +1,6 @@
 // Keeps typed work from being lost: asks before the page is left, and checks that a save can arrive before sending it.
-// Every admin change form has this, and so has any other form with the attribute data-guard.
+// Every form that posts from an admin page's content has this, but for a list's actions and signing in.
+//   data-guard           on a form elsewhere in an admin page: guard it too.
 //   data-guard-url="x"   on the form: check by posting to x, for a check of permissions too.
 //   data-guard-notice    on an element in the form: say there that nothing was saved.
 //   data-unsaved         on the form: it came from the server with work in it that is not saved.
@@ -8,6 +9,7 @@
 import { isBusy } from "./submitting.js";
 
 const AWAY = "the server is away, or you are signed out. Sign in again in another tab, then go on here.";
+const GUARDED = "form[data-guard], #content form[method=post]:not(#changelist-form, #login-form, [target], [hx-post])";
 const CHECK_MS = 15_000;
 const guards = new Map();
 
@@ -83,7 +85,7 @@ class Guard {
   }
 }
 
-for (const form of document.querySelectorAll("form[data-guard], .change-form #content-main > form[id$=_form]")) {
+for (const form of document.querySelectorAll(GUARDED)) {
   if (form.querySelector("[name=csrfmiddlewaretoken]")) guards.set(form, new Guard(form));
 }
 addEventListener("pageshow", () => {
