@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 from django.db.models.fields.json import KT
 
-from cards.models import MODELS, Snapshot
+from cards.models import KINDS, Change, Snapshot
 
 
 def _id_changes(ruleset: str) -> QuerySet[Any]:
@@ -30,12 +30,18 @@ def renamed_since(ruleset: str, when: datetime) -> dict[str, str]:
     """The present id of each card that had another id at `when`, by that old id.
 
     Look an id up once, never again with the answer: chains are already followed, and two cards may have swapped ids.
-    Cards that are deleted now, or did not exist then, are left out.
+    Cards that are deleted now, or did not exist then, are left out. `ruleset` may name another kind of content that
+    has ids, such as "encounter".
     """
-    id_changes = _id_changes(ruleset).filter(change__created_at__gt=when).order_by("-pk")
+    # With a join or an ordering here, SQLite reads the JSON of every snapshot ever made.
+    recent = _id_changes(ruleset).filter(change__in=Change.objects.filter(created_at__gt=when)).order_by()
     # Newest first, so each card ends up with the id that it had before its earliest change.
-    ids_then = {pk: old_id for pk, old_id in dict(id_changes.values_list("card_pk", "old_id")).items() if old_id}
-    ids_now = MODELS[ruleset].objects.among(ids_then).values_list("pk", "game_id")
+    newest_first = sorted(recent.values_list("pk", "card_pk", "old_id"), reverse=True)
+    earliest = {card_pk: old_id for _, card_pk, old_id in newest_first}
+    ids_then = {pk: old_id for pk, old_id in earliest.items() if old_id}
+    kind = KINDS[ruleset]
+    assert kind.id_column
+    ids_now = kind.rows(ids_then).values_list("pk", kind.id_column)
     return {ids_then[pk]: present for pk, present in ids_now if present != ids_then[pk]}
 
 

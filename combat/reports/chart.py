@@ -36,12 +36,15 @@ class Axis:
 
 
 def present(result: Json, made: datetime | None = None) -> Json:
-    """The chart's context. Cards that were renamed after `made` are followed."""
+    """The chart's context. Cards and encounters that were renamed after `made` are followed."""
     measure, rows, ruleset = result["measure"], result["cards"], result["ruleset"]
     axis = Axis([each[end] for row in rows for each in filter(None, (row, row["fair"])) for end in ("low", "high")])
     today = Study(
         ruleset, result["games"], encounters=[each["id"] for each in result["encounters"]], release=result["release"]
     )
+    if made and not today.released_encounters:
+        renamed = renamed_since("encounter", made)
+        today = replace(today, encounters=[renamed.get(key, key) for key in today.encounters])
     saved = _cards_today(today, made)
     page = f"admin:cards_{MODELS[ruleset]._meta.model_name}_change"
     names = {each["id"]: each["name"] for each in result["encounters"]}

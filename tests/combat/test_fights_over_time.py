@@ -78,14 +78,16 @@ def test_a_card_that_took_a_deleted_cards_id_is_not_dealt_for_it(content, admin_
     assert sessions.sit(fight).setup.cards["jab"].name == "Jab"
 
 
-def test_a_report_follows_a_renamed_card(content, admin_client):
+def test_a_report_follows_a_renamed_card_and_encounter(content, admin_client):
     result = Study("battle", 2, encounters=["ditch"], cards=["strike"]).weigh(Crew(), lambda *progress: None)
     report = BalanceReport.objects.create(ruleset="battle", status="done", result=result)
     edit("strike", game_id="blow")
     add_cards(card("strike"))
+    with store.change():
+        Encounter.objects.filter(key="ditch").update(key="trench")
     page = admin_client.get(f"/admin/combat/balancereport/{report.pk}/change/").text
     assert f'/card/{Card.objects.get(game_id="blow").pk}/change/">Strike</a>' in page
-    assert not re.search("(removed|edited) since", page)
+    assert not re.search("(removed|edited) since|been removed", page)
 
 
 @pytest.fixture
