@@ -2,18 +2,22 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from cards.disk.temporary import draft_in
+from cards.library.decoding import read_path
 from cards.library.problems import Refused
 
 
 @contextmanager
-def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    """A stream whose content takes the place of `path` when the block ends well. Raises Refused if it cannot."""
+def replacing(path: Path, mode: int = 0o666, *, last_check: Callable[[], None] | None = None) -> Iterator[IO[bytes]]:
+    """A stream whose content takes the place of `path` when the block ends well. Raises Refused if it cannot.
+
+    `last_check` runs just before the rename, and raises Refused to keep the file as it is.
+    """
     try:
         target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
@@ -26,11 +30,28 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
             finished = draft.finish()
             if target.exists():
                 shutil.copymode(target, finished)
+            if last_check:
+                last_check()
             finished.replace(target)
     except OSError as error:
         raise Refused(f"cannot write {path}: {error.strerror or error}") from error
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    with replacing(path) as stream:
+def write_atomically(path: Path, data: bytes, *, last_check: Callable[[], None] | None = None) -> None:
+    with replacing(path, last_check=last_check) as stream:
         stream.write(data)
+
+
+class Seen:
+    """What a file held when it was read, so that replacing it later loses no edit made in between."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.data = self._read()
+
+    def _read(self) -> bytes:
+        return read_path(self.path) if self.path.is_file() else b""
+
+    def refuse_if_changed(self) -> None:
+        if self._read() != self.data:
+            raise Refused(f"{self.path} was changed while the export ran, so it was left as it is. Export again")

@@ -5,6 +5,7 @@ import io
 import posixpath
 import zipfile
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
@@ -13,6 +14,8 @@ from cards.assets import AssetsFolder, picture_type
 from cards.files import write_atomically
 from cards.library.problems import Problem, refuse_errors
 from cards.models import Artwork, ReleaseFile, Stored
+
+_FOREIGN = Problem("somebody else's picture is there; --force replaces it")
 
 
 def uploads_by_path(cards: Iterable[Stored]) -> dict[str, str]:
@@ -55,6 +58,19 @@ def _content(sha256: str) -> bytes:
     return bytes(Artwork.objects.get(pk=sha256).content)
 
 
+def _digest_of(path: Path) -> str | None:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+
+
+def _is_foreign(sha256: str | None) -> bool:
+    return sha256 is not None and not Artwork.objects.filter(pk=sha256).exists()
+
+
+def _refuse_if_foreign(path: Path) -> None:
+    if _is_foreign(_digest_of(path)):
+        refuse_errors([_FOREIGN.of(str(path))])
+
+
 def copies_needed(uploads: Mapping[str, str], root: Path, *, force: bool) -> dict[Path, str]:
     """The pictures that the folder lacks. Unless forced, refuses to replace one that was never uploaded here."""
     folder, needed, problems = AssetsFolder(root), {}, []
@@ -62,18 +78,19 @@ def copies_needed(uploads: Mapping[str, str], root: Path, *, force: bool) -> dic
         if not (path := folder.inside(name)):
             problems.append(Problem(f"a link on the way leads out of {root}", owner=name))
             continue
-        there = hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
-        if there and not force and not Artwork.objects.filter(pk=there).exists():
-            problems.append(Problem("somebody else's picture is there; --force replaces it", owner=str(root / name)))
+        there = _digest_of(path)
+        if not force and _is_foreign(there):
+            problems.append(_FOREIGN.of(str(root / name)))
         elif there != sha256:
             needed[path] = sha256
     refuse_errors(problems)
     return needed
 
 
-def copy_uploads(copies: Mapping[Path, str]) -> None:
+def copy_uploads(copies: Mapping[Path, str], *, force: bool = True) -> None:
+    """Unless forced, looks again just before each rename, in case somebody has put a picture there since."""
     for path, sha256 in copies.items():
-        write_atomically(path, _content(sha256))
+        write_atomically(path, _content(sha256), last_check=None if force else partial(_refuse_if_foreign, path))
 
 
 def zip_of(uploads: Mapping[str, str], files: Mapping[str, bytes]) -> bytes:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cards.files import write_atomically
+from cards.files import Seen, write_atomically
 from cards.library import Format, limits
 from cards.library.containers import is_sheet, read_file, write_file
-from cards.library.decoding import UNSURE_ENCODING, read_path
+from cards.library.decoding import UNSURE_ENCODING
 from cards.library.problems import CardLoadError, Level, Problem, Refused, refuse_errors
 from cards.library.reader import NO_CARDS, CardFile
 from cards.library.shapes import SHAPES, Shape
@@ -71,9 +71,10 @@ class Destination:
         self.path, self.export = path, export
         self.file: CardFile[Any] = CardFile(export.shape)
         self.problems: list[Problem] = []
+        self._seen: Seen | None = None
         try:
-            data = read_path(path) if path.is_file() else b""
-            if data.strip():
+            self._seen = Seen(path)
+            if (data := self._seen.data).strip():
                 self.file = read_file(path.name, data, export.shape, encoding=encoding)
                 self.problems = [problem for problem in self.file.problems(None) if problem != NO_CARDS]
         except CardLoadError as error:
@@ -107,13 +108,14 @@ class Destination:
         if notes := [problem for problem in self.extras if problem.code in _SHEET_NOTES]:
             hint = f"{name} holds more than cards, and an export would drop that. Use another name, or --force"
             raise Refused([*notes, Problem(hint)])
-        base = syncing.recall(self.path, ruleset)
+        base = syncing.find_base(self.path, ruleset)
         file = self.file
         if base and isinstance(file, SheetFile) and file.missing_columns:  # Leaving a column out is no edit to lose.
-            file = file.completed({card.id: card for card in base})
-        edits = [*syncing.foreign_edits(file.cards, base or (), self.export.cards, ordered=file.ordered)]
+            file = file.completed({card.id: card for card in base.cards})
+        was, renamed = (base.cards, base.renamed(ruleset, self.export.stored)) if base else ((), {})
+        edits = [*syncing.foreign_edits(file.cards, was, self.export.cards, ordered=file.ordered, renamed=renamed)]
         if self.file.cards and edits:
-            command = f"cards import {name}" + f" --ruleset {ruleset}" * (ruleset != "battle")
+            command = f"cards import {name}" if ruleset == "battle" else f"cards import {name} --ruleset {ruleset}"
             since = "has been edited since it was last" if base else "holds other cards, and has never been"
             bring = f"`{command} --merge`" if base else f"`{command}`"
             hint = f"{name} {since} imported or exported. Bring that in with {bring}, or overwrite it with --force"
@@ -126,6 +128,7 @@ class Destination:
         if needed:
             if not force:
                 self.guard()
-            write_atomically(self.path, self.export.content(self.path.name))
+            last_check = self._seen.refuse_if_changed if self._seen and not force else None
+            write_atomically(self.path, self.export.content(self.path.name), last_check=last_check)
         syncing.remember(self.path, self.export.shape.ruleset, self.export.cards)
         return needed

@@ -3,17 +3,18 @@
 import gzip
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from django.db.models import QuerySet
 
 from cards.library.diff import differences
+from cards.library.matching import match, reordered, reordered_in_file
 from cards.library.problems import Problem, printable
 from cards.library.shapes import SHAPES, Definition, to_json
 from cards.models import Change, SyncedFile
 
-from .importing import reordered
+from .bases import Base
 
 #: Versions that are kept of each path: for undoing imports, and for merging a download that is not the latest.
 KEPT = 10
@@ -51,23 +52,33 @@ def synced_cards(synced: SyncedFile) -> list[Definition]:
     return list(map(SHAPES[synced.ruleset].from_json, json.loads(gzip.decompress(synced.content))))
 
 
+def find_base(path: Path, ruleset: str) -> Base | None:
+    synced = _base(path, ruleset)
+    return Base(synced_cards(synced), when=synced.synced_at) if synced else None
+
+
 def foreign_edits(
-    file: Sequence[Definition], base: Sequence[Definition], ours: Sequence[Definition], *, ordered: bool
+    file: Sequence[Definition],
+    base: Sequence[Definition],
+    ours: Sequence[Definition],
+    *,
+    ordered: bool,
+    renamed: Mapping[str, str] | None = None,
 ) -> Iterator[Problem]:
-    """What was done to the file since `base` that our cards lack."""
-    theirs, old, new = ({card.id: card for card in cards} for cards in (file, base, ours))
-    for card_id in theirs | old:
-        sides = [side.get(card_id) for side in (theirs, old, new)]
-        card, was, mine = sides
-        if card in (was, mine):
+    """What was done to the file since `base` that our cards lack. `renamed` has our new ids for the base's cards."""
+    matched = match(base, ours, file, renamed or {})
+    for found in matched:
+        if found.file in (found.base, found.library):
             continue
-        if card and mine:
-            unshared = {found.field for found in differences(to_json(mine), to_json(card))}
-            edits = [str(d) for d in differences(to_json(was or mine), to_json(card)) if d.field in unshared]
-            what = edits and f"was changed in the file: {', '.join(edits)}"
+        if found.file and found.library:
+            theirs, mine, was = map(to_json, (found.file, found.library, found.base or found.library))
+            unshared = {difference.field for difference in differences(mine, theirs)}
+            edits = [str(difference) for difference in differences(was, theirs) if difference.field in unshared]
+            what = f"was changed in the file: {', '.join(edits)}" if edits else ""
         else:
-            what = "is in the file, but not among the cards to export" if card else "was removed from the file"
+            what = "is in the file, but not among the cards to export" if found.file else "was removed from the file"
         if what:
-            yield Problem(str(what), owner=f"card {card_id}")
-    if ordered and reordered([*theirs], [*old]) and reordered([*theirs], [*new]):
+            yield Problem(what, owner=f"card {found.id}")
+    our_ids_in_file = [found.library.id for found in matched if found.library and found.file]
+    if ordered and reordered_in_file(base, matched) and reordered(our_ids_in_file, [card.id for card in ours]):
         yield Problem("the cards were put in another order in the file")

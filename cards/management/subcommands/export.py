@@ -43,7 +43,7 @@ class Export(SiteCommand):
         else:
             self.write(exporting.Destination(Path(path), export, options.get("encoding")), force)
         if assets:
-            artwork.copy_uploads(copies)
+            artwork.copy_uploads(copies, force=force)
             (self.warn if path == paths.STANDARD else self.say)(f"Copied {count(len(copies), 'picture')} to {assets}.")
 
     def write(self, destination: exporting.Destination, force: bool) -> None:
