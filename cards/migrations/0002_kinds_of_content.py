@@ -1,7 +1,9 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def fill_kinds(apps, schema_editor):
+def fill_kinds(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Until now a change was to one ruleset's cards."""
     snapshots = apps.get_model("cards", "Snapshot").objects.using(schema_editor.connection.alias)
     for ruleset in ("gwent", "duel"):

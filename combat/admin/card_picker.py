@@ -25,7 +25,7 @@ class CardPicker(AutocompleteSelect):
     """Searches as one types, since a library can be too long for a menu."""
 
     def optgroups(self, name: str, value: Any, attr: Any = None) -> list[Any]:
-        known = self.choices.field.known  # type: ignore[union-attr]
+        known = self.choices.field.known
         options = [self.create_option(name, "", "", False, 0)]
         options += (self.create_option(name, pk, str(known[pk]), True, 1) for pk in value if pk in known)
         return [(None, options, 0)]

@@ -27,6 +27,7 @@ from combat.reports import chart, running
 from combat.reports.studies import Study
 
 from . import edit_trials
+from .base import RulesetFilter
 
 #: More than this is a job for the command line.
 MOST_GAMES = 100_000
@@ -64,7 +65,7 @@ class ReportForm(forms.Form):
 @admin.register(BalanceReport)
 class ReportAdmin(admin.ModelAdmin[BalanceReport]):
     list_display = ("__str__", "status", "summary", "author", "created_at")
-    list_filter = ("ruleset", "status")
+    list_filter = (RulesetFilter, "status")
     change_list_template = "admin/combat/by_ruleset.html"
 
     def get_urls(self) -> list[URLPattern]:

@@ -4,6 +4,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from django.contrib.admin.models import LogEntry
+from django.db.models import Model
 
 from cards.models import KINDS, MODELS, Edit, Kind, Snapshot, Source, Stored, SyncedFile, kind_of
 from cards.models.rows import integers
@@ -92,6 +93,6 @@ def _ids_in(pk: int, synced_at: datetime) -> frozenset[str]:
     return frozenset(card.id for synced in SyncedFile.objects.filter(pk=pk) for card in syncing.synced_cards(synced))
 
 
-def _item_of(row: object) -> tuple[str, int]:
+def _item_of(row: Model) -> tuple[str, int]:
     kind = kind_of(type(row))
     return kind.name, getattr(row, kind.parts.get(type(row), "pk"))

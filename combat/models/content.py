@@ -64,7 +64,8 @@ class Content(CheckedRow):
         document = cls.document.from_entry(entry, lambda kind, id: Reference(kind, id, pks[kind][id]))
         kind = kind_of(cls)
         [pk] = kind.write([Stored(document, pk=pks[kind.name].get(document.id, 0))])
-        return cls._default_manager.get(pk=pk)
+        row: Self = kind.rows([pk]).get()
+        return row
 
     @classmethod
     def documents(cls, rows: Sequence[Self]) -> list[Document]:

@@ -11,7 +11,7 @@ from cards.library.problems import Refused, count, listing
 from cards.library.shapes import SHAPES
 from cards.library.validation import faults
 from cards.library.values import choice_fault, number_fault
-from cards.models import MODELS, BaseCard, Card, Document, DuelCard, GwentCard, Reference
+from cards.models import MODELS, BaseCard, Card, Document, DuelCard, Effect, GwentCard, Reference
 from cards.models.base import within
 from cards.models.kinds import Surroundings
 from cards.models.rows import RULESET_CHOICES
@@ -29,7 +29,8 @@ CARD_FIELDS = {"battle": "card", "gwent": "gwent_card", "duel": "duel_card"}
 
 def _unfinished() -> Q:
     """Selects the entries whose card is a draft without effects."""
-    return Q(card__in=Card.objects.filter(draft=True).exclude(effects__in_upgrade=False))
+    with_effects = Effect.objects.filter(in_upgrade=False).values("card")
+    return Q(card__in=Card.objects.filter(draft=True).exclude(pk__in=with_effects))
 
 
 def deck_size_fault(ruleset: str, size: int) -> str | None:

@@ -11,7 +11,7 @@ from cards.library.problems import Refused, show
 from cards.library.shapes import SHAPES
 from cards.library.validation import faults
 from cards.library.values import choice_fault, id_fault, number_fault, suggest, text_fault
-from cards.models import Document, Reference
+from cards.models import Document, Reference, kind_of
 from cards.models.base import within
 from cards.models.kinds import Surroundings
 from cards.models.rows import RULESET_CHOICES
@@ -94,14 +94,17 @@ class Encounter(Content):
         """The encounter with that id or, without one, the ruleset's first. Refuses if there is none."""
         if key is None:
             ruleset = ruleset or "battle"
-            if first := cls.objects.filter(ruleset=ruleset).first():
+        rows: models.QuerySet[Self] = kind_of(cls).rows()
+        if ruleset:
+            rows = rows.filter(ruleset=ruleset)
+        kind = f"{SHAPES[ruleset].label} encounter" if ruleset else "encounter"
+        if key is None:
+            if first := rows.first():
                 return first
-            raise Refused(f"there is no {SHAPES[ruleset].label} encounter: {advice.ADD_ENCOUNTER()}")
-        rows = cls.objects.filter(ruleset=ruleset) if ruleset else cls.objects.all()
+            raise Refused(f"there is no {kind}: {advice.ADD_ENCOUNTER()}")
         if not id_fault(key) and (found := rows.filter(key=key).first()):
             return found
         keys = tuple(rows.values_list("key", flat=True))
-        kind = f"{SHAPES[ruleset].label} encounter" if ruleset else "encounter"
         raise Refused(f"there is no {kind} with the id {show(key)}. {suggest(key[:60], keys) if keys else ''}".strip())
 
     @classmethod

@@ -80,7 +80,7 @@ def test_menus_the_lobby_and_releases_then_show_no_other_game(team, admin_client
     remove(admin_client)
     run("cards", "release", "1.0")
     assert [file.ruleset for file in Release.objects.get().files.all()] == ["battle"]
-    lists = ("", "cards/card/", "combat/deck/", "combat/encounter/", "cards/change/?q=ours")
+    lists = ("", "cards/card/", "combat/deck/", "combat/encounter/", "combat/balancereport/", "cards/change/?q=ours")
     for url in (*(f"/admin/{page}" for page in lists), "/play/new/"):
         page = lxml.html.fromstring(admin_client.get(url, follow=True).text)
         for feed in page.find_class("feed"):  # History still tells what happened.

@@ -10,7 +10,7 @@ from django.urls import reverse
 from cards import store
 from cards.models import Card, Change, Snapshot
 from combat.content import export_content, import_content
-from combat.models import Deck, Encounter, Enemy
+from combat.models import Deck, DeckEntry, Encounter, Enemy
 from tests.forms import Form
 from tests.samples import add_cards, card, edit, many_cards
 
@@ -124,3 +124,9 @@ def test_an_export_of_thousands_is_imported_again(db, run, tmp_path):
     Enemy.objects.bulk_create(Enemy(key=f"e{n}", name="Rat", health=1) for n in range(2_100))
     assert run("combat", "export", "all.json").err == ""
     assert run("combat", "import", "all.json").out == "Enemies: 2,100 unchanged.\n"
+
+
+def test_an_export_that_an_import_would_refuse_says_so(content, run):
+    DeckEntry.objects.all().delete()
+    done = run("combat", "export", "-")
+    assert (done.code, "will refuse this file: decks[0].cards: needs at least one" in done.err) == (0, True)

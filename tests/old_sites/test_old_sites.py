@@ -169,3 +169,14 @@ def test_a_permission_that_the_old_version_lacked_reaches_the_roles(old_database
     assert run("setup").code == 0
     assert {group.name for group in Group.objects.filter(permissions__codename="change_deck")} == {"Designer", "Lead"}
     assert_roles_are_whole()
+
+
+def test_its_unedited_examples_can_be_removed_and_brought_back(lead, run):
+    before = run("combat", "export", "-").out
+    Form(lead, "/admin/combat/encounter/examples/delete/").confirm()
+    left = {
+        kind: [entry["id"] for entry in some] for kind, some in json.loads(run("combat", "export", "-").out).items()
+    }
+    assert left == {"enemies": ["ditch_lurker"], "decks": ["starter"], "encounters": []}
+    run("cards", "undo")
+    assert run("combat", "export", "-").out == before

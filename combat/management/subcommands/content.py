@@ -13,6 +13,7 @@ from cards.models.rows import sentence
 from cards.store.releases import release_attachment
 from cards.store.releases.rollback import plan_whole_rollback
 from combat.content import export_content, import_content, is_content_file
+from combat.content.transfer import reasons_not_to_import
 from combat.engine.battle.setup import HAND_RULES
 from combat.releases.file import FILENAME
 from combat.releases.rollback import plan_rollback
@@ -83,6 +84,9 @@ class Export(SiteCommand):
     def run(self, *args: Any, **options: Any) -> None:
         release, path = options["release"], Path(options["path"])
         data = export_content() if release is None else bytes(release_attachment(release, FILENAME).content)
+        if release is None:
+            reasons = listing(reasons_not_to_import(data), 10)
+            self.warn(*(f"warning: `combat import` will refuse this file: {reason}" for reason in reasons))
         if options["path"] == "-":
             self.send(data)
             return
