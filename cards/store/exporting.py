@@ -2,23 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from cards.disk.neighbours import dangling_ids
 from cards.files import Seen, write_atomically
 from cards.library import Format, limits
 from cards.library.containers import is_sheet, read_file, write_file
 from cards.library.decoding import UNSURE_ENCODING
-from cards.library.problems import CardLoadError, Level, Problem, Refused, refuse_errors
+from cards.library.problems import CardLoadError, Problem, Refused, refuse_errors
 from cards.library.reader import NO_CARDS, CardFile
+from cards.library.rewriting import can_edit, edit_cards, needs_mending
 from cards.library.shapes import SHAPES, Shape
 from cards.library.sheets.table import SheetFile
 from cards.models import MODELS, Library, ReleaseFile, Stored
 
 from . import syncing
 from .plan import card_problems
+from .renames import last_holders
 
-#: Codes of what a rewrite drops. Notes in a spreadsheet may exist nowhere else, so only --force drops those.
+#: Codes of what a fresh file lacks. Notes in a spreadsheet may exist nowhere else, so only --force drops those.
 _SHEET_NOTES = ("other column", "other sheet")
 _DROPPED = ("comment", "other key", *_SHEET_NOTES)
 
@@ -59,9 +63,7 @@ class Export:
         if self.frozen and not is_sheet(name):
             return self.frozen
         data = write_file(name, self.cards, self.shape, self.format)
-        if len(data) > limits.FILE_BYTES:
-            raise Refused(f"the file would be larger than the limit of {limits.FILE_BYTES >> 20} MB")
-        return data
+        return _within_limit(data)
 
 
 class Destination:
@@ -88,16 +90,42 @@ class Destination:
             return False
         same = self.file.cards == ours if self.file.ordered else set(self.file.cards) == set(ours)
         problems = self.file.problems(self.export.format) if same else []
-        return same and all(problem.level is Level.WARNING and problem.code != "backslash" for problem in problems)
+        return same and not any(map(needs_mending, problems))
 
     @property
     def extras(self) -> list[Problem]:
-        """Comments and the like, which a rewrite drops."""
+        """Comments and the like, which writing the file afresh drops."""
         return [problem for problem in self.problems if problem.code in _DROPPED]
 
     @property
     def errors(self) -> list[Problem]:
         return [problem for problem in self.problems if problem.is_error]
+
+    @cached_property
+    def can_be_edited(self) -> bool:
+        """Whether only what changed need be written. A release has its own bytes, and so cannot be fitted in."""
+        is_json = not is_sheet(self.path.name)
+        return is_json and not self.export.frozen and not self.errors and can_edit(self.file)
+
+    @cached_property
+    def ids_gone(self) -> dict[str, str | None]:
+        """The file's ids that the export lacks, each with its card's new id if it was renamed."""
+        ids = {stored.pk: stored.card.id for stored in self.export.stored}
+        staying = set(ids.values())
+        gone = [card.id for card in self.file.cards if isinstance(card.id, str) and card.id not in staying]
+        holders = last_holders(self.export.shape.ruleset) if gone else {}
+        return {old_id: ids.get(holders[old_id]) if old_id in holders else None for old_id in gone}
+
+    def neighbour_warnings(self) -> list[Problem]:
+        """Where the game's other files name an id that the export takes away."""
+        return [] if is_sheet(self.path.name) else list(dangling_ids(self.path, self.ids_gone))
+
+    def content(self, *, afresh: bool = False) -> bytes:
+        """The bytes that an export puts in the file."""
+        if afresh or not self._seen or not self.can_be_edited:
+            return self.export.content(self.path.name)
+        renamed = {old_id: new_id for old_id, new_id in self.ids_gone.items() if new_id}
+        return _within_limit(edit_cards(self._seen.data, self.file, self.export.cards, self.export.format, renamed))
 
     def guard(self) -> None:
         """Refuses if writing would lose somebody else's work."""
@@ -129,6 +157,12 @@ class Destination:
             if not force:
                 self.guard()
             last_check = self._seen.refuse_if_changed if self._seen and not force else None
-            write_atomically(self.path, self.export.content(self.path.name), last_check=last_check)
+            write_atomically(self.path, self.content(afresh=force), last_check=last_check)
         syncing.remember(self.path, self.export.shape.ruleset, self.export.cards)
         return needed
+
+
+def _within_limit(data: bytes) -> bytes:
+    if len(data) > limits.FILE_BYTES:
+        raise Refused(f"the file would be larger than the limit of {limits.FILE_BYTES >> 20} MB")
+    return data

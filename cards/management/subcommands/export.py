@@ -50,7 +50,9 @@ class Export(SiteCommand):
         cards = count(len(destination.export.stored), "card")
         self.warn_of(suffix_warnings(destination.path.name))
         if destination.write(force=force):
-            self.warn_of(destination.extras)
+            if force or not destination.can_be_edited:
+                self.warn_of(destination.extras)
+            self.warn_of(destination.neighbour_warnings())
             self.say(f"Wrote {cards} to {destination.path}.")
         else:
             self.say(f"{destination.path} already holds these {cards}.")
@@ -62,6 +64,7 @@ class Export(SiteCommand):
         if not destination.is_current:
             found = destination.errors or _differences(destination) or ["the order or the spelling differs"]
             self.say(*listing(found) if destination.path.exists() else ["the file does not exist"])
+            self.warn_of(destination.neighbour_warnings())
         self.say(*(f"picture to copy: {path}" for path in copies))
         self.warn(
             f"{destination.path} is not up to date." if not destination.is_current else "The art is not up to date."
