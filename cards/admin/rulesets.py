@@ -1,12 +1,14 @@
 """The Gwent and duel cards."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 
 from cards.library import duel
-from cards.models import DuelCard, GwentCard
+from cards.library.fields import Choice, Flag, ListOf, Number, Text
+from cards.models import BaseCard, DuelCard, GwentCard
 from cards.models.rows import choices
 
 from .cards import BaseCardAdmin
@@ -14,11 +16,32 @@ from .filters import ElementFilter, ViewFilter, WarningFilter
 from .forms import CardForm
 
 
+class DeclaredCardAdmin(BaseCardAdmin):
+    """Its form, its list's columns and its filters follow from the card's declared fields."""
+
+    #: By column: what stands for it in the list, and among the filters.
+    shown_as: Mapping[str, str] = {}
+    filtered_by: Mapping[str, type[admin.SimpleListFilter]] = {}
+
+    def __init__(self, model: type[BaseCard], admin_site: admin.AdminSite) -> None:
+        own = model.own_fields()
+        short = [each.column for each in own if not isinstance(each.field, Text | ListOf)]
+        self.card_fields = (tuple(short), *(each.column for each in own if each.column not in short))
+        listed = [each.column for each in own if not isinstance(each.field, Text)]
+        self.list_display = ("name", "game_id", *(self.shown_as.get(column, column) for column in listed), "status")
+        filtered = [each.column for each in own if isinstance(each.field, Choice | Flag | Number | ListOf)]
+        self.list_filter = (
+            ViewFilter,
+            WarningFilter,
+            *(self.filtered_by.get(name, name) for name in filtered),
+            "draft",
+        )
+        super().__init__(model, admin_site)
+
+
 @admin.register(GwentCard)
-class GwentCardAdmin(BaseCardAdmin):
-    list_display = ("name", "game_id", "type", "strength", "ability", "status")
-    list_filter = (ViewFilter, WarningFilter, "type", "ability", "strength", "draft")
-    card_fields = (("type", "strength", "ability"),)
+class GwentCardAdmin(DeclaredCardAdmin):
+    pass
 
 
 class DuelCardForm(CardForm):
@@ -39,11 +62,10 @@ class DuelCardForm(CardForm):
 
 
 @admin.register(DuelCard)
-class DuelCardAdmin(BaseCardAdmin):
+class DuelCardAdmin(DeclaredCardAdmin):
     form = DuelCardForm
-    list_display = ("name", "game_id", "level", "elements_", "status")
-    list_filter = (ViewFilter, WarningFilter, "level", ElementFilter, "draft")
-    card_fields = ("level", "elements")
+    shown_as = {"elements": "elements_"}
+    filtered_by = {"elements": ElementFilter}
 
     @admin.display(description="elements", ordering="elements")
     def elements_(self, card: DuelCard) -> str:

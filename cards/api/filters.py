@@ -9,9 +9,11 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import exceptions, pagination, serializers
 from rest_framework.request import Request
 
-from cards.library import duel, gwent, limits
+from cards.library import limits
 from cards.library.definitions import CARD_TYPES, RARITIES, TARGETS
 from cards.library.effects import EFFECTS
+from cards.library.fields import Choice, Flag, ListOf, Number
+from cards.models import BaseCard, DuelCard, GwentCard
 from cards.models.battle import RARITY_ORDER, having_effects
 from cards.models.rows import choices
 
@@ -94,19 +96,23 @@ class BattleFilter(CardFilter):
         return cards.filter(having_effects(*types))
 
 
-class GwentFilter(CardFilter):
-    type = any_of(gwent.TYPES)
-    ability = any_of(gwent.ABILITIES)
-    strength = WholeNumber()
-    strength_min = WholeNumber("strength", "gte")
-    strength_max = WholeNumber("strength", "lte")
-    ordering = Ordering("type", "strength")
+def declared_filters(model: type[BaseCard]) -> type[CardFilter]:
+    """A filter for each of the card's own fields, and an ordering by those that hold one value."""
+    declared: dict[str, filters.Filter] = {}
+    for each in model.own_fields():
+        field, column = each.field, each.column
+        if isinstance(field, Choice):
+            declared[field.key] = any_of(field.choices, field_name=column)
+        elif isinstance(field, ListOf) and field.choices:
+            declared[field.noun] = any_of(field.choices, field_name=column, lookup_expr="contains")
+        elif isinstance(field, Flag):
+            declared[field.key] = filters.BooleanFilter(column)
+        elif isinstance(field, Number):
+            for ending, lookup in (("", "exact"), ("_min", "gte"), ("_max", "lte")):
+                declared[field.key + ending] = WholeNumber(column, lookup)
+    sortable = {each.column: each.field.key for each in model.own_fields() if isinstance(each.field, Choice | Number)}
+    return type(f"{model.shape.ruleset.title()}Filter", (CardFilter,), declared | {"ordering": Ordering(**sortable)})
 
 
-class DuelFilter(CardFilter):
-    level = WholeNumber()
-    element = any_of(duel.ELEMENTS, field_name="elements", lookup_expr="contains")
-    ordering = Ordering("level")
-
-
+GwentFilter, DuelFilter = declared_filters(GwentCard), declared_filters(DuelCard)
 FILTERS = {"battle": BattleFilter, "gwent": GwentFilter, "duel": DuelFilter}

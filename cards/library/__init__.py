@@ -3,6 +3,7 @@
 from .definitions import CardDefinition, CardType, EffectDefinition, Format, Rarity, Target, UpgradeDefinition
 from .problems import CardLoadError, Problem
 from .reader import load_cards
+from .rulebook import Rulebook, load_rulebook
 from .service import CardLibrary, CardService
 from .writer import dump_cards
 
@@ -16,8 +17,10 @@ __all__ = [
     "Format",
     "Problem",
     "Rarity",
+    "Rulebook",
     "Target",
     "UpgradeDefinition",
     "dump_cards",
     "load_cards",
+    "load_rulebook",
 ]

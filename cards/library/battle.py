@@ -1,88 +1,140 @@
-"""The battle card's JSON, both ways."""
+"""The battle card's fields, under any rulebook."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
-from .definitions import CARD_TYPES, RARITIES, TARGETS, CardDefinition, EffectDefinition, Effects, UpgradeDefinition
-from .effects import effect_types
-from .problems import Level
+from . import limits
+from .definitions import INHERITED, TARGETS, CardDefinition, EffectDefinition, Format, UpgradeDefinition
+from .fields import Blank, Choice, Field, Id, Line, Nested, Number, Path, Record, Text
+from .frozen import Values
+from .problems import Level, Location, Problem
 from .repairs import Fields
-from .values import or_absent
+from .rulebook import Rulebook, Rules, rulebook_for
+from .rulebook.declarations import CARD_KEYS
+from .rulebook.declarations import EFFECT_KEYS as EFFECT_KEYS
+from .rulebook.effect_lists import ANY_EFFECT, EffectList, EffectTypes, effect_types_of, needs_extended
 
-EFFECT_KEYS = ("type", "value", "duration")
+KEYS = CARD_KEYS
 UPGRADE_KEYS = ("name", "description", "cost", "rarity", "effects")
-KEYS = (
-    "id", "name", "description", "lore", "cost", "type", "rarity", "target", "effects", "texturePath", "upgrade",
-)  # fmt: skip
-_EFFECT_TYPES = effect_types()
-#: The code of a note that matters under the base format only.
+#: The code of a note that matters only to a game that lacks the key.
 BASE_ONLY = "empty key"
 
 
+def record(rules: Rules = None, draft: bool = False) -> Record[CardDefinition]:
+    """How a card is read and checked under a rulebook. A draft may do without effects."""
+    return _record(rulebook_for(rules), draft)
+
+
+@lru_cache(maxsize=32)
+def _record(rulebook: Rulebook, draft: bool) -> Record[CardDefinition]:
+    types = effect_types_of(rulebook)
+    fields = (
+        Id("id"),
+        Line("name"),
+        Text("description"),
+        Text("lore", Blank.ABSENT, required=False, lacking=_lacking("lore", rulebook)),
+        Number("cost", least=-limits.NUMBER if rulebook.allows("negative_cost") else 0),
+        Choice("type", rulebook.types),
+        Choice("rarity", rulebook.rarities),
+        Choice("target", TARGETS),
+        EffectList("effects", types=types, may_be_empty=draft or rulebook.allows("no_effects")),
+        Path("texturePath"),
+    )
+    upgrade = _upgrade_record({field.key: field for field in fields}, rulebook)
+    return _CardRecord(
+        CardDefinition,
+        (*fields, Nested("upgrade", record=upgrade, required=False, lacking=_lacking("upgrade", rulebook))),
+        added_in="fields",
+        added=rulebook.fields,
+        rules=partial(_whole_card_problems, types),
+        schema_rules=types.target_schema(),
+    )
+
+
+def _upgrade_record(of_card: Mapping[str, Field], rulebook: Rulebook) -> Record[UpgradeDefinition]:
+    own = [Text(key, Blank.REFUSED) if key == "description" else of_card[key] for key in UPGRADE_KEYS]
+    if not rulebook.allows("partial_upgrades"):
+        return Record(UpgradeDefinition, tuple(own), added_in="fields")
+    others = [*(of_card[key] for key in INHERITED), *(field for field in rulebook.fields if not field.private)]
+    return Record(
+        UpgradeDefinition,
+        tuple(replace(field, required=False) for field in own),
+        added_in="fields",
+        added=tuple(replace(field, required=False, default=None) for field in others),
+    )
+
+
+def _lacking(part: str, rulebook: Rulebook) -> Any:
+    if rulebook.has(part):
+        return None
+    if rulebook.format == Format.BASE:
+        return needs_extended
+    return lambda: Problem(f"the rulebook goes without {part}")
+
+
+class _CardRecord(Record[CardDefinition]):
+    def read(self, fields: Fields) -> CardDefinition:
+        card = super().read(fields)
+        for key in ("lore", "upgrade"):
+            if key in fields.values and getattr(card, key) is None:
+                message = "is empty, but builds that read the base format refuse the key"
+                fields.note(key, message, Level.REPAIRED, BASE_ONLY)
+        return card
+
+
+def _whole_card_problems(types: EffectTypes, card: CardDefinition) -> Iterator[Problem]:
+    yield from _target_problems(types, card, ("effects",))
+    if isinstance(card.description, str) and not card.description.strip():
+        yield Problem("is blank, so players cannot tell what the card does", ("description",), Level.WARNING, "blank")
+    upgrade = card.upgrade
+    if isinstance(upgrade, UpgradeDefinition) and types.rulebook.has("upgrade"):
+        if upgrade.effects is not None:
+            yield from _target_problems(types, card.upgraded(), ("upgrade", "effects"))
+        elif "target" in upgrade.fields:
+            for problem in _target_problems(types, card.upgraded(), ()):
+                yield replace(problem, path=("upgrade", "target"))
+
+
+def _target_problems(types: EffectTypes, side: CardDefinition, path: Location) -> Iterator[Problem]:
+    if isinstance(side.effects, tuple) and len(side.effects) <= limits.EFFECTS:
+        for index, effect in enumerate(side.effects):
+            if problem := types.target_problem(effect, side.target):
+                yield problem.under(*path, index)
+
+
+# Writing and reading back need no rulebook, only one that leaves out what a partial upgrade lacks.
+_ANY_CARD = record(rulebook_for(Format.EXTENDED).changed(allow=("partial_upgrades",)))
+to_json, from_json = _ANY_CARD.to_json, _ANY_CARD.from_json
+
+
+def with_defaults(card: CardDefinition, rulebook: Rulebook) -> CardDefinition:
+    """An equal card on which the fields and parameters that it lacks read as their defaults."""
+    if rulebook.is_format:
+        return card
+    of_effects = effect_types_of(rulebook).records
+
+    def effects(side: Any) -> Any:
+        return side.effects and tuple(
+            replace(e, params=Values(e.params.given, of_effects[e.type].defaults)) if e.type in of_effects else e
+            for e in side.effects
+        )
+
+    upgrade = card.upgrade and replace(card.upgrade, effects=effects(card.upgrade))
+    fields = Values(card.fields.given, record(rulebook).defaults)
+    return replace(card, effects=effects(card), upgrade=upgrade, fields=fields)
+
+
 def read(fields: Fields) -> CardDefinition:
-    return CardDefinition(
-        id=fields.get("id"),
-        name=fields.get("name"),
-        description=fields.text("description"),
-        lore=_optional(fields, "lore", or_absent(fields.text("lore"))),
-        cost=fields.number("cost"),
-        type=fields.choice("type", CARD_TYPES),
-        rarity=fields.choice("rarity", RARITIES),
-        target=fields.choice("target", TARGETS),
-        effects=fields.each("effects", EFFECT_KEYS, read_effect),
-        texture_path=fields.relative_path("texturePath"),
-        upgrade=_optional(fields, "upgrade", fields.nested("upgrade", UPGRADE_KEYS, _read_upgrade)),
-    )
-
-
-def _read_upgrade(fields: Fields) -> UpgradeDefinition:
-    return UpgradeDefinition(
-        name=fields.get("name"),
-        description=fields.text("description"),
-        cost=fields.number("cost"),
-        rarity=fields.choice("rarity", RARITIES),
-        effects=fields.each("effects", EFFECT_KEYS, read_effect),
-    )
+    """A card of either released format."""
+    return record().read(fields)
 
 
 def read_effect(fields: Fields) -> EffectDefinition:
-    return EffectDefinition(fields.choice("type", _EFFECT_TYPES), fields.number("value"), fields.number("duration", 0))
+    """An effect of either released format."""
+    return ANY_EFFECT.read(fields)
 
 
-def _optional(fields: Fields, key: str, value: Any) -> Any:
-    if value is None and key in fields.values:
-        fields.note(key, "is empty, but builds that read the base format refuse the key", Level.REPAIRED, BASE_ONLY)
-    return value
-
-
-def to_json(card: CardDefinition) -> dict[str, Any]:
-    data: dict[str, Any] = {"id": card.id, "name": card.name, "description": card.description}
-    if card.lore is not None:
-        data["lore"] = card.lore
-    data.update(cost=card.cost, type=card.type, rarity=card.rarity, target=card.target)
-    data.update(effects=_effects_to_json(card.effects), texturePath=card.texture_path)
-    if upgrade := card.upgrade:
-        data["upgrade"] = {
-            "name": upgrade.name,
-            "description": upgrade.description,
-            "cost": upgrade.cost,
-            "rarity": upgrade.rarity,
-            "effects": _effects_to_json(upgrade.effects),
-        }
-    return data
-
-
-def from_json(data: Mapping[str, Any]) -> CardDefinition:
-    values = _with_effects(data)
-    values["texture_path"] = values.pop("texturePath")
-    if upgrade := values.get("upgrade"):
-        values["upgrade"] = UpgradeDefinition(**_with_effects(upgrade))
-    return CardDefinition(**values)
-
-
-def _effects_to_json(effects: Effects) -> list[dict[str, Any]]:
-    return [{"type": effect.type, "value": effect.value, "duration": effect.duration} for effect in effects]
-
-
-def _with_effects(data: Mapping[str, Any]) -> dict[str, Any]:
-    return {**data, "effects": tuple(EffectDefinition(**effect) for effect in data["effects"])}
+def write_effect(effect: EffectDefinition) -> dict[str, Any]:
+    return ANY_EFFECT.to_json(effect)

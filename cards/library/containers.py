@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from .definitions import Format
 from .problems import CardLoadError, Level, Problem
 from .progress import Track, untracked
 from .reader import CardFile, read_json
+from .rulebook import Rules
 from .shapes import D, Shape
 from .sheets import csv
-from .sheets.table import read_rows, to_rows
+from .sheets.table import columns, number_columns, read_rows, to_rows
 from .writer import dump_cards
 
 
@@ -42,27 +42,29 @@ def read_file(
     *,
     encoding: str | None = None,
     partial: bool = False,
+    rulebook: Rules = None,
 ) -> CardFile[D]:
     """`encoding` is that of a text file that is not in Unicode. A `partial` sheet may lack any column but the id."""
     if not is_sheet(name):
-        return read_json(data, shape, track, encoding)
+        return read_json(data, shape, track, encoding, rulebook=rulebook)
     notes: list[Problem] = []
+    own = columns(shape, rulebook)
     if is_workbook(name):
         from .sheets import xlsx  # openpyxl is slow to load.
 
-        rows = xlsx.read(data, notes)
+        rows = xlsx.read(data, notes, own)
     else:
-        rows = csv.read(data, notes, encoding)
-    file = read_rows(rows, shape, partial=partial)
+        rows = csv.read(data, notes, encoding, own)
+    file = read_rows(rows, shape, partial=partial, rulebook=rulebook)
     file.notes[:0] = notes
     return file
 
 
-def write_file(name: str, cards: Sequence[D], shape: Shape[D], format: Format) -> bytes:
+def write_file(name: str, cards: Sequence[D], shape: Shape[D], format: Rules) -> bytes:
     if not is_sheet(name):
         return dump_cards(cards)
     if is_workbook(name):
         from .sheets import xlsx
 
-        return xlsx.write(to_rows(cards, shape, format))
+        return xlsx.write(to_rows(cards, shape, format), number_columns(shape, format))
     return csv.write(to_rows(cards, shape, format))

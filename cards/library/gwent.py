@@ -1,15 +1,10 @@
-"""The Gwent card: its definition, rules and JSON."""
+"""The Gwent card: its definition and its fields."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from .definitions import Format
-from .presentation import presentation_faults, presentation_to_json, read_presentation
-from .problems import Problem
-from .repairs import Fields
-from .validation import faults
-from .values import choice_fault, id_fault, line_fault, number_fault
+from .fields import Choice, Id, Line, Number, Record
+from .fields.records import where
+from .presentation import PRESENTATION
 
 ROWS = ("MELEE", "RANGED", "SIEGE")
 WEATHER = "WEATHER"
@@ -17,7 +12,6 @@ TYPES = (*ROWS, WEATHER)
 UNIT_ABILITIES = ("MORALE", "BOND")
 WEATHER_ABILITIES = ("FROST", "FOG", "RAIN", "CLEAR")
 ABILITIES = (*UNIT_ABILITIES, *WEATHER_ABILITIES)
-KEYS = ("id", "name", "type", "strength", "ability", "description", "texturePath")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,28 +23,6 @@ class GwentDefinition:
     ability: str | None = None
     description: str | None = None
     texture_path: str | None = None
-
-
-def read(fields: Fields) -> GwentDefinition:
-    return GwentDefinition(
-        fields.get("id"),
-        fields.get("name"),
-        fields.choice("type", TYPES),
-        fields.number("strength"),
-        fields.choice("ability", ABILITIES),
-        *read_presentation(fields),
-    )
-
-
-def validate(card: GwentDefinition, format: Format | None = None, *, draft: bool = False) -> Iterator[Problem]:
-    yield from faults(
-        id=id_fault(card.id),
-        name=line_fault(card.name),
-        type=choice_fault(card.type, TYPES),
-        strength=number_fault(card.strength) or _strength_fault(card),
-        ability=(None if card.ability is None else choice_fault(card.ability, ABILITIES)) or _ability_fault(card),
-    )
-    yield from presentation_faults(card.description, card.texture_path)
 
 
 def _strength_fault(card: GwentDefinition) -> str | None:
@@ -67,10 +39,21 @@ def _ability_fault(card: GwentDefinition) -> str | None:
     return None
 
 
-def to_json(card: GwentDefinition) -> dict[str, Any]:
-    data = {"id": card.id, "name": card.name, "type": card.type, "strength": card.strength, "ability": card.ability}
-    return data | presentation_to_json(card.description, card.texture_path)
-
-
-def from_json(data: Mapping[str, Any]) -> GwentDefinition:
-    return GwentDefinition(*map(data.get, KEYS))  # type: ignore[arg-type]
+RECORD = Record(
+    GwentDefinition,
+    (
+        Id("id"),
+        Line("name"),
+        Choice("type", TYPES),
+        Number("strength", rule=_strength_fault),
+        Choice("ability", ABILITIES, required=False, always_written=True, rule=_ability_fault),
+        *PRESENTATION,
+    ),
+    schema_rules={
+        "if": where(type={"const": WEATHER}),
+        "then": where(strength={"const": 0}, ability=Choice("ability", WEATHER_ABILITIES).schema())
+        | {"required": ["ability"]},
+        "else": where(strength={"minimum": 1}, ability={"enum": [*UNIT_ABILITIES, None]}),
+    },
+)
+KEYS, read, validate, to_json, from_json = RECORD.keys, RECORD.read, RECORD.validate, RECORD.to_json, RECORD.from_json

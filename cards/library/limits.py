@@ -11,3 +11,12 @@ NAME = 200
 PATH = 500
 TEXT = 10_000
 NUMBER = 2**31 - 1  # The game reads numbers into a Java int, which wraps above this.
+
+# In a rulebook.
+FIELDS = 100
+EFFECT_TYPES = 500
+PARAMETERS = 16  # Of one effect type.
+CHOICES = 500  # Also the most types, rarities and statuses.
+WORDS = 50  # That the text check knows one effect type by.
+KEY = 100  # Characters in a field's key, or in the name of a type, a rarity, a choice or an effect type.
+ITEMS = 200  # In a card's list.

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic
@@ -11,10 +11,13 @@ from . import advice, limits
 from .battle import BASE_ONLY
 from .decoding import UNSURE_ENCODING, read_path
 from .definitions import CardDefinition, Format
+from .fields import Record
 from .jsonfile import parse_json
 from .problems import CardLoadError, Level, Problem, refuse_errors, show
 from .progress import Track, untracked
 from .repairs import Fields
+from .rulebook import Rulebook, Rules, rulebook_for
+from .rulebook.files import as_rulebook
 from .shapes import BATTLE, SHAPES, D, Shape
 from .validation import detect_format, place_in_list, repeated_ids, size_fault
 
@@ -39,6 +42,8 @@ class CardFile(Generic[D]):
     ordered: bool = True
     #: The ids of the cards that stay drafts, which may be unfinished.
     drafts: Collection[str] = ()
+    #: What says which keys a card may have. None for those of either released format.
+    rulebook: Rules = None
     _errors_noted: int = field(default=0, init=False, repr=False, compare=False)
 
     @cached_property
@@ -49,6 +54,10 @@ class CardFile(Generic[D]):
     def format(self) -> Format:
         return detect_format(card for card in self.cards if isinstance(card, CardDefinition))
 
+    @cached_property
+    def record(self) -> Record[D]:
+        return self.shape.record(self.rulebook)
+
     @property
     def has_empty_extended_keys(self) -> bool:
         return any(note.code == BASE_ONLY for notes in self.notes_by_entry.values() for note in notes)
@@ -56,7 +65,7 @@ class CardFile(Generic[D]):
     def add(self, raw: object, notes: list[Problem]) -> None:
         card = None
         if isinstance(raw, dict):
-            card = self.shape.read(Fields(raw, self.shape.keys, notes))
+            card = self.record.read(Fields(raw, self.record.keys, notes))
         else:
             notes.append(Problem(f"a card must be an object, got {show(raw)}"))
         if notes:
@@ -64,7 +73,7 @@ class CardFile(Generic[D]):
         self.entries.append(card)
         self._errors_noted += sum(note.is_error for note in notes)
         if self._errors_noted > limits.ERRORS:
-            refuse_errors(self.problems(None))
+            refuse_errors(self.problems(self.rulebook))
 
     def place(self, index: int) -> str:
         return place_in_list(index, getattr(self.entries[index], "id", None))
@@ -72,15 +81,17 @@ class CardFile(Generic[D]):
     def locate(self, index: int, problem: Problem) -> Problem:
         return problem.of(self.place(index))
 
-    def problems(self, format: Format | None, track: Track = untracked) -> list[Problem]:
+    def problems(self, format: Rules, track: Track = untracked) -> list[Problem]:
+        """Every problem under a rulebook, or a released format."""
+        rulebook = rulebook_for(format)
         found = [*self.notes] if self.entries else [*self.notes, NO_CARDS]
         repeats = repeated_ids((card and card.id for card in self.entries), self.place)
         errors = 0
         for index, card in enumerate(track(self.entries, "Checking")):
-            notes = [n for n in self.notes_by_entry.get(index, ()) if n.code != BASE_ONLY or format == Format.BASE]
+            notes = [n for n in self.notes_by_entry.get(index, ()) if _matters(n, rulebook)]
             unreadable = {note.path for note in notes if note.code == UNREADABLE}
             draft = card is not None and isinstance(card.id, str) and card.id in self.drafts
-            faults = self.shape.validate(card, format, draft=draft) if card else ()
+            faults = self.shape.validate(card, rulebook, draft=draft) if card else ()
             broken_rules = (problem for problem in faults if problem.path not in unreadable)
             own = [self.locate(index, p) for p in (*notes, repeats.get(index), *broken_rules) if p]
             found += own
@@ -90,23 +101,37 @@ class CardFile(Generic[D]):
         return found
 
 
+def _matters(note: Problem, rulebook: Rulebook) -> bool:
+    return note.code != BASE_ONLY or not rulebook.has(str(note.path[0]))
+
+
 def load_cards(
-    path: str | os.PathLike[str] = DEFAULT_PATH, format: Format | str | None = None
+    path: str | os.PathLike[str] = DEFAULT_PATH,
+    format: Format | str | None = None,
+    *,
+    rulebook: Rulebook | Mapping[str, Any] | str | os.PathLike[str] | None = None,
 ) -> tuple[CardDefinition, ...]:
-    """The battle cards of a file, read as `cards import` would. The format is detected unless it is given."""
-    file = read_json(read_path(path), BATTLE)
-    refuse_errors(file.problems(Format(format) if format else file.format))
+    """The battle cards of a file, read as `cards import` would.
+
+    `rulebook` is a Rulebook, its JSON, the path of its file, or the name of a built-in one. Without it, the file must
+    be in a released format, which is detected unless it is given.
+    """
+    if format and rulebook is not None:
+        raise ValueError("give a format or a rulebook, not both")
+    rules = None if rulebook is None else as_rulebook(rulebook)
+    file = read_json(read_path(path), BATTLE, rulebook=rules)
+    refuse_errors(file.problems(rules or (Format(format) if format else file.format)))
     return file.cards
 
 
 def valid_cards(name: str, read: Callable[[], CardFile[D]], warnings: list[Problem] | None = None) -> tuple[D, ...]:
-    """The cards of a file in either format. Each problem names the file, for where more than one is read.
+    """The cards of a file that its rulebook accepts. Each problem names the file, for where more than one is read.
 
     If the file's encoding is in doubt, that is added to `warnings`.
     """
     try:
         file = read()
-        refuse_errors(file.problems(None))
+        refuse_errors(file.problems(file.rulebook))
     except CardLoadError as error:
         raise CardLoadError(problem.of(f"{name} {problem.owner}".strip()) for problem in error.problems) from error
     if warnings is not None:
@@ -114,7 +139,9 @@ def valid_cards(name: str, read: Callable[[], CardFile[D]], warnings: list[Probl
     return file.cards
 
 
-def read_json(data: bytes, shape: Shape[D], track: Track = untracked, encoding: str | None = None) -> CardFile[D]:
+def read_json(
+    data: bytes, shape: Shape[D], track: Track = untracked, encoding: str | None = None, *, rulebook: Rules = None
+) -> CardFile[D]:
     document, notes = parse_json(data, encoding)
     if not isinstance(document, dict):
         raise CardLoadError(f'the file must be an object with a "cards" list, got {show(document)}')
@@ -123,28 +150,30 @@ def read_json(data: bytes, shape: Shape[D], track: Track = untracked, encoding: 
         found = "is missing" if entries is None else f"must be a list, got {show(entries)}"
         hint = f". {advice.IMPORT_COMBAT_CONTENT()}" if _COMBAT_KEYS & document.keys() else ""
         raise CardLoadError(f'the "cards" list {found}{hint}')
-    file = read_entries(entries, shape, track)
+    file = read_entries(entries, shape, track, rulebook=rulebook)
     file.notes += notes
     return file
 
 
-def read_entries(entries: Sequence[object], shape: Shape[D], track: Track = untracked) -> CardFile[D]:
+def read_entries(
+    entries: Sequence[object], shape: Shape[D], track: Track = untracked, *, rulebook: Rules = None
+) -> CardFile[D]:
     """The cards of an already parsed `cards` list."""
     if fault := size_fault(len(entries)):
         raise CardLoadError(f"the file {fault}")
-    refuse_other_ruleset((key for raw in entries[:100] if isinstance(raw, dict) for key in raw), shape)
-    file = CardFile(shape)
+    refuse_other_ruleset((key for raw in entries[:100] if isinstance(raw, dict) for key in raw), shape, rulebook)
+    file = CardFile(shape, rulebook=rulebook)
     for raw in track(entries, "Reading"):
         file.add(raw, [])
     return file
 
 
-def refuse_other_ruleset(keys: Iterable[str], expected: Shape[Any]) -> None:
+def refuse_other_ruleset(keys: Iterable[str], expected: Shape[Any], rulebook: Rules = None) -> None:
     """Refuses keys that fit another ruleset better, where one message helps more than an error on each card."""
     seen = Counter(key.casefold() for key in keys)
 
     def fit(shape: Shape[Any]) -> int:
-        return sum(seen[key.casefold()] for key in shape.keys)
+        return sum(seen[key.casefold()] for key in shape.record(rulebook).keys)
 
     best = max(SHAPES.values(), key=fit)
     if fit(best) > fit(expected):

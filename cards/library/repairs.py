@@ -6,11 +6,12 @@ Anything else is passed on untouched for validation to refuse, so each rule stan
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from . import limits
 from .jsonfile import RepeatedKeys, exact_number
-from .problems import Level, Location, Problem, show
+from .problems import LISTED, Level, Location, Problem, show
 from .values import suggest, unix_lines
 
 _NUMERAL = re.compile(r"\s*[+-]?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?\s*")
@@ -38,9 +39,8 @@ class Fields:
 
     def _read_strays(self, raw: dict[str, Any], keys: tuple[str, ...], others: Level) -> None:
         by_spelling = {key.casefold(): key for key in keys}
-        for stray in raw:
-            if stray in keys:
-                continue
+        strays = (key for key in raw if key not in keys)
+        for stray in islice(strays, LISTED + 1) if others is Level.ERROR else strays:
             key = by_spelling.get(stray.casefold())
             if key in self.values:
                 self.note(stray, f"the key appears twice in this object, also as {show(key)}", Level.ERROR)

@@ -7,6 +7,7 @@ from typing_extensions import TypeVar
 
 from .definitions import CardDefinition
 from .problems import refuse_errors
+from .rulebook import Rules
 from .shapes import Definition, validate_cards
 
 D_co = TypeVar("D_co", bound=Definition, covariant=True, default=CardDefinition)
@@ -22,11 +23,14 @@ class CardService(Protocol[D_co]):
 
 
 class CardLibrary(Generic[D_co]):
-    """A CardService in memory. Raises CardLoadError for a duplicate id, or a card that no format allows."""
+    """A CardService in memory. Raises CardLoadError for a duplicate id, or a card that the rulebook refuses.
 
-    def __init__(self, cards: Iterable[D_co]) -> None:
+    Without a rulebook, it takes the cards of either released format.
+    """
+
+    def __init__(self, cards: Iterable[D_co], rulebook: Rules = None) -> None:
         self._cards = tuple(cards)
-        refuse_errors(validate_cards(self._cards, None))
+        refuse_errors(validate_cards(self._cards, rulebook))
         self._by_id: dict[str | None, D_co] = {card.id: card for card in self._cards}
 
     def get_card(self, card_id: str | None) -> D_co | None:

@@ -2,18 +2,24 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 from . import battle, duel, gwent
-from .definitions import CardDefinition, Format
+from .definitions import CardDefinition
 from .duel import DuelDefinition
+from .fields import Record
 from .gwent import GwentDefinition
 from .problems import Problem
 from .repairs import Fields
+from .rulebook import Rules
 from .validation import place_in_list, repeated_ids, validate_card
 
 Definition = CardDefinition | GwentDefinition | DuelDefinition
 D = TypeVar("D", bound=Definition)
+
+
+def _undeclared(rules: Rules) -> NoReturn:
+    raise NotImplementedError("this shape declares no fields: make it with Shape.of")
 
 
 @dataclass(frozen=True)
@@ -24,25 +30,27 @@ class Shape(Generic[D]):
     definition: type[D]
     keys: tuple[str, ...]
     read: Callable[[Fields], D]
-    #: Called as `validate(card, format, draft=False)`. Only battle cards have formats.
+    #: Called as `validate(card, format, draft=False)`. The format may be a rulebook. Only battle cards have either.
     validate: Callable[..., Iterator[Problem]]
     to_json: Callable[[D], dict[str, Any]]
     #: The reverse of `to_json`, for data that we wrote. Anyone else's goes through `read`.
     from_json: Callable[[Mapping[str, Any]], D]
+    #: Its declared fields under a rulebook, from which all of the above follow.
+    record: Callable[[Rules], Record[D]] = _undeclared
+
+    @classmethod
+    def of(cls, ruleset: str, label: str, filename: str, record: Record[D]) -> "Shape[D]":
+        """The shape of cards whose fields are the same in every library."""
+        parts = (record.keys, record.read, record.validate, record.to_json, record.from_json)
+        return cls(ruleset, label, filename, record.definition, *parts, record=lambda rules: record)
 
 
 BATTLE = Shape(
     "battle", "battle", "cards.json", CardDefinition,
-    battle.KEYS, battle.read, validate_card, battle.to_json, battle.from_json,
+    battle.KEYS, battle.read, validate_card, battle.to_json, battle.from_json, battle.record,
 )  # fmt: skip
-GWENT = Shape(
-    "gwent", "Gwent", "gwent.json", GwentDefinition,
-    gwent.KEYS, gwent.read, gwent.validate, gwent.to_json, gwent.from_json,
-)  # fmt: skip
-DUEL = Shape(
-    "duel", "duel", "duel.json", DuelDefinition,
-    duel.KEYS, duel.read, duel.validate, duel.to_json, duel.from_json,
-)  # fmt: skip
+GWENT = Shape.of("gwent", "Gwent", "gwent.json", gwent.RECORD)
+DUEL = Shape.of("duel", "duel", "duel.json", duel.RECORD)
 
 SHAPES: dict[str, Shape[Any]] = {"battle": BATTLE, "gwent": GWENT, "duel": DUEL}
 _BY_DEFINITION = {shape.definition: shape for shape in SHAPES.values()}
@@ -57,7 +65,7 @@ def to_json(card: Definition) -> dict[str, Any]:
     return shape_of(card).to_json(card)
 
 
-def validate_cards(cards: Sequence[Definition], format: Format | None) -> Iterator[Problem]:
+def validate_cards(cards: Sequence[Definition], format: Rules) -> Iterator[Problem]:
     repeats = repeated_ids((card.id for card in cards), lambda index: f"cards[{index}]")
     for index, card in enumerate(cards):
         for problem in filter(None, (repeats.get(index), *shape_of(card).validate(card, format))):

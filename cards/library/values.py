@@ -1,19 +1,22 @@
 """Rules for single values. Each takes anything, and returns what is wrong with it or None."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
 
 from . import limits
-from .problems import show
+from .problems import listing, show
 
 T = TypeVar("T")
 REQUIRED = "is required"
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+#: Fillers and variation selectors, which Unicode files under letters and marks although they show nothing.
+_BLANK_LETTER = re.compile(r"[\u034f\u115f\u1160\u2800\u3164\ufe00-\ufe0f\uffa0]")
 _DRIVE = re.compile(r"[A-Za-z]:")
 
 
@@ -53,6 +56,35 @@ def id_fault(value: object) -> str | None:
     return None if value == str(value).strip() else f"must not start or end with whitespace, got {show(value)}"
 
 
+def invisible_fault(text: str) -> str | None:
+    if text.isascii():
+        return None
+    for position, character in enumerate(text, 1):
+        if _is_invisible(character):
+            name = unicodedata.name(character, "no name").lower()
+            return f"contains the invisible character U+{ord(character):04X} ({name}) at position {position}"
+    return None
+
+
+def appearance(text: str) -> str:
+    """Equal for texts that look the same: they differ only in invisible characters, or in how accents are encoded."""
+    if text.isascii():
+        return text
+    spaced = "".join(" " if character.isspace() else character for character in text)
+    return unicodedata.normalize("NFC", "".join(character for character in spaced if not _is_invisible(character)))
+
+
+def _is_invisible(character: str) -> bool:
+    odd_space = character.isspace() and character != " "
+    return odd_space or unicodedata.category(character) == "Cf" or bool(_BLANK_LETTER.match(character))
+
+
+def flag_fault(value: object) -> str | None:
+    if value is None:
+        return REQUIRED
+    return None if isinstance(value, bool) else f"must be true or false, got {show(value)}"
+
+
 def path_fault(value: object) -> str | None:
     if fault := line_fault(value, limits.PATH):
         return fault
@@ -87,7 +119,7 @@ def choice_fault(value: object, choices: tuple[str, ...]) -> str | None:
     if value in choices:
         return None
     if value is None or value == "":
-        return f"{REQUIRED}: one of {', '.join(choices)}"
+        return f"{REQUIRED}: one of {', '.join(listing(choices, 30))}" if choices else REQUIRED
     return f"unknown value {show(value)}. {suggest(str(value)[:60], choices)}"
 
 
@@ -98,4 +130,4 @@ def suggest(word: str, choices: tuple[str, ...]) -> str:
         return "Did you mean SKILL? A defensive card is a SKILL with BLOCK or HEAL"
     if nearest := get_close_matches(word.casefold(), by_spelling, n=1):
         return f"Did you mean {by_spelling[nearest[0]]}?"
-    return f"Use one of {', '.join(choices)}"
+    return f"Use one of {', '.join(listing(choices, 30))}" if choices else "The rulebook has none yet"

@@ -9,11 +9,12 @@ from .history import Change, Snapshot, Source
 from .kinds import KINDS, CardKind, Kind, kind_of, register
 from .library import Library, SyncedFile
 from .release import Release, ReleaseAttachment, ReleaseFile
+from .rulebook import LibraryRulebook, RulebookKind
 from .stored import Edit, Stored
 
 #: The card model of each ruleset.
 MODELS: dict[str, type[BaseCard]] = {model.shape.ruleset: model for model in (Card, GwentCard, DuelCard)}
-register(CardKind(Card, parts=(Effect, UpgradeEffect)), CardKind(GwentCard), CardKind(DuelCard))
+register(CardKind(Card, parts=(Effect, UpgradeEffect)), CardKind(GwentCard), CardKind(DuelCard), RulebookKind())
 
 __all__ = [
     "KINDS",
@@ -30,6 +31,7 @@ __all__ = [
     "GwentCard",
     "Kind",
     "Library",
+    "LibraryRulebook",
     "Reference",
     "Release",
     "ReleaseAttachment",

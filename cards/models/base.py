@@ -1,24 +1,29 @@
 """What the three card models share."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, ClassVar, Self
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q, Value
+from django.db.models.functions import Concat
 
 from cards.library import limits
 from cards.library.problems import Location, Problem
 from cards.library.shapes import Shape
+from cards.library.validation import lookalike_faults
 
 from .artwork import Artwork
+from .columns import Mapped, insert, mapped_fields
 from .library import Library
 from .rows import LibraryQuerySet, LibraryRow, Position, field_message
+from .searching import pattern_for
 from .stored import Stored
 
 _COLUMNS = {"id": "game_id", "texturePath": "texture_path"}
+_SHARED = ("game_id", "name", "description", "texture_path")
 
 
 class CardQuerySet(LibraryQuerySet["BaseCard"]):
@@ -26,12 +31,14 @@ class CardQuerySet(LibraryQuerySet["BaseCard"]):
         return self.filter(draft=False)
 
     def search(self, words: str) -> Self:
-        """Cards that hold every word. SQLite's LIKE ignores case in ASCII only, so other words go by pattern."""
+        """Cards that hold every word, in any letter case and with or without accents."""
+        if "\x00" in words:
+            return self.none()
+        parts = [part for column in self.model.searched for part in (F(column), Value("\n"))]
+        found = self.alias(all_text=Concat(*parts, output_field=models.TextField()))
         for word in set(words[: limits.NAME].split()):
-            lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
-            anywhere = Q(*((f"{column}__{lookup}", value) for column in self.model.searched), _connector=Q.OR)
-            self = self.none() if "\x00" in word else self.filter(anywhere)
-        return self
+            found = found.filter(all_text__regex=pattern_for(word))
+        return found
 
     def stored(self) -> list[Stored]:
         """Whole cards, read by one statement so that a write beside it cannot tear one."""
@@ -74,8 +81,16 @@ class BaseCard(LibraryRow):
         if errors:
             raise ValidationError(errors)
 
+    def validate_unique(self, exclude: Collection[str] | None = None) -> None:
+        super().validate_unique(exclude)
+        if "game_id" in (exclude or ()) or self.peers().filter(pk=self.pk, game_id=self.game_id).exists():
+            return
+        others = self.peers().exclude(pk=self.pk).order_by().values_list("game_id", flat=True)
+        if faults := lookalike_faults([self.game_id], others):
+            raise ValidationError({"game_id": field_message(Problem(faults[self.game_id]))})
+
     def problems(self) -> Iterator[Problem]:
-        return self.shape.validate(self.definition, Library.current().card_format, draft=self.draft)
+        return self.shape.validate(self.definition, Library.current().rulebook, draft=self.draft)
 
     @property
     def definition(self) -> Any:
@@ -98,14 +113,25 @@ class BaseCard(LibraryRow):
         return column if column in cls.columns() else None
 
     @classmethod
+    @cache
+    def mapped(cls) -> list[Mapped]:
+        """Its declared fields that have a column each."""
+        return mapped_fields(cls, cls.shape.record(None))
+
+    @classmethod
+    def own_fields(cls) -> list[Mapped]:
+        """Those of them that not every kind of card has."""
+        return [each for each in cls.mapped() if each.column not in _SHARED]
+
+    @classmethod
     def define(cls, row: Mapping[str, Any]) -> Any:
         """The definition that these column values stand for."""
-        raise NotImplementedError
+        return cls.shape.definition(**{each.field.attribute: each.value(row) for each in cls.mapped()})
 
     @classmethod
     def values_for(cls, card: Any) -> dict[str, Any]:
         """The reverse of `define`, less the columns that every model has."""
-        raise NotImplementedError
+        return {each.column: each.stored(card) for each in cls.mapped() if each.column not in _SHARED}
 
     @classmethod
     def read(cls, rows: CardQuerySet) -> Iterator[Stored]:
@@ -119,22 +145,36 @@ class BaseCard(LibraryRow):
     @classmethod
     def write(cls, cards: Sequence[Stored]) -> list[int]:
         """Inserts or replaces whole cards, and returns their primary keys. Only the store calls this."""
-        rows = [
-            cls(  # type: ignore[misc]
-                pk=stored.pk or None,
-                game_id=stored.card.id,
-                name=stored.card.name,
-                description=stored.card.description or "",
-                texture_path=stored.card.texture_path or "",
-                draft=stored.draft,
-                artwork_id=stored.artwork,
-                position=stored.position,
-                **cls.values_for(stored.card),
-            )
-            for stored in cards
-        ]
-        cls.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=cls.columns()[1:])
-        return [row.pk for row in rows]
+        return cls.write_rows(cards, [cls.row_for(stored) for stored in cards])
+
+    @classmethod
+    def row_for(cls, stored: Stored) -> dict[str, Any]:
+        """The value of each column but the primary key."""
+        card = stored.card
+        return {
+            "game_id": card.id,
+            "name": card.name,
+            "description": card.description or "",
+            "texture_path": card.texture_path or "",
+            "draft": stored.draft,
+            "artwork_id": stored.artwork,
+            "position": stored.position,
+            **cls.values_for(card),
+        }
+
+    @classmethod
+    def write_rows(cls, cards: Sequence[Stored], rows: Sequence[dict[str, Any]]) -> list[int]:
+        if not rows:
+            return []
+        columns, pairs = list(rows[0]), list(zip(cards, rows, strict=True))
+        insert(
+            cls, ["id", *columns], ([stored.pk, *row.values()] for stored, row in pairs if stored.pk), replacing=True
+        )
+        # The new keys are read back, as SQLite cannot return them before version 3.35.
+        last = cls.objects.aggregate(last=models.Max("pk"))["last"] or 0
+        insert(cls, columns, (list(row.values()) for stored, row in pairs if not stored.pk))
+        new = dict(cls.objects.filter(pk__gt=last).order_by().values_list("game_id", "pk"))
+        return [stored.pk or new[stored.card.id] for stored in cards]
 
 
 def within(column: str, least: int, most: int = limits.NUMBER) -> Q:

@@ -1,15 +1,17 @@
 """The battle card and its ordered effects."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, ClassVar
 
-from django.core.exceptions import ValidationError
-from django.db import models
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.db import connection, models
 from django.db.models import Q
 
 from cards.library import limits
+from cards.library.battle import EFFECT_KEYS
 from cards.library.definitions import (
     CARD_TYPES,
     RARITIES,
@@ -20,22 +22,63 @@ from cards.library.definitions import (
     UpgradeDefinition,
 )
 from cards.library.effects import EFFECTS, Duration
+from cards.library.frozen import NO_VALUES, Values
 from cards.library.problems import Location, Problem
 from cards.library.shapes import BATTLE
 from cards.library.validation import validate_effect
-from cards.library.values import list_fault, or_absent
+from cards.library.values import list_fault
 
 from .base import BaseCard, CardQuerySet, named, within
+from .columns import Constant, insert
 from .library import Library
 from .rows import LibraryQuerySet, LibraryRow, Position, choices, field_message, integers
 from .stored import Stored
 
-_UPGRADE_COLUMNS = ("upgrade_name", "upgrade_description", "upgrade_cost", "upgrade_rarity")
-_EFFECT_COLUMNS = ("effects__in_upgrade", "effects__type", "effects__value", "effects__duration")
-RARITY_ORDER = models.Case(*(models.When(rarity=rarity, then=rank) for rank, rarity in enumerate(RARITIES)))
+_NO_UPGRADE = {"upgrade_name": "", "upgrade_description": "", "upgrade_cost": None, "upgrade_rarity": ""}
+_EFFECT_COLUMNS = ("in_upgrade", "type", "value", "duration", "params")
+_OWN_RULES = Q(has_own_rules=True)
 
 
-class Card(BaseCard):
+def rarity_order(rarities: Sequence[str]) -> models.Case:
+    """What to sort by, for the commonest cards to come first."""
+    ranks = (models.When(rarity=rarity, then=rank) for rank, rarity in enumerate(rarities))
+    return models.Case(*ranks, default=len(rarities))
+
+
+RARITY_ORDER = rarity_order(RARITIES)
+
+
+class RuledQuerySet(LibraryQuerySet[Any]):
+    def bulk_create(self, objs: Iterable[Any], *args: Any, **kwargs: Any) -> list[Any]:
+        rows, own_rules = list(objs), Library.current().has_own_rules
+        for row in rows:
+            row.has_own_rules = own_rules
+        return super().bulk_create(rows, *args, **kwargs)
+
+
+class BattleCardQuerySet(RuledQuerySet, CardQuerySet):
+    pass
+
+
+class Ruled(LibraryRow):
+    """A row whose rules a rulebook can change."""
+
+    #: Set while the library has rules of its own. The constraints know only the released formats, and then stand aside.
+    has_own_rules = models.BooleanField(default=False, editable=False)
+
+    class Meta:
+        abstract = True
+
+    def save(self, **kwargs: Any) -> None:
+        self.has_own_rules = Library.current().has_own_rules
+        super().save(**kwargs)
+
+    def validate_constraints(self, exclude: Collection[str] | None = None) -> None:
+        self.has_own_rules = Library.current().has_own_rules
+        super().validate_constraints(exclude)
+
+
+class Card(Ruled, BaseCard):
     shape = BATTLE
     searched = (*BaseCard.searched, "lore", "upgrade_name", "upgrade_description")
     #: Set by a form that brings its own effects and checks them itself, so the saved ones do not count.
@@ -43,34 +86,40 @@ class Card(BaseCard):
 
     lore = models.TextField(blank=True, help_text="Story text, apart from the rules.")
     cost = models.IntegerField(help_text="Energy to play it.")
-    type = models.CharField(max_length=20, choices=choices(CARD_TYPES))
-    rarity = models.CharField(max_length=20, choices=choices(RARITIES))
+    type = Constant(max_length=limits.KEY, choices=choices(CARD_TYPES))
+    rarity = Constant(max_length=limits.KEY, choices=choices(RARITIES))
     target = models.CharField(max_length=20, choices=choices(TARGETS))
     upgrade_name = models.CharField("name", max_length=limits.NAME, blank=True)
     upgrade_description = models.TextField("description", blank=True)
     upgrade_cost = models.IntegerField("cost", null=True, blank=True)
-    upgrade_rarity = models.CharField("rarity", max_length=20, choices=choices(RARITIES), blank=True)
+    upgrade_rarity = Constant("rarity", max_length=limits.KEY, choices=choices(RARITIES), blank=True)
+    #: The values of the rulebook's own fields, by key.
+    fields = models.JSONField(default=dict, blank=True, editable=False)
+    #: Set for a partial upgrade, whose blank columns then stay as the card has them: what else it changes, by key.
+    #: It has `"effects": []` if the upgrade takes every effect away.
+    upgrade_fields = models.JSONField(null=True, blank=True, editable=False)
+
+    objects: ClassVar[Any] = BattleCardQuerySet.as_manager()
 
     class Meta(BaseCard.Meta):
         verbose_name = "battle card"
         constraints = [
             models.CheckConstraint(name="card_named", condition=named() & ~Q(texture_path="")),
-            models.CheckConstraint(name="card_cost", condition=within("cost", 0)),
+            models.CheckConstraint(name="card_cost", condition=_OWN_RULES | within("cost", 0)),
             models.CheckConstraint(
-                name="card_upgrade_cost", condition=Q(upgrade_cost=None) | within("upgrade_cost", 0)
+                name="card_upgrade_cost", condition=_OWN_RULES | Q(upgrade_cost=None) | within("upgrade_cost", 0)
             ),
             models.CheckConstraint(
                 name="card_choices",
-                condition=Q(
-                    type__in=CARD_TYPES, rarity__in=RARITIES, target__in=TARGETS, upgrade_rarity__in=("", *RARITIES)
-                ),
+                condition=Q(target__in=TARGETS)
+                & (_OWN_RULES | Q(type__in=CARD_TYPES, rarity__in=RARITIES, upgrade_rarity__in=("", *RARITIES))),
             ),
         ]
 
     def problems(self) -> Iterator[Problem]:
         if self.pk and not self.effects_come_from_form:
             return super().problems()
-        found = self.shape.validate(self.define(self.row()), Library.current().card_format)
+        found = self.shape.validate(self.define(self.row()), Library.current().rulebook)
         return (problem for problem in found if "effects" not in problem.path)
 
     @property
@@ -85,79 +134,112 @@ class Card(BaseCard):
 
     @classmethod
     def define(cls, row: Mapping[str, Any], effects: Effects = (), upgrade_effects: Effects = ()) -> CardDefinition:
-        upgrade = [row[column] for column in _UPGRADE_COLUMNS]
-        has_upgrade = upgrade_effects or upgrade != ["", "", None, ""]
         return CardDefinition(
-            id=row["game_id"],
-            name=row["name"],
-            description=row["description"],
-            lore=or_absent(row["lore"]),
-            cost=row["cost"],
-            type=row["type"],
-            rarity=row["rarity"],
-            target=row["target"],
+            **{each.field.attribute: each.value(row) for each in cls.mapped()},
             effects=effects,
-            texture_path=row["texture_path"],
-            upgrade=UpgradeDefinition(*upgrade, upgrade_effects) if has_upgrade else None,  # type: ignore[call-arg]
+            upgrade=_upgrade_in(row, upgrade_effects),
+            fields=_values(row.get("fields")),
         )
 
     @classmethod
     def values_for(cls, card: CardDefinition) -> dict[str, Any]:
-        values = {"cost": card.cost, "type": card.type, "rarity": card.rarity, "target": card.target}
+        values = super().values_for(card) | _NO_UPGRADE | {"fields": card.fields.to_json(), "upgrade_fields": None}
         if upgrade := card.upgrade:
-            values |= {column: getattr(upgrade, column.removeprefix("upgrade_")) for column in _UPGRADE_COLUMNS}
-        return values | {"lore": card.lore or ""}
+            given = {column: getattr(upgrade, column.removeprefix("upgrade_")) for column in _NO_UPGRADE}
+            values |= {column: value for column, value in given.items() if value is not None}
+            if upgrade.is_partial:
+                values["upgrade_fields"] = upgrade.fields.to_json() | ({"effects": []} if upgrade.effects == () else {})
+        return values
 
     @classmethod
     def read(cls, rows: CardQuerySet) -> Iterator[Stored]:
         columns = cls.columns()
         ordering = (*(rows.query.order_by or cls._meta.ordering or ()), "pk", "effects__position", "effects__pk")
-        joined = rows.order_by(*ordering).values_list(*columns, *_EFFECT_COLUMNS)
+        joined = rows.order_by(*ordering).values_list(*columns, *(f"effects__{name}" for name in _EFFECT_COLUMNS))
         for _, lines in groupby(joined, itemgetter(0)):
-            sides: tuple[list[EffectDefinition], ...] = ([], [])
+            own: list[EffectDefinition] = []
+            upgraded: list[EffectDefinition] = []
             for line in lines:
-                if line[-4] is not None:
-                    sides[line[-4]].append(EffectDefinition(*line[-3:]))
+                in_upgrade, effect_type, value, duration, params = line[len(columns) :]
+                if effect_type is not None:
+                    effect = EffectDefinition(effect_type, value, duration, _values(params))
+                    (upgraded if in_upgrade else own).append(effect)
             row = dict(zip(columns, line, strict=False))
-            yield cls.stored_from(row, cls.define(row, tuple(sides[0]), tuple(sides[1])))
+            yield cls.stored_from(row, cls.define(row, tuple(own), tuple(upgraded)))
 
     @classmethod
     def write(cls, cards: Sequence[Stored]) -> list[int]:
-        Effect.objects.filter(card__in=integers(stored.pk for stored in cards if stored.pk)).delete()
-        pks = super().write(cards)
-        Effect.objects.bulk_create(
-            Effect(card_id=pk, in_upgrade=in_upgrade, position=index, type=e.type, value=e.value, duration=e.duration)
+        own_rules = Library.current().has_own_rules
+        rows = [cls.row_for(stored) for stored in cards]
+        for row in rows:
+            row["has_own_rules"] = own_rules
+            for column in ("fields", "upgrade_fields"):
+                row[column] = _json_column(row[column])
+        pks = cls.write_rows(cards, rows)
+        with connection.cursor() as cursor:  # The ORM would load every row to send its signal.
+            saved = integers(stored.pk for stored in cards if stored.pk).sql
+            cursor.execute(f"DELETE FROM {Effect._meta.db_table} WHERE card_id IN ({saved})")
+        effects = (
+            (pk, position, own_rules, in_upgrade, e.type, e.value, e.duration, _json_column(e.params.to_json()))
             for pk, stored in zip(pks, cards, strict=True)
             for in_upgrade, owner in ((False, stored.card), (True, stored.card.upgrade))
-            for index, e in enumerate(owner.effects if owner else ())
+            if owner
+            for position, e in enumerate(owner.effects or ())
         )
+        insert(Effect, ("card_id", "position", "has_own_rules", *_EFFECT_COLUMNS), effects)
         return pks
+
+
+def _upgrade_in(row: Mapping[str, Any], effects: Effects) -> UpgradeDefinition | None:
+    columns = {column: row[column] for column in _NO_UPGRADE}
+    name, description, cost, rarity = columns.values()
+    if (others := row.get("upgrade_fields")) is None:
+        has_upgrade = effects or columns != _NO_UPGRADE
+        return UpgradeDefinition(name, description, cost, rarity, effects) if has_upgrade else None
+    changes_effects = effects or "effects" in others
+    fields = _values({key: value for key, value in others.items() if key != "effects"})
+    return UpgradeDefinition(
+        name or None, description or None, cost, rarity or None, effects if changes_effects else None, fields
+    )
+
+
+def _values(column: Mapping[str, Any] | None) -> Values:
+    return Values(column) if column else NO_VALUES
+
+
+def _json_column(data: Mapping[str, Any] | None) -> str | None:
+    if data is None:
+        return None
+    return json.dumps(data) if data else "{}"
 
 
 def _types_with(*rules: Duration) -> list[str]:
     return [name for name, kind in EFFECTS.items() if kind.duration in rules]
 
 
-class Effect(LibraryRow):
+class Effect(Ruled):
     card = models.ForeignKey(Card, models.CASCADE, related_name="effects")
     in_upgrade = models.BooleanField(default=False, editable=False)
     # Not unique within a card: that would refuse swapping two effects.
     position = Position(blank=True)
     # No default: the admin drops a new row whose values all equal their defaults.
-    type = models.CharField(max_length=20, choices=choices(EFFECTS))
+    type = Constant(max_length=limits.KEY, choices=choices(EFFECTS))
     value = models.IntegerField()
     duration = models.IntegerField(default=0, blank=True, help_text="In turns.")
+    #: The values of its type's parameters, by key.
+    params = models.JSONField(default=dict, blank=True, editable=False)
 
-    objects = LibraryQuerySet.as_manager()
+    objects: ClassVar[Any] = RuledQuerySet.as_manager()
 
     class Meta:
         ordering = ("in_upgrade", "position", "pk")
         default_permissions = ()
         constraints = [
-            models.CheckConstraint(name="effect_value", condition=within("value", 1)),
+            models.CheckConstraint(name="effect_value", condition=_OWN_RULES | within("value", 1)),
             models.CheckConstraint(
                 name="effect_duration",
-                condition=Q(type__in=_types_with(Duration.NEVER, Duration.OPTIONAL), duration=0)
+                condition=(_OWN_RULES & within("duration", 0))
+                | Q(type__in=_types_with(Duration.NEVER, Duration.OPTIONAL), duration=0)
                 | Q(within("duration", 1), type__in=_types_with(Duration.ALWAYS, Duration.OPTIONAL)),
             ),
         ]
@@ -167,20 +249,30 @@ class Effect(LibraryRow):
 
     def clean(self) -> None:
         card = getattr(self, "card", None)
-        problems = validate_effect(self.definition, Library.current().card_format, card and card.target)
-        errors = {str(problem.path[0]): field_message(problem) for problem in problems if problem.is_error}
+        problems = validate_effect(self.definition, Library.current().rulebook, card and self._target_on(card))
+        errors = {}
+        for problem in (problem for problem in problems if problem.is_error):
+            if problem.path[0] in EFFECT_KEYS:
+                errors[str(problem.path[0])] = field_message(problem)
+            else:  # A parameter has no column of its own.
+                errors[NON_FIELD_ERRORS] = str(problem)
         if card and card.pk and not card.effects_come_from_form:
             siblings = self.peers().exclude(pk=self.pk)
             if fault := list_fault([*siblings, self], "effect", limits.EFFECTS):
                 errors["card"] = field_message(Problem(fault))
-            elif self.in_upgrade and not card.upgrade_name:
+            elif self.in_upgrade and not card.upgrade_name and card.upgrade_fields is None:
                 errors["card"] = "This card has no upgrade."
         if errors:
             raise ValidationError(errors)
 
     @property
     def definition(self) -> EffectDefinition:
-        return EffectDefinition(self.type, self.value, self.duration)
+        return EffectDefinition(self.type, self.value, self.duration, _values(self.params))
+
+    def _target_on(self, card: Card) -> str:
+        """A partial upgrade may have a target of its own."""
+        changed = card.upgrade_fields if self.in_upgrade else None
+        return str((changed or {}).get("target") or card.target)
 
     def peers(self) -> models.QuerySet["Effect"]:
         return self.card.effects.filter(in_upgrade=self.in_upgrade)

@@ -1,13 +1,8 @@
-from collections.abc import Mapping
-from typing import Any
-
 from django.db import models
 from django.db.models import Q
 
 from cards.library import duel
-from cards.library.duel import DuelDefinition
 from cards.library.shapes import DUEL
-from cards.library.values import or_absent
 
 from .base import BaseCard, named, within
 
@@ -24,13 +19,3 @@ class DuelCard(BaseCard):
             models.CheckConstraint(name="duel_named", condition=named() & ~Q(elements="")),
             models.CheckConstraint(name="duel_level", condition=within("level", 1, duel.TOP_LEVEL)),
         ]
-
-    @classmethod
-    def define(cls, row: Mapping[str, Any]) -> DuelDefinition:
-        optional = (or_absent(row[column]) for column in ("description", "texture_path"))
-        elements = tuple(str(row["elements"] or "").split())
-        return DuelDefinition(row["game_id"], row["name"], row["level"], elements, *optional)
-
-    @classmethod
-    def values_for(cls, card: DuelDefinition) -> dict[str, Any]:
-        return {"level": card.level, "elements": " ".join(card.elements)}

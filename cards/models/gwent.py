@@ -1,13 +1,8 @@
-from collections.abc import Mapping
-from typing import Any
-
 from django.db import models
 from django.db.models import Q
 
 from cards.library import gwent
-from cards.library.gwent import GwentDefinition
 from cards.library.shapes import GWENT
-from cards.library.values import or_absent
 
 from .base import BaseCard, named, within
 from .rows import choices
@@ -35,12 +30,3 @@ class GwentCard(BaseCard):
                 | Q(type=gwent.WEATHER, strength=0, ability__in=gwent.WEATHER_ABILITIES),
             ),
         ]
-
-    @classmethod
-    def define(cls, row: Mapping[str, Any]) -> GwentDefinition:
-        optional = (or_absent(row[column]) for column in ("ability", "description", "texture_path"))
-        return GwentDefinition(row["game_id"], row["name"], row["type"], row["strength"], *optional)
-
-    @classmethod
-    def values_for(cls, card: GwentDefinition) -> dict[str, Any]:
-        return {"type": card.type, "strength": card.strength, "ability": card.ability or ""}

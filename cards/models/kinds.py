@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from django.db.models import Model, QuerySet
 
-from cards.library import Format, Problem
+from cards.library import Problem, Rulebook
 
 from .base import BaseCard
 from .documents import Reference
@@ -18,7 +18,7 @@ class Surroundings(Protocol):
     """The rest of the library, as the change that is being checked leaves it."""
 
     @property
-    def rules(self) -> Format: ...
+    def rules(self) -> Rulebook: ...
 
     def find(self, reference: Reference) -> Stored | None: ...
 
@@ -40,6 +40,9 @@ class Kind(ABC):
     @abstractmethod
     def read(self, rows: QuerySet[Any]) -> list[Stored]:
         """These rows, whole, in a number of queries that does not depend on how many they are."""
+
+    def prepare(self, items: Sequence[Stored]) -> None:  # noqa: B027 - most kinds have nothing to prepare
+        """Is told what it will be given to `write`, before anything of any kind is written."""
 
     @abstractmethod
     def write(self, items: Sequence[Stored]) -> list[int]:

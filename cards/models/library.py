@@ -1,16 +1,21 @@
 """The library as a whole, and the files that it exchanges cards with."""
 
+import json
 import uuid
 from collections.abc import Collection, Mapping
-from typing import Self
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, Self
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 
 from cards.library.definitions import Format
-from cards.library.problems import listing
-from cards.library.validation import NEEDS_EXTENDED, validate_card
+from cards.library.problems import Problem, listing
+from cards.library.rulebook import Rulebook, rulebook_for
+from cards.library.rulebook.effect_lists import EXTENDED_ONLY
+from cards.library.validation import validate_card
 
 from .rows import LibraryRow, choices
 from .writes import Write
@@ -26,6 +31,8 @@ class Library(LibraryRow):
         help_text="Extended adds lore, upgrades, timed healing and five effect types. "
         "Choose it only if your game builds read it: earlier builds refuse such a file.",
     )
+    #: What its rulebook adds to that format, as JSON. It has `extends` only if it builds on something else.
+    own_rules = models.JSONField(default=dict, blank=True, editable=False)
     #: Replaced by every write; it keys all that is prepared from the cards. A counter would repeat after a restore.
     token = models.UUIDField(default=uuid.uuid4, editable=False)
 
@@ -39,17 +46,29 @@ class Library(LibraryRow):
         return "Library settings"
 
     def clean(self) -> None:
-        if self.format in tuple(Format):
-            errors = [
-                str(problem.of(f"card {stored.card.id}")).replace(NEEDS_EXTENDED, "needs the extended format")
-                for stored in apps.get_model("cards.Card").objects.stored()
-                for problem in validate_card(stored.card, self.card_format, draft=stored.draft)
-                if problem.is_error
-            ]
-            if errors:
-                raise ValidationError(
-                    {"format": [f"These cards do not fit the {self.format} format:", *listing(errors)]}
-                )
+        if self.format not in tuple(Format):
+            return
+        rulebook = self.rulebook
+        if problems := rules_problems(rulebook, self.card_format):
+            raise ValidationError(
+                {"format": [f"The rulebook does not fit the {self.format} format:", *listing(problems)]}
+            )
+        errors = [
+            str(_without_advice(problem).of(f"card {stored.card.id}"))
+            for stored in apps.get_model("cards.Card").objects.stored()
+            for problem in validate_card(stored.card, rulebook, draft=stored.draft)
+            if problem.is_error
+        ]
+        if errors:
+            raise ValidationError({"format": [f"These cards do not fit the {self.format} format:", *listing(errors)]})
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return rulebook_of(self.format, self.own_rules)
+
+    @property
+    def has_own_rules(self) -> bool:
+        return bool(self.own_rules)
 
     @property
     def card_format(self) -> Format:
@@ -73,6 +92,37 @@ class Library(LibraryRow):
             cls.objects.bulk_create([cls(pk=1)], ignore_conflicts=True)
             cls.objects.update(token=token)
         return token
+
+
+def rulebook_of(format: str, own_rules: Mapping[str, Any]) -> Rulebook:
+    """The rulebook of a library with these two columns."""
+    return _parsed(str(format), json.dumps(own_rules)) if own_rules else rulebook_for(format)
+
+
+@lru_cache(maxsize=8)
+def _parsed(format: str, own_rules: str) -> Rulebook:
+    """The same object for the same text, so that all that is worked out from a rulebook is kept."""
+    return Rulebook.from_json({"extends": format} | json.loads(own_rules))
+
+
+def own_rules_of(rulebook: Rulebook) -> dict[str, Any]:
+    """The reverse of `rulebook_of`, beside `rulebook.format`."""
+    own_rules = rulebook.to_json()
+    if own_rules["extends"] == rulebook.format:
+        del own_rules["extends"]
+    return own_rules
+
+
+def rules_problems(rulebook: Rulebook, format: Format | None) -> list[Problem]:
+    """What is wrong with a rulebook, in a library that is to switch to that format."""
+    if format and rulebook.format != format:
+        return [Problem(f"is {rulebook.declared.extends}, which has no {format} format", ("extends",))]
+    return rulebook.problems()
+
+
+def _without_advice(problem: Problem) -> Problem:
+    """The advice, which stands last and in brackets, would send people to the page that they are on."""
+    return replace(problem, message=problem.message.rpartition(" (")[0]) if problem.code == EXTENDED_ONLY else problem
 
 
 class SyncedFile(models.Model):

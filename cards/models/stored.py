@@ -9,6 +9,9 @@ from cards.library.shapes import Shape, to_json
 
 from .documents import Document, Reference
 
+#: History has words of its own beside a card's keys. A game's field that has such a key goes by another there.
+_SET_APART = {key: f"{key} (field)" for key in ("draft", "artwork", "status", "picture")}
+
 
 @dataclass(frozen=True, slots=True)
 class Stored:
@@ -29,12 +32,16 @@ class Stored:
         if isinstance(self.card, Document):
             return self.card.to_json()
         extras = {"draft": self.draft, "artwork": self.artwork}
-        return to_json(self.card) | {key: value for key, value in extras.items() if value}
+        data = to_json(self.card)
+        if not data.keys().isdisjoint(_SET_APART):
+            data = {_SET_APART.get(key, key): value for key, value in data.items()}
+        return data | {key: value for key, value in extras.items() if value}
 
     @classmethod
     def from_json(cls, shape: Shape[Any], data: Mapping[str, Any], pk: int = 0, position: int = 0) -> Self:
         card = dict(data)
         draft, artwork = card.pop("draft", False), card.pop("artwork", None)
+        card |= {key: card.pop(apart) for key, apart in _SET_APART.items() if apart in card}
         return cls(shape.from_json(card), draft, artwork, pk, position)
 
 

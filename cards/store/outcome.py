@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from cards.library import Format
+from cards.library import Rulebook
 from cards.models import KINDS, Document, Edit, Reference, Stored
 
 
 class Outcome:
     """Finds whatever the edits refer to, in a few queries for each kind."""
 
-    def __init__(self, edits: Mapping[str, Sequence[Edit]], rules: Format) -> None:
+    def __init__(self, edits: Mapping[str, Sequence[Edit]], rules: Rulebook) -> None:
         self.rules = rules
         self._by_pk: dict[tuple[str, int], Stored] = {}
         self._by_id: dict[tuple[str, str], Stored] = {}

@@ -9,12 +9,15 @@ from typing import Any, Self
 
 from django.db.models import PROTECT, Model
 
-from cards.library import Format
+from cards.library import Format, Rulebook
 from cards.library.problems import Problem, count, listing, refuse_errors
+from cards.library.rulebook import Rules
 from cards.library.shapes import BATTLE
-from cards.library.validation import size_fault
+from cards.library.validation import lookalike_faults, size_fault
 from cards.models import KINDS, MODELS, Edit, Kind, Library, Stored
+from cards.models.library import rulebook_of, rules_problems
 from cards.models.rows import integers
+from cards.models.rulebook import RULEBOOK
 
 from .outcome import Outcome
 
@@ -98,7 +101,13 @@ class Plan:
         for part in self.parts:
             for verb, edits in (("added", part.added), ("changed", part.changed), ("removed", part.removed)):
                 sizes[part.kind.noun, part.kind.plural, verb] += len(edits)
-        return self._sentence([f"{count(size, *nouns)} {verb}" for (*nouns, verb), size in sizes.items() if size])
+        return self._sentence(
+            [
+                f"{noun if noun == RULEBOOK else count(size, noun, plural)} {verb}"
+                for (noun, plural, verb), size in sizes.items()
+                if size
+            ]
+        )
 
     @property
     def headline(self) -> str:
@@ -125,9 +134,14 @@ class Plan:
         return hashlib.sha256(ascii(contents).encode()).hexdigest()
 
     @property
-    def rules(self) -> Format:
+    def rulebook_edit(self) -> Edit | None:
+        return next((edit for part in self.parts if part.ruleset == RULEBOOK for edit in part.edits), None)
+
+    @property
+    def rules(self) -> Rulebook:
         """What cards are checked by once this plan is applied."""
-        return self.format or Library.current().card_format
+        library, edit = Library.current(), self.rulebook_edit
+        return rulebook_of(self.format or library.format, edit.latest.card.own_rules if edit else library.own_rules)
 
     def outcome(self) -> Outcome:
         return Outcome({part.ruleset: part.edits for part in self.parts}, self.rules)
@@ -142,12 +156,14 @@ class Plan:
 
     def check(self) -> None:
         """Refuses a plan after which an item would be invalid, an id there twice, or something in use gone."""
-        outcome = self.outcome()
+        outcome, changes_rules = self.outcome(), self.format or self.rulebook_edit
+        if changes_rules:
+            refuse_errors(problem.of(RULEBOOK) for problem in rules_problems(outcome.rules, self.format))
         problems = [problem for part in self.parts for problem in part._invalid(outcome)]
-        if self.format:
+        if changes_rules:
             problems += self._unfit_cards(outcome)
         for part in self.parts:
-            problems += (*part._taken_ids(), *self._in_use(part))
+            problems += (*part._taken_ids(), *part._lookalike_ids(), *self._in_use(part))
         refuse_errors(problems)
 
     def _invalid(self, outcome: Outcome) -> Iterator[Problem]:
@@ -164,8 +180,11 @@ class Plan:
         cards = KINDS[BATTLE.ruleset]
         edited = [edit.latest.pk for part in self.parts if part.kind is cards for edit in part.edits]
         untouched = cards.read(cards.rows().exclude(pk__in=integers([0, *edited])))
+        refusal = (
+            "cannot change the rulebook so" if self.rulebook_edit else f"cannot switch to the {self.format} format"
+        )
         for problem in card_problems(cards.name, untouched, outcome.rules):
-            yield problem.of(f"cannot switch to the {self.format} format: stored {problem.owner}")
+            yield problem.of(f"{refusal}: stored {problem.owner}")
 
     def _taken_ids(self) -> Iterator[Problem]:
         """An item that comes back from history may find that another has its id now."""
@@ -176,6 +195,19 @@ class Plan:
             for stored in (stored for stored in returning if stored.card.id in taken):
                 message = f"another {self.kind.noun} has this id now: rename that one first"
                 yield Problem(message, owner=self.kind.owner(stored))
+
+    def _lookalike_ids(self) -> Iterator[Problem]:
+        """A new id must not differ from another in invisible characters only. Those that are there already may."""
+        arriving = [e.new for e in self.edits if e.new and not (e.old and e.old.card.id == e.new.card.id)]
+        if not arriving:
+            return
+        edited = {edit.latest.pk for edit in self.edits}
+        ids = [id for id, pk in self.kind.pks_by_id().items() if pk not in edited]
+        ids += (edit.new.card.id for edit in self.edits if edit.new)
+        faults = lookalike_faults((stored.card.id for stored in arriving), ids)
+        for stored in arriving if faults else ():
+            if fault := faults.get(stored.card.id):
+                yield Problem(fault, ("id",), owner=self.kind.owner(stored))
 
     def _in_use(self, part: "Plan") -> Iterator[Problem]:
         """Users that the plan rewrites or removes do not count: `_invalid` checks what they refer to afterwards."""
@@ -188,7 +220,7 @@ class Plan:
                 yield Problem(message, owner=part.kind.owner(removed[pk]))
 
 
-def card_problems(ruleset: str, cards: Iterable[Stored], format: Format) -> Iterator[Problem]:
+def card_problems(ruleset: str, cards: Iterable[Stored], format: Rules) -> Iterator[Problem]:
     validate = MODELS[ruleset].shape.validate
     for stored in cards:
         for problem in validate(stored.card, format, draft=stored.draft):

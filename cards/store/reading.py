@@ -1,11 +1,13 @@
 """Reading the library, and keeping what is prepared from it until the next write."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import wraps
 from typing import Any, TypeVar
 from uuid import UUID
 
+from cards.library import CardDefinition
+from cards.library.battle import with_defaults
 from cards.library.groups import Rank
 from cards.library.values import id_fault
 from cards.models import MODELS, Library, Stored
@@ -77,10 +79,14 @@ class DatabaseCards:
 
     def get_card(self, card_id: str | None) -> Any:
         found = [] if id_fault(card_id) else MODELS[self.ruleset].objects.filter(game_id=card_id).stored()
-        return next((stored.card for stored in found if self._offers(stored)), None)
+        return next(self._offered(found), None)
 
     def get_all_cards(self) -> tuple[Any, ...]:
-        return tuple(stored.card for stored in all_cards(self.ruleset) if self._offers(stored))
+        return tuple(self._offered(all_cards(self.ruleset)))
 
-    def _offers(self, stored: Stored) -> bool:
-        return not stored.draft or (self.drafts and bool(getattr(stored.card, "effects", True)))
+    def _offered(self, cards: Iterable[Stored]) -> Iterator[Any]:
+        rulebook = Library.current().rulebook
+        for stored in cards:
+            is_complete = bool(getattr(stored.card, "effects", True)) or rulebook.allows("no_effects")
+            if not stored.draft or (self.drafts and is_complete):
+                yield with_defaults(stored.card, rulebook) if isinstance(stored.card, CardDefinition) else stored.card

@@ -1,6 +1,7 @@
 """The one write path: lock, write, validate and record, in one transaction."""
 
 import getpass
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from django.db.models import Model
 from cards.library.problems import printable
 from cards.library.progress import Track, untracked
 from cards.models import MODELS, Change, Edit, Library, Snapshot, Source, kind_of
+from cards.models.columns import insert
 
 from .outcome import Outcome
 from .plan import Plan
@@ -97,6 +99,8 @@ class Writer:
         if plan.format:
             self.library.format = plan.format
             Library.objects.update(format=plan.format)
+        if edit := plan.rulebook_edit:
+            self.library.own_rules = edit.latest.card.own_rules
         Library.renew_token(None if plan.format else touched)
         return change
 
@@ -139,6 +143,7 @@ def _write(plan: Plan, told: Plan, change: Change, track: Track) -> dict[str, se
     outcome, touched = plan.outcome(), defaultdict[str, set[int]](set)
     for part in plan.parts:
         touched[part.ruleset].update((edit.old.pk for edit in part.edits if edit.old), (pk for pk, _, _ in part.moves))
+        part.kind.prepare([edit.new for edit in part.edits if edit.new])
         _free_ids(part)
         _move(part)
     for part in told.parts:
@@ -180,15 +185,8 @@ def _move(plan: Plan) -> None:
 
 
 def _snapshot(change: Change, kind: str, edits: list[Edit]) -> None:
-    snapshots = (
-        Snapshot(
-            change_id=change.pk,
-            kind=kind,
-            card_pk=edit.latest.pk,
-            position=edit.latest.position,
-            before=edit.old and edit.old.to_json(),
-            after=edit.new and edit.new.to_json(),
-        )
+    rows = (
+        (change.pk, kind, edit.latest.pk, edit.latest.position, *(side and json.dumps(side) for side in edit.to_json()))
         for edit in edits
     )
-    Snapshot.objects.bulk_create(snapshots, batch_size=BATCH)
+    insert(Snapshot, ("change_id", "kind", "card_pk", "position", "before", "after"), rows)

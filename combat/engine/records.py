@@ -1,18 +1,14 @@
 """A fight as JSON: its setup with its own copy of the cards, and the scenario that replays it."""
 
-import json
-import re
 from typing import Any
 
 from cards.library import CardLibrary, Problem
 from cards.library.problems import refuse_errors
+from cards.library.readable import readable_json as readable_json
 
 from .controller import Fight
 from .protocol import Game, Json, Ruleset, S
 from .reading import Source
-
-_STRING = r'"(?:[^"\\]|\\.)*+"'
-_FLAT = re.compile(rf'{_STRING}|([\[{{](?:{_STRING}|[^"\[\]{{}}])*+[\]}}])')
 
 
 def dump_setup(ruleset: Ruleset[S], setup: S) -> Json:
@@ -53,13 +49,3 @@ def _shared(view: Any, state: Any) -> Any:
     if isinstance(view, list) and isinstance(state, list):
         return [_shared(*pair) for pair in zip(view, state, strict=True)]
     return view
-
-
-def readable_json(data: Json) -> bytes:
-    """Indented, with each innermost list or object on one line: one action, move or deck entry to a line."""
-    text = json.dumps(data, indent=2, ensure_ascii=False)
-
-    def fold(found: re.Match[str]) -> str:
-        return json.dumps(json.loads(found[1]), ensure_ascii=False) if found[1] else found[0]
-
-    return f"{_FLAT.sub(fold, text)}\n".encode()

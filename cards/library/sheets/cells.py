@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..fields import Unreadable as Unreadable
+
 Row = Sequence[object]
-
-
-class Unreadable(ValueError):
-    """A cell that holds no usable value. Containers put one in the cell's place."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -41,14 +41,15 @@ def write(rows: Iterable[Row]) -> bytes:
     return out.getvalue().encode("utf-8-sig")  # Without the mark, Excel reads accents as Windows-1252.
 
 
-def read(data: bytes, notes: list[Problem], encoding: str | None = None) -> Iterator[Row]:
+def read(data: bytes, notes: list[Problem], encoding: str | None = None, own: Collection[str] = ()) -> Iterator[Row]:
+    """`own` are the names of the library's columns, by which the header is found."""
     text, decoding_notes = decode(data, encoding)
     # The game never reads a spreadsheet, so all that matters is whether we read it right.
     notes += (replace(note, level=Level.WARNING) for note in decoding_notes if note.code == UNSURE_ENCODING)
     if not text.strip():
         raise CardLoadError("the file is empty")
-    headers = {delimiter: _header(text, delimiter) for delimiter in ",;\t|"}
-    delimiter = max(headers, key=lambda candidate: heading_count(headers[candidate]))
+    headers = {delimiter: _header(text, delimiter, own) for delimiter in ",;\t|"}
+    delimiter = max(headers, key=lambda candidate: heading_count(headers[candidate], own))
     number_columns = [index for name, index in known_headings(headers[delimiter]).items() if name in NUMBERS]
     for number, (row, lines) in enumerate(_records(text, delimiter), 1):
         # A program that quotes all text, as `write` does, leaves no quotation mark astray.
@@ -65,9 +66,10 @@ def _value(cell: str) -> object:
     return cell
 
 
-def _header(text: str, delimiter: str) -> list[str]:
+def _header(text: str, delimiter: str, own: Collection[str]) -> list[str]:
     start = io.StringIO(text[: csv.field_size_limit()], newline="")
-    return max(islice(csv.reader(start, delimiter=delimiter, skipinitialspace=True), HEADER_WITHIN), key=heading_count)
+    top = islice(csv.reader(start, delimiter=delimiter, skipinitialspace=True), HEADER_WITHIN)
+    return max(top, key=lambda row: heading_count(row, own))
 
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[list[str], list[str]]]:

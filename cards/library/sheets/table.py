@@ -1,64 +1,80 @@
 """Between cards and rows of cells."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import Any
 
 from .. import advice, limits
-from ..battle import UPGRADE_KEYS
 from ..definitions import Format
-from ..diff import flatten
-from ..jsonfile import exact_number
-from ..problems import CardLoadError, Level, Problem, refuse_errors, shorten, show
+from ..fields import Column, Number, Text
+from ..problems import CardLoadError, Level, Problem, refuse_errors, show
 from ..reader import UNREADABLE, CardFile, refuse_other_ruleset
-from ..shapes import BATTLE, SHAPES, D, Definition, Shape, to_json
+from ..rulebook import Rules
+from ..shapes import SHAPES, D, Definition, Shape, to_json
 from ..values import id_fault
 from .cells import Row as Row
 from .cells import Unreadable as Unreadable
 from .cells import filled, is_blank, letters, shown
 
 HEADER_WITHIN = 50
+_ABSENT: Any = object()
 
-NUMBERS = ("cost", "upgrade.cost", "strength", "level")
-_VERBATIM = ("id", "name", "description", "lore", "texturePath", "upgrade.name", "upgrade.description")
-_NUMERAL = r"[+-]?[0-9]+(?:[.,][0-9]+)?"
-_EFFECT = re.compile(rf"([^\W\d]+(?: [^\W\d]+)?) ?({_NUMERAL})(?: for ({_NUMERAL})(?: turns?)?)?", re.IGNORECASE)
 _QUIET = ("spelling", "number", "empty key")  # Ordinary in a spreadsheet, and the game never sees one.
+#: A cell may spell a list or JSON in more characters than a text may have.
+_LONGEST_CELL = 10 * limits.TEXT
 
 
-def columns(shape: Shape[Any], format: Format = Format.EXTENDED) -> list[str]:
-    names = [key for key in shape.keys if key != "upgrade"]
-    if shape is not BATTLE:
-        return names
-    if format == Format.BASE:
-        return [name for name in names if name != "lore"]
-    return [*names, *(f"upgrade.{key}" for key in UPGRADE_KEYS)]
+def columns(shape: Shape[Any], format: Rules = Format.EXTENDED) -> list[str]:
+    """The headings of an export."""
+    return [column.name for column in shape.record(format).columns()]
 
 
-def to_rows(cards: Iterable[Definition], shape: Shape[Any], format: Format) -> Iterator[Row]:
-    header = columns(shape, format)
-    yield header
-    for card in cards:
-        yield list(map(flatten(to_json(card)).get, header))
+def number_columns(shape: Shape[Any], format: Rules = None) -> list[str]:
+    return [column.name for column in shape.record(format).columns() if isinstance(column.field, Number)]
+
+
+NUMBERS = tuple(name for shape in SHAPES.values() for name in number_columns(shape))
+
+
+def to_rows(cards: Iterable[Definition], shape: Shape[Any], format: Rules) -> Iterator[Row]:
+    written = shape.record(format).columns()
+    yield [column.name for column in written]
+    for data in map(to_json, cards):
+        yield [column.cell(data) for column in written]
 
 
 def _plain(heading: object) -> str:
-    return re.sub(r"[\W_]", "", str(heading or "")[:100]).casefold()
+    return re.sub(r"[\W_]", "", str(heading or "")[:200]).casefold()
 
 
-_HEADINGS = {_plain(name): name for shape in SHAPES.values() for name in columns(shape)}
+class _Headings:
+    """Tells which column a heading means: the one of that very name, or else the first whose letters it has."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        self.names = set(names)
+        self.by_letters = {_plain(name): name for name in reversed(list(names)) if _plain(name)}
+
+    def find(self, heading: object) -> str | None:
+        return str(heading) if heading in self.names else self.by_letters.get(_plain(heading))
 
 
-def known_headings(row: Row) -> dict[str, int]:
-    """The index of each cell that names a column of any ruleset, by that column's name."""
-    return {name: index for index, cell in filled(row).items() if (name := _HEADINGS.get(_plain(cell)))}
+@lru_cache(maxsize=8)
+def _any_headings(own: tuple[str, ...]) -> _Headings:
+    return _Headings([*own, *(name for shape in SHAPES.values() for name in columns(shape))])
 
 
-def heading_count(row: Row) -> int:
-    return len(known_headings(row))
+def known_headings(row: Row, own: Collection[str] = ()) -> dict[str, int]:
+    """The index of each cell that names one of the `own` columns or one of any ruleset, by that column's name."""
+    headings = _any_headings(tuple(own))
+    return {name: index for index, cell in filled(row).items() if (name := headings.find(cell))}
+
+
+def heading_count(row: Row, own: Collection[str] = ()) -> int:
+    return len(known_headings(row, own))
 
 
 @dataclass
@@ -69,6 +85,15 @@ class SheetFile(CardFile[D]):
     rows: list[Mapping[str, object]] = field(default_factory=list)
     #: The index of each column that is read, by its name.
     header: dict[str, int] = field(default_factory=dict)
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        """Those that are read, by name. What the game lacks is among them, in order to say so."""
+        return {column.name: column for column in self.record.columns(lacking_too=True)}
+
+    @property
+    def required_columns(self) -> list[str]:
+        return [name for name, column in self.columns.items() if column.field.required and len(column.path) == 1]
 
     def place(self, index: int) -> str:
         card_id = getattr(self.entries[index], "id", None)
@@ -89,20 +114,19 @@ class SheetFile(CardFile[D]):
 
     @property
     def missing_columns(self) -> list[str]:
-        return [name for name in columns(self.shape) if name not in self.header]
+        return [name for name in self.columns if name not in self.header]
 
     def add_row(self, number: int, cells: Mapping[str, object], onto: Definition | None = None) -> None:
         """Adds the card that these cells make, by themselves or laid over the card `onto`."""
         card = to_json(onto) if onto else {}
         notes: list[Problem] = []
         for name, cell in cells.items():
-            path, value = tuple(name.split(".")), None
+            column, value = self.columns[name], _ABSENT
             try:
-                if not is_blank(cell) or name == "description":
-                    value = _value(name, cell)
+                value = _value(column, cell)
             except Unreadable as error:
-                notes.append(Problem(str(error), path, code=UNREADABLE))
-            _put(card, path, value)
+                notes.append(Problem(str(error), column.path, code=UNREADABLE))
+            _put(card, column.path, value)
         self.rows.append(cells)
         self.row_numbers.append(number)
         self.add(card, notes)
@@ -110,8 +134,8 @@ class SheetFile(CardFile[D]):
 
     def completed(self, known: Mapping[str, Definition]) -> "SheetFile[D]":
         """This sheet, with each missing column taken from the known card that has the row's id."""
-        whole = SheetFile(self.shape, notes=[*self.notes], header=self.header)
-        lacking = [name for name in _required_columns(self.shape) if name not in self.header]
+        whole = SheetFile(self.shape, notes=[*self.notes], header=self.header, rulebook=self.rulebook)
+        lacking = [name for name in self.required_columns if name not in self.header]
         for number, cells, card in zip(self.row_numbers, self.rows, self.cards, strict=True):
             if lacking and card.id not in known:
                 message = f"no card has the id {show(card.id)}, and a new card needs the columns {', '.join(lacking)}"
@@ -126,15 +150,15 @@ class SheetFile(CardFile[D]):
         return whole
 
 
-def read_rows(rows: Iterable[Row], shape: Shape[D], *, partial: bool = False) -> SheetFile[D]:
+def read_rows(rows: Iterable[Row], shape: Shape[D], *, partial: bool = False, rulebook: Rules = None) -> SheetFile[D]:
     """A `partial` sheet needs no column but the id, and its cards are whole only once it is `completed`."""
-    numbered = enumerate(rows, 1)
+    file, numbered = SheetFile(shape, rulebook=rulebook), enumerate(rows, 1)
     top = list(islice(numbered, HEADER_WITHIN))
-    header_number, headings = max(top, key=lambda numbered_row: heading_count(numbered_row[1]), default=(0, ()))
-    if heading_count(headings) < 2:
-        needed = "id and a column to change" if partial else ", ".join(columns(shape, Format.BASE))
+    header_number, headings = max(top, key=lambda row: heading_count(row[1], file.columns), default=(0, ()))
+    if heading_count(headings, file.columns) < 2:
+        needed = "id and a column to change" if partial else ", ".join(file.required_columns)
         raise CardLoadError(f"no header in the first {HEADER_WITHIN} rows: it must name {needed}")
-    file, named = SheetFile(shape), filled(headings)
+    named = filled(headings)
     _read_header(file, header_number, named, partial=partial)
     for number, row in chain(top[header_number:], numbered):
         if not (row and (cells := filled(row))):
@@ -150,31 +174,26 @@ def read_rows(rows: Iterable[Row], shape: Shape[D], *, partial: bool = False) ->
     return file
 
 
-def _required_columns(shape: Shape[Any]) -> list[str]:
-    optional = () if shape is BATTLE else ("ability", "description", "texturePath")
-    return [name for name in columns(shape, Format.BASE) if name not in optional]
-
-
 def _read_header(file: SheetFile[Any], number: int, headings: Mapping[int, object], *, partial: bool) -> None:
-    refuse_other_ruleset((_HEADINGS.get(_plain(heading), "") for heading in headings.values()), file.shape)
-    known = {_plain(name): name for name in columns(file.shape)}
+    any_ruleset, known = _any_headings(tuple(file.columns)), _Headings(file.columns)
+    refuse_other_ruleset((any_ruleset.find(heading) or "" for heading in headings.values()), file.shape, file.rulebook)
     for index, heading in headings.items():
-        name, place = known.get(_plain(heading)), f"row {number}, column {letters(index)}"
+        name, place = known.find(heading), f"row {number}, column {letters(index)}"
         if name in file.header:
             file.notes.append(Problem(f"{name} is already column {letters(file.header[name])}", owner=place))
         elif name:
             file.header[name] = index
         elif isinstance(heading, Unreadable):
             file.notes.append(Problem(str(heading), owner=place))
-        elif nearest := get_close_matches(_plain(heading), known, n=1, cutoff=0.7):
+        elif nearest := get_close_matches(_plain(heading), known.by_letters, n=1, cutoff=0.7):
             file.notes.append(
-                Problem(f"unknown column {show(heading)}. Did you mean {known[nearest[0]]}?", owner=place)
+                Problem(f"unknown column {show(heading)}. Did you mean {known.by_letters[nearest[0]]}?", owner=place)
             )
         else:
             file.notes.append(
                 Problem(f"the column {show(heading)} is ignored", (), Level.WARNING, "other column", place)
             )
-    missing = [name for name in (["id"] if partial else _required_columns(file.shape)) if name not in file.header]
+    missing = [name for name in (["id"] if partial else file.required_columns) if name not in file.header]
     for name in missing:
         hint = f". {advice.UPDATE_COLUMNS()}" if name == missing[-1] and "id" in file.header else ""
         file.notes.append(Problem(f"the column {name} is missing{hint}", owner=f"row {number}"))
@@ -182,42 +201,25 @@ def _read_header(file: SheetFile[Any], number: int, headings: Mapping[int, objec
 
 
 def _put(card: dict[str, Any], path: Sequence[str], value: object) -> None:
-    """Sets a value in a card's JSON. None removes it, and with it an object that has nothing else."""
+    """Sets a value in a card's JSON. An absent one is removed, and with it an object that has nothing else."""
     key, *rest = path
     if rest:
         inner = card.get(key) or {}
         _put(inner, rest, value)
-        value = inner or None
-    if value is None:
+        value = inner or _ABSENT
+    if value is _ABSENT:
         card.pop(key, None)
     else:
         card[key] = value
 
 
-def _value(name: str, cell: object) -> object:
+def _value(column: Column, cell: object) -> object:
     if isinstance(cell, Unreadable):
         raise cell
     text = "" if cell is None else str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
-    if name in _VERBATIM:
-        return text
-    if len(text) > limits.TEXT:
+    if is_blank(cell):
+        stays_blank = isinstance(column.field, Text) and column.field.required and len(column.path) == 1
+        return text if stays_blank else _ABSENT
+    if len(text) > _LONGEST_CELL:
         raise Unreadable(f"has {len(text):,} characters, and the limit is {limits.TEXT:,}")
-    if name in NUMBERS:
-        return _number(text.strip())
-    if name == "elements":
-        return re.findall(r"[^\s;,/+|]+", text)
-    if name.endswith("effects"):
-        return [_effect(" ".join(part.split())) for part in re.split(r"[;\n]|,(?![0-9])", text) if part.strip()]
-    return text
-
-
-def _number(text: str) -> object:
-    if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", text):
-        raise Unreadable(f"{text} could be a decimal or have a thousands separator: write the number without one")
-    return exact_number(text.replace(",", ".")) if re.fullmatch(_NUMERAL, text) else text
-
-
-def _effect(text: str) -> dict[str, object]:
-    if not (found := _EFFECT.fullmatch(text)):
-        raise Unreadable(f'cannot read "{shorten(text)}": write effects like DAMAGE 4; POISON 3 for 3')
-    return {"type": found[1], "value": _number(found[2]), "duration": _number(found[3] or "0")}
+    return column.value(text)

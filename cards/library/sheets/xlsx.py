@@ -1,7 +1,7 @@
 """Rows as an Excel workbook."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import takewhile
 from typing import Any
 
@@ -20,7 +20,7 @@ _CELL_CHARACTERS = 32_767
 _WIDTHS = {"description": 60, "lore": 60, "effects": 36, "texturePath": 36, "id": 22, "name": 24}
 
 
-def write(rows: Iterable[Row]) -> bytes:
+def write(rows: Iterable[Row], numbers: Collection[str] = NUMBERS) -> bytes:
     header, *cards = ([escape(value) if isinstance(value, str) else value for value in row] for row in rows)
     _refuse_long_cells(header, cards)
     book = Workbook(write_only=True)
@@ -28,7 +28,7 @@ def write(rows: Iterable[Row]) -> bytes:
     for index, name in enumerate(header):
         column = sheet.column_dimensions[letters(index)]
         column.width = _WIDTHS.get(str(name).removeprefix("upgrade."), 16)
-        if name not in NUMBERS:
+        if name not in numbers:
             column.number_format = _TEXT  # So that 0042, typed into a new row, stays 0042.
     sheet.freeze_panes = "B2"
     sheet.append([_cell(sheet, name, font=Font(bold=True)) for name in header])
@@ -67,12 +67,15 @@ def _cell(sheet: Any, value: Any, **style: object) -> Any:
     return cell
 
 
-def read(data: bytes, notes: list[Problem]) -> Iterator[Row]:
-    """The rows of the sheet that has the cards' header. Each other sheet that holds anything gets a note."""
+def read(data: bytes, notes: list[Problem], own: Collection[str] = ()) -> Iterator[Row]:
+    """The rows of the sheet that has the cards' header. Each other sheet that holds anything gets a note.
+
+    `own` are the names of the library's columns, by which the header is found.
+    """
     try:
-        headers = {sheet: _header(sheet) for sheet in open_sheets(data)}
-        most = max(map(heading_count, headers.values()))
-        best = [sheet for sheet, header in headers.items() if heading_count(header) == most]
+        headers = {sheet: _header(sheet, own) for sheet in open_sheets(data)}
+        most = max(heading_count(header, own) for header in headers.values())
+        best = [sheet for sheet, header in headers.items() if heading_count(header, own) == most]
         if len(best) > 1 and most > 1:
             raise CardLoadError(f"the sheets {' and '.join(sheet.title for sheet in best)} all hold cards: keep one")
         notes += (
@@ -80,7 +83,7 @@ def read(data: bytes, notes: list[Problem]) -> Iterator[Row]:
             for sheet in headers
             if sheet is not best[0] and any(sheet.rows())
         )
-        rows = best[0].whole(known_headings(headers[best[0]]).values())
+        rows = best[0].whole(known_headings(headers[best[0]], own).values())
     except CardLoadError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file, and raises nearly any.
@@ -92,6 +95,6 @@ def read(data: bytes, notes: list[Problem]) -> Iterator[Row]:
         yield SparseRow(rows[number]) if number in rows else ()
 
 
-def _header(sheet: Sheet) -> Row:
+def _header(sheet: Sheet, own: Collection[str]) -> Row:
     top = takewhile(lambda row: row[0] <= HEADER_WITHIN, sheet.rows())
-    return max((SparseRow(cells) for _, cells in top), key=heading_count, default=SparseRow({}))
+    return max((SparseRow(cells) for _, cells in top), key=lambda row: heading_count(row, own), default=SparseRow({}))

@@ -1,10 +1,10 @@
 """A battle's `start` and `setup` in a scenario file. The content file shares the enemy and the rules."""
 
 from collections import Counter
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from cards.library import limits
-from cards.library.battle import EFFECT_KEYS, read_effect
+from cards.library.battle import EFFECT_KEYS, read_effect, write_effect
 from cards.library.problems import show
 from cards.library.validation import validate_effect
 
@@ -56,7 +56,7 @@ def _read_move(entry: Checked) -> Move:
 
 def write_enemy(enemy: EnemyDefinition) -> Json:
     weights = enemy.order == WEIGHTED or any(move.weight != 1 for move in enemy.moves)
-    moves = [asdict(move.effect) | ({"weight": move.weight} if weights else {}) for move in enemy.moves]
+    moves = [write_effect(move.effect) | ({"weight": move.weight} if weights else {}) for move in enemy.moves]
     data = {"name": enemy.name, "health": enemy.health, "armour": enemy.armour, "order": enemy.order, "moves": moves}
     return data | ({"approximate": True} if enemy.approximate else {})
 

@@ -1,7 +1,8 @@
 """A battle as JSON, for its player."""
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING
+
+from cards.library.battle import write_effect
 
 from ..protocol import Json
 from .forecast import forecast_card, forecast_enemies
@@ -22,7 +23,7 @@ def view(battle: "Battle") -> Json:
     enemies = []
     for fighter, definition, move in zip(battle.enemies, battle.setup.enemies, battle.moves(), strict=True):
         enemy = {key: value for key, value in fighter.to_json().items() if key not in ("energy", "max_energy")}
-        enemies.append(enemy | {"intent": asdict(move) if move else None, "approximate": definition.approximate})
+        enemies.append(enemy | {"intent": write_effect(move) if move else None, "approximate": definition.approximate})
     return {
         "result": battle.result,
         "round": battle.round,

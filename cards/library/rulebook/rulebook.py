@@ -1,0 +1,211 @@
+"""A rulebook as it is used: its declarations laid over those of the built-in one that it extends."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any, TypeVar
+
+from ..definitions import CardDefinition, EffectDefinition, Format
+from ..fields import Field
+from ..problems import Problem, show
+from ..values import suggest
+from .declarations import RULEBOOK, Declarations, FieldDeclaration
+from .kinds import EffectKind, field_for, kind_for
+
+T = TypeVar("T")
+#: The built-in parts of a card that `without` can drop.
+OPTIONAL_PARTS = ("lore", "upgrade")
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    """What a game knows. `read_rulebook` makes one from a file, and `problems` checks one that was made in code."""
+
+    #: What its own file says.
+    declared: Declarations
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.declared)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rulebook, (self.declared,)  # Without what it has cached: a hash holds in one process only.
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Rulebook":
+        """The reverse of `to_json`, for data that we wrote."""
+        return cls(RULEBOOK.from_json(data))
+
+    def to_json(self) -> dict[str, Any]:
+        return RULEBOOK.to_json(self.declared)
+
+    def changed(self, **declarations: Any) -> "Rulebook":
+        """A rulebook with these parts of its own declarations replaced."""
+        return Rulebook(replace(self.declared, **declarations))
+
+    @cached_property
+    def inherited(self) -> Declarations:
+        """All that the built-in rulebook under this one declares."""
+        return built_in(self.declared.extends).whole if self.declared.extends else Declarations(None)
+
+    @cached_property
+    def whole(self) -> Declarations:
+        """Its own declarations together with those that it inherits, less what `without` drops."""
+        own, inherited = self.declared, self.inherited
+
+        def merged(old: Iterable[T], new: Iterable[T], name: Callable[[T], str] = str) -> tuple[T, ...]:
+            kept = {name(item): item for item in old if name(item) not in own.without}
+            return tuple((kept | {name(item): item for item in new}).values())
+
+        return Declarations(
+            extends=None,
+            without=tuple(part for part in OPTIONAL_PARTS if part in (*inherited.without, *own.without)),
+            allow=merged(inherited.allow, own.allow),
+            types=_in_order(merged(inherited.types, ()), own.types),
+            rarities=_in_order(merged(inherited.rarities, ()), own.rarities),
+            fields=merged(inherited.fields, own.fields, lambda field: field.key),
+            effects=merged(inherited.effects, own.effects, lambda effect: effect.type),
+            statuses=merged(inherited.statuses, own.statuses, lambda status: status.id),
+        )
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return self.whole.types
+
+    @property
+    def rarities(self) -> tuple[str, ...]:
+        return self.whole.rarities
+
+    @cached_property
+    def statuses(self) -> tuple[str, ...]:
+        return tuple(status.id for status in self.whole.statuses)
+
+    @cached_property
+    def fields(self) -> tuple[Field, ...]:
+        """The fields that it adds to a card."""
+        return tuple(field_for(declared, self.statuses) for declared in self.whole.fields)
+
+    @cached_property
+    def effects(self) -> Mapping[str, EffectKind]:
+        return {declared.type: kind_for(declared, self.statuses) for declared in self.whole.effects}
+
+    def allows(self, allowance: str) -> bool:
+        return allowance in self.whole.allow
+
+    def has(self, part: str) -> bool:
+        """Whether its cards may have `lore`, or an `upgrade`."""
+        return part not in self.whole.without
+
+    @property
+    def format(self) -> Format:
+        """The released format that it is nearest to."""
+        return Format.BASE if self.declared.extends == Format.BASE else Format.EXTENDED
+
+    @cached_property
+    def is_format(self) -> bool:
+        """Whether it is just `base` or `extended`, with nothing of its own."""
+        return self.declared == Declarations(self.format.value)
+
+    def simulates(self, effect: EffectDefinition) -> bool:
+        """Whether the engine knows what the effect does: it is a built-in one, used as the extended format would."""
+        own, known = self.effects.get(effect.type), built_in(Format.EXTENDED).effects.get(effect.type)
+        if not own or not known or own.helpful != known.helpful or effect.params or effect.value < known.least:
+            return False
+        return known.duration.value in ("optional", "always" if effect.duration else "never")
+
+    @cached_property
+    def private_keys(self) -> frozenset[str]:
+        return frozenset(field.key for field in self.whole.fields if field.private)
+
+    @cached_property
+    def public(self) -> "Rulebook":
+        """The rulebook as the game, a release and the API get it: without its private fields."""
+        return self.changed(fields=tuple(field for field in self.declared.fields if not field.private))
+
+    def for_the_game(self, card: CardDefinition) -> CardDefinition:
+        """The card without its private fields."""
+        if self.private_keys.isdisjoint(card.fields):
+            return card
+        return replace(card, fields=card.fields.without(self.private_keys))
+
+    def problems(self) -> list[Problem]:
+        return RULEBOOK.problems(self.declared) or [*self._unknown_drops(), *self._twins(), *self._bad_fields()]
+
+    def _unknown_drops(self) -> Iterator[Problem]:
+        inherited = self.inherited
+        names = (
+            *(part for part in OPTIONAL_PARTS if part not in inherited.without),
+            *inherited.allow,
+            *inherited.types,
+            *inherited.rarities,
+            *(field.key for field in inherited.fields),
+            *(effect.type for effect in inherited.effects),
+            *(status.id for status in inherited.statuses),
+        )
+        for index, name in enumerate(self.declared.without):
+            if name not in names:
+                message = f"{self.declared.extends} has nothing called {show(name)} to drop. {suggest(name, names)}"
+                yield Problem(message, ("without", index))
+
+    def _twins(self) -> Iterator[Problem]:
+        """Own names that differ from an inherited one in letter case only, which reading a card would mix up."""
+        own = self.declared
+        groups = {
+            "types": (own.types, self.types),
+            "rarities": (own.rarities, self.rarities),
+            "effects": ([effect.type for effect in own.effects], [effect.type for effect in self.whole.effects]),
+        }
+        for key, (own_names, all_names) in groups.items():
+            inherited = {name.casefold(): name for name in all_names if name not in own_names}
+            for index, name in enumerate(own_names):
+                if twin := inherited.get(name.casefold()):
+                    yield Problem(f"{show(name)} is {twin} in other letters: use that, or drop it first", (key, index))
+
+    def _bad_fields(self) -> Iterator[Problem]:
+        for index, field in enumerate(self.declared.fields):
+            yield from (problem.under("fields", index) for problem in self._bad_default(field))
+        for index, effect in enumerate(self.declared.effects):
+            for place, parameter in enumerate(effect.params):
+                problems = self._bad_default(parameter)
+                if parameter.key.casefold() == "target" and self.allows("effect_targets"):
+                    problems.append(Problem("clashes with the target that effect_targets gives every effect", ("key",)))
+                yield from (problem.under("effects", index, "params", place) for problem in problems)
+
+    def _bad_default(self, declared: FieldDeclaration) -> list[Problem]:
+        if declared.default is None:
+            return []
+        return field_for(replace(declared, key="default"), self.statuses).problems(declared.default)
+
+
+def _in_order(inherited: tuple[str, ...], listed: tuple[str, ...]) -> tuple[str, ...]:
+    """The listed names in their order. An inherited one that is not listed stays behind the one that it followed."""
+    names, place = list(listed), 0
+    for name in inherited:
+        if name not in names:
+            names.insert(place, name)
+        place = names.index(name) + 1
+    return tuple(names)
+
+
+@cache
+def built_in(name: str) -> Rulebook:
+    """The rulebook of one of our data files."""
+    return Rulebook.from_json(json.loads((files(__package__) / "built_in" / f"{name}.json").read_bytes()))
+
+
+#: A rulebook, the name of a built-in one, or None for whatever either released format accepts.
+Rules = Rulebook | Format | str | None
+
+
+def rulebook_for(rules: Rules) -> Rulebook:
+    return rules if isinstance(rules, Rulebook) else _extending(rules)
+
+
+@cache
+def _extending(name: str | None) -> Rulebook:
+    return Rulebook(Declarations(str(name)) if name else Declarations(allow=("unplayable_targets",)))

@@ -1,0 +1,19 @@
+"""Plans a change to the rulebook."""
+
+from cards.library import Rulebook
+from cards.library.shapes import BATTLE
+from cards.models import Edit, Library, Stored
+from cards.models.library import own_rules_of
+from cards.models.rulebook import RULEBOOK, RulebookDocument
+
+from .plan import Plan
+
+
+def plan_rulebook(rulebook: Rulebook) -> Plan:
+    """The plan that makes this the library's rulebook. `Plan.together` joins it to edits of the cards."""
+    library = Library.current()
+    old, new = (
+        Stored(RulebookDocument.of(rules), pk=library.pk) for rules in (library.own_rules, own_rules_of(rulebook))
+    )
+    format = rulebook.format if rulebook.format != library.card_format else None
+    return Plan.together(Plan(BATTLE.ruleset, format=format), Plan(RULEBOOK, [Edit(old, new)] if old != new else []))
