@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Protocol
 
 from django.db.models import Model, QuerySet
@@ -41,8 +42,9 @@ class Kind(ABC):
     def read(self, rows: QuerySet[Any]) -> list[Stored]:
         """These rows, whole, in a number of queries that does not depend on how many they are."""
 
-    def prepare(self, items: Sequence[Stored]) -> None:  # noqa: B027 - most kinds have nothing to prepare
-        """Is told what it will be given to `write`, before anything of any kind is written."""
+    def around_change(self, items: Sequence[Stored]) -> AbstractContextManager[None]:
+        """A block in which all of a change is written, of any kind. `items` are what `write` will be given."""
+        return nullcontext()
 
     @abstractmethod
     def write(self, items: Sequence[Stored]) -> list[int]:

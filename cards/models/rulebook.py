@@ -1,6 +1,7 @@
 """The rulebook as content like any other: one row, with history, undo and restore."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Self
 
 from django.db.models import QuerySet
@@ -53,16 +54,20 @@ class RulebookKind(Kind):
     def read(self, rows: QuerySet[Any]) -> list[Stored]:
         return [Stored(RulebookDocument.of(own_rules), pk=pk) for pk, own_rules in rows.values_list("pk", "own_rules")]
 
-    def prepare(self, items: Sequence[Stored]) -> None:
-        """Cards are written first, and the constraints must by then have stood aside for them."""
-        self.write([stored for stored in items if stored.card.own_rules])
+    @contextmanager
+    def around_change(self, items: Sequence[Stored]) -> Iterator[None]:
+        """The released constraints stand aside before any card is written, and hold again only after the last."""
+        has_own_rules = any(stored.card.own_rules for stored in items)
+        if has_own_rules:
+            self.write(items)
+            _mark_rows(has_own_rules=True)
+        yield
+        if items and not has_own_rules:
+            _mark_rows(has_own_rules=False)
 
     def write(self, items: Sequence[Stored]) -> list[int]:
         for stored in items:
-            own_rules = stored.card.own_rules
-            Library.objects.update(own_rules=own_rules)
-            for model in (Card, Effect):
-                model.objects.exclude(has_own_rules=bool(own_rules)).update(has_own_rules=bool(own_rules))
+            Library.objects.update(own_rules=stored.card.own_rules)
         return [stored.pk for stored in items]
 
     def from_json(self, data: Mapping[str, Any], pk: int = 0, position: int = 0) -> Stored:
@@ -71,3 +76,8 @@ class RulebookKind(Kind):
     def problems(self, stored: Stored, surroundings: Surroundings) -> Iterator[Problem]:
         """Nothing: the plan checks the rulebook that it leads to, which a switch of format changes too."""
         return iter(())
+
+
+def _mark_rows(*, has_own_rules: bool) -> None:
+    for model in (Card, Effect):
+        model.objects.exclude(has_own_rules=has_own_rules).update(has_own_rules=has_own_rules)

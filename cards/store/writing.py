@@ -4,7 +4,7 @@ import getpass
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -92,7 +92,9 @@ class Writer:
         change = self._record(told, undoes)
         self.applying = True
         try:
-            with self.opened():
+            with self.opened(), ExitStack() as blocks:
+                for part in plan.parts:
+                    blocks.enter_context(part.kind.around_change([edit.new for edit in part.edits if edit.new]))
                 touched = _write(plan, told, change, track)
         finally:
             self.applying = False
@@ -143,7 +145,6 @@ def _write(plan: Plan, told: Plan, change: Change, track: Track) -> dict[str, se
     outcome, touched = plan.outcome(), defaultdict[str, set[int]](set)
     for part in plan.parts:
         touched[part.ruleset].update((edit.old.pk for edit in part.edits if edit.old), (pk for pk, _, _ in part.moves))
-        part.kind.prepare([edit.new for edit in part.edits if edit.new])
         _free_ids(part)
         _move(part)
     for part in told.parts:
