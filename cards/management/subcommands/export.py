@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -75,10 +76,17 @@ class Export(SiteCommand):
 def _differences(destination: exporting.Destination) -> list[str]:
     """What an export would do to the file."""
     old, new = ({card.id: card for card in cards} for cards in (destination.file.cards, destination.export.cards))
-    return [
-        f"would change {key}: {', '.join(map(str, differences(to_json(old[key]), to_json(new[key]))))}"
-        if key in old and key in new
-        else f"would {'add' if key in new else 'remove'} {key}"
-        for key in old | new
-        if old.get(key) != new.get(key)
-    ]
+    lines, renamed = [], {}
+    for old_id, new_id in destination.ids_gone.items():
+        if new_id and new_id not in old:
+            lines.append(f"would rename {old_id} to {new_id}")
+            renamed[new_id] = replace(old.pop(old_id), id=new_id)
+    old |= renamed
+    for key in old | new:
+        if key not in old or key not in new:
+            lines.append(f"would {'add' if key in new else 'remove'} {key}")
+        elif old[key] != new[key]:
+            lines.append(
+                f"would change {key}: {', '.join(map(str, differences(to_json(old[key]), to_json(new[key]))))}"
+            )
+    return lines

@@ -142,6 +142,12 @@ def test_files_that_name_a_renamed_or_removed_card_are_named(run, folder, option
     ]
 
 
+def test_a_check_tells_a_rename_from_a_removal(run, folder):
+    edit("z", cost=2)
+    lines = run("cards", "export", "cards.json", "--check").out.splitlines()
+    assert lines == ["would rename a to z", "would remove b", "would change z: cost 1 → 2"]
+
+
 def test_neighbours_that_cannot_be_searched_do_not_stop_the_export(run, folder, monkeypatch):
     monkeypatch.setattr(neighbours, "LARGEST", 100)
     (folder / "huge.json").write_text(json.dumps(["a"] * 100))
