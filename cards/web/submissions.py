@@ -38,8 +38,9 @@ def once_per_submission(get_response: View) -> View:
         content = _content(request)
         if _ID in request.POST:
             vars(request)[_SECRET] = _keyed("secret", content)
-            request.POST = request.POST.copy()  # type: ignore[assignment]
-            del request.POST[_ID]  # Some views refuse a field that they do not know.
+            fields = request.POST.copy()
+            del fields[_ID]  # Some views refuse a field that they do not know.
+            request.POST = fields  # type: ignore[assignment]
         with ExitStack() as stack:
             try:
                 file = stack.enter_context(_locked_file(_keyed("file", content).hex()))
