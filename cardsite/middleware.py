@@ -1,6 +1,8 @@
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 
+from django.core.exceptions import RequestDataTooBig
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse, UnreadablePostError
 from django.template.loader import render_to_string
@@ -37,29 +39,38 @@ class DatabaseAway(MiddlewareMixin):
     """A full disk, or a database that is down or locked for too long, is no fault of the request: send it again."""
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        """Receives uploads. A large one goes to a temporary file, and that would otherwise fail in the CSRF check."""
-        if request.content_type != "multipart/form-data" or request.path.startswith("/api/"):
+        """Receives the body, of which large uploads go to disk. A failure in the CSRF check would be a 500."""
+        if request.method != "POST":
             return None
         try:
-            request.FILES  # noqa: B018
+            _receive(request)
         except UnreadablePostError:
-            return HttpResponseBadRequest("The upload was cut off.", content_type="text/plain")
+            return HttpResponseBadRequest("The request was cut off.", content_type="text/plain")
         except OSError as error:  # Not always ENOSPC: with no room at all, Python finds no temporary folder.
-            while request.read(65536):  # A browser shows no answer until it has sent everything.
-                pass
-            return _disk_full(request, error)
+            with suppress(UnreadablePostError):
+                while request.read(65536):  # A browser shows no answer until it has sent everything.
+                    pass
+            return disk_full(request, error)
         return None
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if is_disk_full(exception):
-            return _disk_full(request, exception)
+            return disk_full(request, exception)
         if not isinstance(exception, OperationalError):
             return None
         logging.getLogger("django.db").error("The database failed: %s", exception)
         return _unavailable(request, "503.html", "The database is busy or away. Try again shortly.")
 
 
-def _disk_full(request: HttpRequest, error: Exception) -> HttpResponse:
+def _receive(request: HttpRequest) -> None:
+    if request.path.startswith("/api/"):
+        with suppress(RequestDataTooBig):  # A route that reads no body has its own answer.
+            _ = request.body
+    else:
+        _ = request.POST
+
+
+def disk_full(request: HttpRequest, error: Exception) -> HttpResponse:
     logging.getLogger("django.request").error("The disk is full: %s", error)
     return _unavailable(request, "disk_full.html", "The server's disk is full. Try again once there is room.")
 

@@ -4,6 +4,7 @@ from django.views.generic import RedirectView
 
 from . import views
 
+handler400 = views.bad_request
 handler404 = views.not_found
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),

@@ -8,7 +8,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views import defaults
 from django.views.decorators.cache import never_cache
 
+from cards.disk.full import is_disk_full
 from cards.models import Library
+
+from .middleware import disk_full
 
 
 @never_cache
@@ -24,6 +27,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": "There is no such route. /api/v1/docs/ lists them."}, status=404)
     return defaults.page_not_found(request, exception)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if is_disk_full(exception):  # Django takes a session that it cannot save for one that has ended.
+        return disk_full(request, exception)
+    return defaults.bad_request(request, exception)
 
 
 def client_address(request: HttpRequest) -> str:

@@ -1,17 +1,32 @@
-"""Request bodies that come in chunks. Django reads only as much as Content-Length says, and would see none."""
+"""Request bodies that Django would misread: it sees none of a chunked one, and takes half of one for the whole."""
 
 import io
 import json
 from collections.abc import Iterable
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.types import InputStream, StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 
 
-def with_chunked_bodies(application: WSGIApplication) -> WSGIApplication:
+class _Announced:
+    """A body of known length. Django asks for no more than is left, so a short read means that the sender is gone."""
+
+    def __init__(self, stream: InputStream) -> None:
+        self._read, self.readline = stream.read, stream.readline
+
+    def read(self, size: int) -> bytes:
+        data = self._read(size)
+        if len(data) < size:
+            raise ConnectionError("the request's body was cut off")
+        return data
+
+
+def with_whole_bodies(application: WSGIApplication) -> WSGIApplication:
     def measured(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if environ["REQUEST_METHOD"] in ("GET", "HEAD") or environ.get("CONTENT_LENGTH"):
+        if environ["REQUEST_METHOD"] in ("GET", "HEAD"):
             return application(environ, start_response)
+        if environ.get("CONTENT_LENGTH"):
+            return application(environ | {"wsgi.input": _Announced(environ["wsgi.input"])}, start_response)
         if (body := _read_whole(environ)) is None:
             start_response("411 Length Required", [("Content-Type", "application/json")])
             return [json.dumps({"detail": "Send this body whole, with a Content-Length header."}).encode()]
@@ -30,4 +45,6 @@ def _read_whole(environ: WSGIEnvironment) -> bytes | None:
         body += piece
         if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             return None
+    if chunked and not body and environ["REQUEST_METHOD"] == "POST":  # The server gives nothing for broken chunks too.
+        return None
     return bytes(body)

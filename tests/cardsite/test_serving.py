@@ -1,5 +1,6 @@
 """The real server and the real commands: their processes, connections, request bodies and environment."""
 
+import io
 import json
 import os
 import socket
@@ -10,8 +11,10 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.contrib.auth.models import User
+from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
 
+from cardsite.serving.bodies import with_whole_bodies
 from combat.models import CombatSession
 from tests.samples import add_cards, card
 from tests.web import WebClient
@@ -47,7 +50,18 @@ def test_a_chunked_body_is_read_whole_or_refused(site):
     started = json.loads(client.request("POST", SESSIONS, iter([b'{"encounter": "fen",', b' "seed": 5}'])).text)
     assert (started["seed"], CombatSession.objects.get().encounter.key) == (5, "fen")
     assert client.request("POST", SESSIONS, iter([b" " * (5 * 2**19 + 1)])).status_code == 411
+    assert client.request("POST", SESSIONS, iter([])).status_code == 411
     assert CombatSession.objects.count() == 1
+
+
+@pytest.mark.parametrize(("url", "type"), [(SESSIONS, "json"), ("/play/new/", "x-www-form-urlencoded")])
+def test_a_body_that_is_cut_off_is_not_acted_on(transactional_db, admin_client, rf, url, type):
+    token, statuses = "t" * 32, []
+    headers = {"Cookie": f"csrftoken={token}; sessionid={admin_client.session.session_key}", "X-CSRFToken": token}
+    environ = rf.post(url, "{}" if type == "json" else "seed=12", f"application/{type}", headers=headers).environ
+    environ |= {"wsgi.input": io.BytesIO(environ["wsgi.input"].read()), "CONTENT_LENGTH": "99"}
+    reply = with_whole_bodies(WSGIHandler())(environ, lambda status, headers: statuses.append(status))
+    assert (statuses, b"".join(reply)) == (["400 Bad Request"], b"The request was cut off.")
 
 
 def test_postgresql_connections_are_shared_and_outlast_a_restart(site):
