@@ -100,7 +100,7 @@ def _blank_out(pattern: re.Pattern[str], text: str, what: str, notes: list[Probl
     cleaned = pattern.sub(blank, text)
     if starts:
         more = f" (and {len(starts) - 1:,} more)" if len(starts) > 1 else ""
-        message = f"a {what}{more} is not standard JSON, and an export does not keep it"
+        message = f"a {what}{more} is not standard JSON, and is lost if the file is written afresh"
         notes.append(Problem(message, level=Level.WARNING, code=what, owner=_position(text, starts[0])))
     return cleaned
 

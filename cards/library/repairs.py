@@ -50,7 +50,7 @@ class Fields:
             elif others is Level.ERROR:
                 self.note(stray, f"unknown key. {suggest(stray[:60], keys)}", others)
             else:
-                self.note(stray, "the key is ignored, and an export does not keep it", others, "other key")
+                self.note(stray, "the key is ignored, and is lost if the file is written afresh", others, "other key")
 
     def note(self, key: str, message: str, level: Level, code: str = "") -> None:
         self.problems.append(Problem(message, (*self.path, key), level, code))
