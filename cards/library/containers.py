@@ -60,11 +60,21 @@ def read_file(
     return file
 
 
-def write_file(name: str, cards: Sequence[D], shape: Shape[D], format: Rules) -> bytes:
+def write_file(name: str, cards: Sequence[D], shape: Shape[D], format: Rules, *, base: str = "") -> bytes:
+    """A workbook carries the name of its `base`, for `named_base` to find when it comes back."""
     if not is_sheet(name):
         return dump_cards(cards)
     if is_workbook(name):
         from .sheets import xlsx
 
-        return xlsx.write(to_rows(cards, shape, format), number_columns(shape, format))
+        return xlsx.write(to_rows(cards, shape, format), number_columns(shape, format), base=base)
     return csv.write(to_rows(cards, shape, format))
+
+
+def named_base(name: str, data: bytes) -> str:
+    """The name of the export that a workbook started from. Other files have none."""
+    if not is_workbook(name):
+        return ""
+    from .sheets import properties
+
+    return properties.named_base(data)

@@ -43,6 +43,8 @@ class Change(models.Model):
     other_moves = models.JSONField(default=dict)
     #: The format that this change switched away from, if it did.
     old_format = models.CharField(max_length=10, blank=True)
+    #: Whether it is an import that merged a file's edits with the library's.
+    merged = models.BooleanField(default=False)
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
 
     class Meta:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 from django.apps import apps
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 
@@ -132,6 +133,11 @@ class SyncedFile(models.Model):
     ruleset = models.CharField(max_length=20)
     #: The cards as gzipped JSON.
     content = models.BinaryField()
+    #: The SHA-256 of that JSON, by which an exported workbook names its base.
+    digest = models.CharField(max_length=64, blank=True)
+    #: The primary key that each card had in the library, or 0, which lets a merge follow a change of id.
+    card_pks = models.JSONField(null=True)
+    downloaded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     synced_at = models.DateTimeField(auto_now_add=True)
     #: The import that read it. Once that is undone the library lacks the file's edits again, and this is no base.
     change = models.ForeignKey("cards.Change", models.CASCADE, null=True, related_name="+")

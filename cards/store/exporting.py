@@ -9,7 +9,7 @@ from typing import Any
 from cards.disk.neighbours import dangling_ids
 from cards.files import Seen, write_atomically
 from cards.library import Format, limits
-from cards.library.containers import is_sheet, read_file, write_file
+from cards.library.containers import is_sheet, is_workbook, read_file, write_file
 from cards.library.decoding import UNSURE_ENCODING
 from cards.library.problems import CardLoadError, Problem, Refused, refuse_errors
 from cards.library.reader import NO_CARDS, CardFile
@@ -62,8 +62,13 @@ class Export:
     def content(self, name: str = "cards.json") -> bytes:
         if self.frozen and not is_sheet(name):
             return self.frozen
-        data = write_file(name, self.cards, self.shape, self.format)
-        return _within_limit(data)
+        base = syncing.digest_of(self.cards) if is_workbook(name) else ""
+        return _within_limit(write_file(name, self.cards, self.shape, self.format, base=base))
+
+    def remember(self, path: Path | str, *, downloaded_by: Any = None) -> None:
+        """Keeps these cards as the base for merging the file when it comes back."""
+        pks = [stored.pk for stored in self.stored]
+        syncing.remember(path, self.shape.ruleset, self.cards, pks=pks, downloaded_by=downloaded_by)
 
 
 class Destination:
@@ -158,7 +163,7 @@ class Destination:
                 self.guard()
             last_check = self._seen.refuse_if_changed if self._seen and not force else None
             write_atomically(self.path, self.content(afresh=force), last_check=last_check)
-        syncing.remember(self.path, self.export.shape.ruleset, self.export.cards)
+        self.export.remember(self.path)
         return needed
 
 

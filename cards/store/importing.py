@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from cards.library import Format, advice
+from cards.library.matching import reordered as reordered
 from cards.library.merge import Merger
 from cards.library.problems import Level, Problem, Refused, count, listing, refuse_errors
 from cards.library.progress import Track, untracked
 from cards.library.reader import CardFile
-from cards.library.shapes import BATTLE, Definition, Shape, to_json
+from cards.library.rulebook.effect_lists import EXTENDED_ONLY
+from cards.library.shapes import BATTLE, Definition
 from cards.library.sheets.table import SheetFile
-from cards.library.validation import NEEDS_EXTENDED
-from cards.models import MODELS, Library, ReleaseFile, Snapshot, Source, Stored
+from cards.models import MODELS, Change, Library, ReleaseFile, Snapshot, Source, Stored
 
+from . import syncing
+from .bases import Base
+from .merging import Incoming, as_in_file, merged
 from .plan import Plan, users_of
 
 
@@ -31,6 +36,18 @@ class Import:
     erased: list[Problem] = field(default_factory=list)
     #: The file's cards as they were understood, which is the base of its next merge.
     file_cards: Sequence[Definition] = ()
+    #: The id that each of them has in the library afterwards, which a merge may have changed.
+    ids: Mapping[str, str] = field(default_factory=dict)
+    merged: bool = False
+
+    def record(self, path: Path | str | None, change: Change | None) -> None:
+        """Once the plan is applied, remembers the file as the base of its next merge, and that this was a merge."""
+        if change and self.merged:
+            Change.objects.filter(pk=change.pk).update(merged=True)
+        if path is not None:
+            pks_by_id = self.plan.kind.pks_by_id()
+            pks = [pks_by_id.get(self.ids.get(card.id, ""), 0) for card in self.file_cards]
+            syncing.remember(path, self.plan.ruleset, self.file_cards, change, pks=pks)
 
 
 def plan_import(
@@ -39,7 +56,7 @@ def plan_import(
     prune: bool = False,
     drop_examples: bool = False,
     format: Format | None = None,
-    base: Sequence[Definition] | None = None,
+    base: Base | Sequence[Definition] | None = None,
     merger: Merger | None = None,
     track: Track = untracked,
     update: bool = False,
@@ -50,38 +67,45 @@ def plan_import(
     """
     ruleset, model = file.shape.ruleset, MODELS[file.shape.ruleset]
     current = model.objects.stored()
+    library = [stored.card for stored in current]
+    if base is not None and not isinstance(base, Base):
+        base = Base(base)
+    base_cards, renamed = (base.cards, base.renamed(ruleset, current)) if base else ((), {})
     if update:
-        file = _completed(file, current, base or ())
+        file = _completed(file, current, base_cards)
         listed = {card.id for card in file.cards}
-        base = base and [card for card in base if card.id in listed]
+        base_cards = [card for card in base_cards if card.id in listed or renamed.get(card.id) in listed]
     examples = _unedited_examples(ruleset, current)
     library_format = Library.current().card_format
     format = _format_for(file, format, library_format, only_examples=len(examples) == len(current))
     warnings = _accept(file, format, track)
 
-    incoming: dict[str, Any] = {card.id: card for card in file.cards}
-    if base is not None:
-        incoming = _merged(file.shape, base, current, incoming, merger or Merger())
-    missing = [stored for stored in current if stored.card.id not in incoming and not stored.draft]
+    if base is None:
+        incoming = as_in_file(library, file.cards)
+    else:
+        incoming = merged(file.shape, base_cards, library, file.cards, renamed, merger or Merger())
+    missing = [stored for stored in current if stored.card.id not in incoming.replacing and not stored.draft]
     missing_examples = [stored for stored in missing if stored.pk in examples]
     in_use = users_of(model, (stored.pk for stored in missing_examples))
     dropped = {s.pk for s in missing if prune or (drop_examples and s.pk in examples and s.pk not in in_use)}
 
     publish = base is None and not update
-    wanted = _updated([stored for stored in current if stored.pk not in dropped], incoming, publish=publish)
-    if file.ordered and (base is None or not _only_library_reordered(base, current, file.cards)):
-        wanted = in_order(wanted, [card.id for card in file.cards])
+    wanted = list(_updated([stored for stored in current if stored.pk not in dropped], incoming, publish=publish))
+    if file.ordered and not incoming.keeps_order:
+        wanted = in_order(wanted, list(incoming.ids.values()))
     plan = Plan.between(ruleset, current, wanted)
     plan.format = format if format != library_format else None
     return Import(
         plan,
         warnings,
-        unchanged=len({card.id for card in file.cards if incoming[card.id]} - {e.latest.card.id for e in plan.edits}),
+        unchanged=len(set(incoming.ids.values()) - {edit.latest.card.id for edit in plan.edits}),
         kept=[stored for stored in missing if stored.pk not in dropped],
         examples=[stored for stored in missing_examples if stored.pk not in dropped],
         examples_in_use=[stored for stored in missing_examples if stored.pk in in_use],
         erased=[] if update else list(_erased_columns(file, plan)),
         file_cards=file.cards,
+        ids=incoming.ids,
+        merged=base is not None,
     )
 
 
@@ -134,7 +158,7 @@ def in_order(cards: list[Stored], ids: Sequence[str]) -> list[Stored]:
 
 
 def _unedited_examples(ruleset: str, current: Sequence[Stored]) -> set[int]:
-    loaded = Snapshot.objects.filter(change__source=Source.STARTER, change__ruleset=ruleset)
+    loaded = Snapshot.objects.filter(change__source=Source.STARTER, kind=ruleset)
     as_loaded = dict(loaded.values_list("card_pk", "after"))
     return {stored.pk for stored in current if stored.pk in as_loaded and as_loaded[stored.pk] == stored.to_json()}
 
@@ -149,51 +173,23 @@ def _accept(file: CardFile[Any], format: Format, track: Track) -> list[Problem]:
     """The file's warnings. Raises CardLoadError with its errors."""
     problems = file.problems(format, track)
     if file.format == Format.EXTENDED != format:
-        first = next((problem.place for problem in problems if NEEDS_EXTENDED in problem.message), "")
+        first = next((problem.place for problem in problems if problem.code == EXTENDED_ONLY), "")
         message = f"this is an extended file (see {first}), and the library is to have the base format"
         hint = advice.IMPORT_AS_EXTENDED()
-        problems = [Problem(f"{message}. {hint}"), *(p for p in problems if NEEDS_EXTENDED not in p.message)]
+        problems = [Problem(f"{message}. {hint}"), *(p for p in problems if p.code != EXTENDED_ONLY)]
     refuse_errors(problems)
     return problems
 
 
-def _merged(
-    shape: Shape[Any], base: Sequence[Definition], current: Sequence[Stored], file: Mapping[str, Any], merger: Merger
-) -> dict[str, Any]:
-    """What becomes of each card that the base or the file has. None removes it."""
-    sides = ({card.id: card for card in base}, {stored.card.id: stored.card for stored in current}, file)
-    merged = {}
-    for card_id in {**file, **sides[0]}:
-        old, ours, theirs = (to_json(side[card_id]) if card_id in side else None for side in sides)
-        data = merger.merge(card_id, old, ours, theirs)
-        merged[card_id] = data and shape.from_json(data)
-    return merged
-
-
-def _updated(cards: list[Stored], incoming: Mapping[str, Any], *, publish: bool) -> list[Stored]:
-    def each() -> Iterator[Stored]:
-        new = dict(incoming)
-        for stored in cards:
-            if stored.card.id not in new:
-                yield stored
-            elif card := new.pop(stored.card.id):
-                yield Stored(card, stored.draft and not publish, stored.artwork, stored.pk, stored.position)
-            elif stored.draft:
-                yield stored
-        yield from map(Stored, filter(None, new.values()))
-
-    return list(each())
-
-
-def _only_library_reordered(base: Sequence[Definition], current: Sequence[Stored], file: Sequence[Definition]) -> bool:
-    old = [card.id for card in base]
-    return reordered(old, [stored.card.id for stored in current]) and not reordered(old, [card.id for card in file])
-
-
-def reordered(old: Sequence[str], new: Sequence[str]) -> bool:
-    """Whether the ids that both lists have stand in another order."""
-    common = set(old) & set(new)
-    return [card_id for card_id in old if card_id in common] != [card_id for card_id in new if card_id in common]
+def _updated(cards: list[Stored], incoming: Incoming, *, publish: bool) -> Iterator[Stored]:
+    for stored in cards:
+        if stored.card.id not in incoming.replacing:
+            yield stored
+        elif card := incoming.replacing[stored.card.id]:
+            yield Stored(card, stored.draft and not publish, stored.artwork, stored.pk, stored.position)
+        elif stored.draft:
+            yield stored
+    yield from map(Stored, incoming.added)
 
 
 def refuse_conflicts(merger: Merger) -> None:

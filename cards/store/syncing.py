@@ -1,10 +1,12 @@
 """Remembers what each file held when we last read or wrote it, and so tells whose edits an export would overwrite."""
 
 import gzip
+import hashlib
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -12,7 +14,7 @@ from cards.library.diff import differences
 from cards.library.matching import match, reordered, reordered_in_file
 from cards.library.problems import Problem, printable
 from cards.library.shapes import SHAPES, Definition, to_json
-from cards.models import Change, SyncedFile
+from cards.models import KINDS, Change, SyncedFile
 
 from .bases import Base
 
@@ -27,20 +29,70 @@ def _key(path: Path | str) -> str:
 
 def bases(ruleset: str) -> QuerySet[SyncedFile]:
     """Newest first."""
-    return SyncedFile.objects.filter(ruleset=ruleset, change__undone_by=None)
+    return SyncedFile.objects.filter(ruleset=ruleset, change__undone_by=None).defer("content", "card_pks")
 
 
 def _base(path: Path | str, ruleset: str) -> SyncedFile | None:
     return bases(ruleset).filter(path=_key(path)).first()
 
 
-def remember(path: Path | str, ruleset: str, cards: Sequence[Definition], imported: Change | None = None) -> None:
-    content = gzip.compress(json.dumps([to_json(card) for card in cards]).encode(), compresslevel=1, mtime=0)
-    last = _base(path, ruleset)
-    if not last or bytes(last.content) != content:
-        SyncedFile.objects.create(path=_key(path), ruleset=ruleset, content=content, change=imported)
-        oldest = SyncedFile.objects.filter(path=_key(path), ruleset=ruleset).values("pk")[KEPT:]
-        SyncedFile.objects.filter(pk__in=oldest).delete()
+def _spelled(cards: Sequence[Definition]) -> bytes:
+    return json.dumps([to_json(card) for card in cards]).encode()
+
+
+def digest_of(cards: Sequence[Definition]) -> str:
+    """The name under which these cards are remembered, which an exported workbook carries."""
+    return hashlib.sha256(_spelled(cards)).hexdigest()
+
+
+def remember(
+    path: Path | str,
+    ruleset: str,
+    cards: Sequence[Definition],
+    imported: Change | None = None,
+    *,
+    pks: Sequence[int] | None = None,
+    downloaded_by: Any = None,
+) -> None:
+    """`pks` are the cards' keys in the library. By default they are those of the cards that have these ids now."""
+    if pks is None:
+        pks_by_id = KINDS[ruleset].pks_by_id()
+        pks = [pks_by_id.get(card.id, 0) for card in cards]
+    spelled = _spelled(cards)
+    digest, last = hashlib.sha256(spelled).hexdigest(), _base(path, ruleset)
+    if last and last.digest == digest and last.card_pks == list(pks):
+        return
+    SyncedFile.objects.create(
+        path=_key(path),
+        ruleset=ruleset,
+        content=gzip.compress(spelled, compresslevel=1, mtime=0),
+        digest=digest,
+        card_pks=list(pks),
+        change=imported,
+        downloaded_by=downloaded_by,
+    )
+    oldest = SyncedFile.objects.filter(path=_key(path), ruleset=ruleset).values("pk")[KEPT:]
+    SyncedFile.objects.filter(pk__in=oldest).delete()
+
+
+def named(digest: str, ruleset: str, user: Any = None) -> SyncedFile | None:
+    """The export that a workbook names as its base: this user's own download of it, if there is one."""
+    if not digest:
+        return None
+    exports = bases(ruleset).filter(digest=digest, change=None)
+    return (exports.filter(downloaded_by=user).first() if user else None) or exports.first()
+
+
+def find_base(path: Path | None, ruleset: str, digest: str = "") -> Base | None:
+    """What the file at `path` started from: the export that it names, unless the path was imported since."""
+    export, last = named(digest, ruleset), _base(path, ruleset) if path else None
+    imported_since = export and last and last.change_id and last.pk > export.pk
+    synced = last if imported_since else export or last
+    return base_of(synced) if synced else None
+
+
+def base_of(synced: SyncedFile) -> Base:
+    return Base(synced_cards(synced), synced.card_pks, synced.synced_at)
 
 
 def recall(path: Path, ruleset: str) -> list[Definition] | None:
@@ -50,11 +102,6 @@ def recall(path: Path, ruleset: str) -> list[Definition] | None:
 
 def synced_cards(synced: SyncedFile) -> list[Definition]:
     return list(map(SHAPES[synced.ruleset].from_json, json.loads(gzip.decompress(synced.content))))
-
-
-def find_base(path: Path, ruleset: str) -> Base | None:
-    synced = _base(path, ruleset)
-    return Base(synced_cards(synced), when=synced.synced_at) if synced else None
 
 
 def foreign_edits(

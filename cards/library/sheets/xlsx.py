@@ -12,6 +12,7 @@ from openpyxl.styles import Alignment, Font
 from .. import limits
 from ..problems import CardLoadError, Level, Problem, Refused, show
 from .cells import Row, SparseRow, letters
+from .properties import name_base
 from .table import HEADER_WITHIN, NUMBERS, heading_count, known_headings
 from .workbook import Sheet, escape, open_sheets
 
@@ -20,10 +21,12 @@ _CELL_CHARACTERS = 32_767
 _WIDTHS = {"description": 60, "lore": 60, "effects": 36, "texturePath": 36, "id": 22, "name": 24}
 
 
-def write(rows: Iterable[Row], numbers: Collection[str] = NUMBERS) -> bytes:
+def write(rows: Iterable[Row], numbers: Collection[str] = NUMBERS, *, base: str = "") -> bytes:
     header, *cards = ([escape(value) if isinstance(value, str) else value for value in row] for row in rows)
     _refuse_long_cells(header, cards)
     book = Workbook(write_only=True)
+    if base:
+        name_base(book, base)
     sheet = book.create_sheet("Cards")
     for index, name in enumerate(header):
         column = sheet.column_dimensions[letters(index)]

@@ -7,14 +7,16 @@ from django.core.management.base import CommandParser
 from cards import store
 from cards.library import Format
 from cards.library.advice import UPDATE_COLUMNS
+from cards.library.containers import named_base, read_file
 from cards.library.merge import Merger
 from cards.library.problems import LISTED, Problem, Refused, count, listing
-from cards.library.shapes import Definition
+from cards.library.shapes import SHAPES
 from cards.management import paths
 from cards.management.base import SiteCommand, WrongUsage
 from cards.models import Change, Source
 from cards.store import importing, syncing
-from cards.store.history import overwritten_edits
+from cards.store.bases import Base
+from cards.store.overwriting import Overwritten, overwritten_edits
 from cards.store.releases import find_release, release_file
 
 
@@ -56,25 +58,33 @@ class Import(SiteCommand):
 
     def import_file(self, path: str, ruleset: str, dry_run: bool, options: dict[str, Any]) -> None:
         encoding, update = options.get("encoding"), options.get("update", False)
-        file = paths.read_cards(path, ruleset, self.track, encoding=encoding, partial=update)
+        data, on_disk = paths.read_input(path), None if path == paths.STANDARD else Path(path)
+        file = read_file(path, data, SHAPES[ruleset], self.track, encoding=encoding, partial=update)
         merger = Merger(prefer=options["prefer"])
-        base = _base(path, options["base"], ruleset, encoding, file.notes) if options["merge"] else None
+        if options["base"] is not None:
+            base: Base | None = _named_base(options["base"], ruleset, encoding, file.notes)
+        else:
+            base = syncing.find_base(on_disk, ruleset, named_base(path, data))
+        if options["merge"] and base is None:
+            raise Refused(
+                f"{path} has never been imported or exported: name what it started from with --base FILE|RELEASE"
+            )
         with store.change(source=Source.IMPORT, note="standard input" if path == paths.STANDARD else path) as change:
             result = importing.plan_import(
                 file,
                 prune=options["prune"],
                 drop_examples=options["drop_examples"],
                 format=options["format"] and Format(options["format"]),
-                base=base,
+                base=base if options["merge"] else None,
                 merger=merger,
                 track=self.track,
                 update=update,
             )
             importing.refuse_conflicts(merger)
-            overwritten = [] if options["merge"] else list(overwritten_edits(result.plan))
+            overwritten = [] if options["merge"] else list(overwritten_edits(result.plan, base.cards if base else None))
             imported = self.carry_out(change, result, dry_run)
-            if path != paths.STANDARD and not dry_run:
-                syncing.remember(Path(path), ruleset, result.file_cards, imported)
+            if not dry_run:
+                result.record(on_disk, imported)
         advice = (
             "--merge keeps both sides' edits." if dry_run else "To keep both sides' edits, undo it and use --merge."
         )
@@ -86,13 +96,16 @@ class Import(SiteCommand):
         result.plan.check()
         return None
 
-    def report(self, result: importing.Import, overwritten: Sequence[object], dry_run: bool, *advice: str) -> None:
+    def report(self, result: importing.Import, overwritten: Sequence[Overwritten], dry_run: bool, *advice: str) -> None:
         self.warn_of(result.warnings)
         self.say(*describe(result.plan))
         if overwritten:
-            self.say(f"This {'would overwrite' if dry_run else 'overwrote'} edits made in the admin:")
+            elsewhere = "" if all(edit.in_admin for edit in overwritten) else " or brought in from elsewhere"
+            self.say(f"This {'would overwrite' if dry_run else 'overwrote'} edits made in the admin{elsewhere}:")
             self.say(*(f"  {line}" for line in listing(overwritten)))
-            self.say(*["`cards undo` takes it back."] * (not dry_run), *advice)
+            if not dry_run:
+                self.say("`cards undo` takes it back.")
+            self.say(*advice)
         summary = f"{result.plan.summary}; {result.unchanged:,} unchanged."
         self.say(f"Dry run, nothing was saved: {summary}" if dry_run else summary[0].upper() + summary[1:])
         if result.kept:
@@ -114,13 +127,7 @@ def describe(plan: store.Plan) -> Iterator[str]:
     yield from listing([f"removed {edit.latest.card.id}" for edit in plan.removed])
 
 
-def _base(
-    path: str, named: str | None, ruleset: str, encoding: str | None, warnings: list[Problem]
-) -> Sequence[Definition]:
-    if named is None:
-        if path != paths.STANDARD and (cards := syncing.recall(Path(path), ruleset)) is not None:
-            return cards
-        raise Refused(f"{path} has never been imported or exported: name what it started from with --base FILE|RELEASE")
+def _named_base(named: str, ruleset: str, encoding: str | None, warnings: list[Problem]) -> Base:
     if find_release(named):
-        return [stored.card for stored in release_file(named, ruleset).stored()]
-    return paths.read_valid_cards(named, ruleset, encoding, warnings)
+        return Base.of_release(release_file(named, ruleset))
+    return Base(paths.read_valid_cards(named, ruleset, encoding, warnings))

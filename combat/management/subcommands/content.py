@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from cards import store
-from cards.files import write_atomically
+from cards.files import Seen, write_atomically
 from cards.library.problems import Refused, listing
 from cards.management.base import SiteCommand, WrongUsage
 from cards.management.paths import STANDARD, read_input
@@ -90,7 +90,8 @@ class Export(SiteCommand):
         if options["path"] == "-":
             self.send(data)
             return
-        if not options["force"] and path.is_file() and not is_content_file(read_input(options["path"])):
+        seen = None if options["force"] else Seen(path)
+        if seen and not is_content_file(seen.data):
             raise Refused(f"{path} holds something other than a combat export; --force overwrites it")
-        write_atomically(path, data)
+        write_atomically(path, data, last_check=seen.refuse_if_changed if seen else None)
         self.say(f"Wrote {path}.")
