@@ -12,7 +12,7 @@ from typing import Any
 from . import limits
 from .jsonfile import RepeatedKeys, exact_number
 from .problems import LISTED, Level, Location, Problem, show
-from .values import suggest, unix_lines
+from .values import half_width, suggest, unix_lines
 
 _NUMERAL = re.compile(r"\s*[+-]?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?\s*")
 
@@ -89,7 +89,7 @@ class Fields:
     def _respell(self, key: str, value: object, choices: tuple[str, ...]) -> object:
         if not isinstance(value, str) or value in choices:
             return value
-        spelling = "_".join(value.split()).casefold()
+        spelling = "_".join(half_width(value).split()).casefold()
         for choice in choices:
             if choice.casefold() == spelling:
                 self.note(key, f"{show(value)} must be spelled {choice}", Level.REPAIRED, "spelling")

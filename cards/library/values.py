@@ -17,11 +17,17 @@ _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 #: Fillers and variation selectors, which Unicode files under letters and marks although they show nothing.
 _BLANK_LETTER = re.compile(r"[\u034f\u115f\u1160\u2800\u3164\ufe00-\ufe0f\uffa0]")
+_HALF_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _DRIVE = re.compile(r"[A-Za-z]:")
 
 
 def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def half_width(text: str) -> str:
+    """The text with the full-width letters, digits and marks of East Asian keyboards as their ASCII forms."""
+    return text if text.isascii() else text.translate(_HALF_WIDTH)
 
 
 def or_absent(value: T) -> T | None:

@@ -12,6 +12,7 @@ from ..repairs import Fields
 from ..values import (
     choice_fault,
     flag_fault,
+    half_width,
     id_fault,
     invisible_fault,
     line_fault,
@@ -125,6 +126,7 @@ class Number(Field):
 
 def typed_number(text: str) -> object:
     """The number that a person typed, or the text itself if it is none."""
+    text = half_width(text)
     if re.fullmatch(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}", text):
         raise Unreadable(f"{text} could be a decimal or have a thousands separator: write the number without one")
     return exact_number(text.replace(",", ".")) if re.fullmatch(NUMERAL, text) else text

@@ -151,6 +151,10 @@ class TestCsv:
     def test_text_that_looks_like_an_error_comes_back(self, text):
         round_trip("a.csv", name=text)
 
+    def test_full_width_typing_is_understood_and_text_keeps_it(self):
+        typed = row(name="Ｊａｂ", cost="１", type="ＡＴＴＡＣＫ")
+        assert read("a.csv", csv_of(HEADER, typed)) == (definition(card(name="Ｊａｂ")),)
+
     def test_a_row_of_endless_cells_is_refused(self):
         assert "row 2: has far more columns" in refusal("a.csv", csv_of(HEADER) + b"," * 2_000_000)
 
