@@ -1,6 +1,5 @@
 """Rows as an Excel workbook."""
 
-import io
 from collections.abc import Collection, Iterable, Iterator
 from itertools import takewhile
 from typing import Any
@@ -11,6 +10,7 @@ from openpyxl.styles import Alignment, Font
 
 from .. import limits
 from ..problems import CardLoadError, Level, Problem, Refused, show
+from . import in_memory
 from .cells import Row, SparseRow, letters
 from .properties import name_base
 from .table import HEADER_WITHIN, NUMBERS, heading_count, known_headings
@@ -34,13 +34,12 @@ def write(rows: Iterable[Row], numbers: Collection[str] = NUMBERS, *, base: str 
         if name not in numbers:
             column.number_format = _TEXT  # So that 0042, typed into a new row, stays 0042.
     sheet.freeze_panes = "B2"
+    in_memory.start_rows(sheet)
     sheet.append([_cell(sheet, name, font=Font(bold=True)) for name in header])
     wrapped = Alignment(vertical="top", wrap_text=True)
     for row in cards:
         sheet.append([_cell(sheet, value, alignment=wrapped) for value in row])
-    out = io.BytesIO()
-    book.save(out)
-    return out.getvalue()
+    return in_memory.content_of(book)
 
 
 def _refuse_long_cells(header: Row, cards: Iterable[Row]) -> None:
