@@ -20,7 +20,7 @@ class _Environment(environ.Env):
         return os.environ.get(var, default)
 
 
-env = _Environment()
+env: environ.Env = _Environment()  # type: ignore[no-untyped-call]
 
 
 def _path(name: str) -> Path | None:
@@ -69,7 +69,7 @@ _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": CARDSITE_HOME / "ca
 if _url := env.str("DATABASE_URL", ""):
     if not _url.startswith(("postgres://", "postgresql://", "sqlite://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://")
-    _database = env.db_url_config(_url)
+    _database = environ.Env.db_url_config(_url)
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 if _url.startswith("postgres"):
     try:

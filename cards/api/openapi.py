@@ -68,7 +68,7 @@ class ApiSchema(AutoSchema):
 
     def _add_body(self, response: Json, name: str) -> None:
         """Makes this the response's body or, if it has one already, an alternative."""
-        component = ResolvedComponent(name, ResolvedComponent.SCHEMA, _BODIES[name], name)
+        component = ResolvedComponent(name, ResolvedComponent.SCHEMA, _BODIES[name], name)  # type: ignore[no-untyped-call]
         self.registry.register_on_missing(component)
         body = response.setdefault("content", {}).setdefault("application/json", {})
         body["schema"] = {"anyOf": [body["schema"], component.ref]} if body else component.ref

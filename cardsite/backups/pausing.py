@@ -50,9 +50,9 @@ def sole_writer() -> Iterator[None]:
     with transaction.atomic():
         if connection.vendor == "postgresql":
             # The library first, as its writers take it first. Readers are not held up.
-            tables = (connection.ops.quote_name(model._meta.db_table) for model in (Library, *copied_models()))
+            tables = [Library._meta.db_table, *(model._meta.db_table for model in copied_models())]
             with connection.cursor() as cursor:
-                cursor.execute(f"LOCK TABLE {', '.join(tables)} IN EXCLUSIVE MODE")
+                cursor.execute(f"LOCK TABLE {', '.join(map(connection.ops.quote_name, tables))} IN EXCLUSIVE MODE")
         with store.locked():
             yield
 
