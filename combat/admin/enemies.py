@@ -4,8 +4,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from cards.library.values import list_fault
-from combat.engine.battle.setup import MOST_MOVES
+from combat.engine.declarations import MOVES
 from combat.models import Enemy, EnemyMove
 
 from .base import ContentAdmin
@@ -14,7 +13,7 @@ from .rows import CountedRows, RowsInline
 
 class Moves(CountedRows):
     def fault(self, rows: list[dict[str, Any]]) -> str | None:
-        fault = list_fault(rows, "move", MOST_MOVES, empty=True)
+        fault = MOVES.fault(rows)
         return fault and f"this enemy {fault}"
 
 

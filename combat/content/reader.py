@@ -10,10 +10,11 @@ from cards.library.validation import repeated_ids
 from cards.library.values import id_fault, suggest
 from cards.store import all_cards
 from combat.engine import Json
-from combat.engine.battle.positions import ENEMY_KEYS, RULE_KEYS, read_enemy, read_rules, write_enemy
+from combat.engine.battle.positions import ENEMY_KEYS, RULE_KEYS, read_enemy, write_enemy
 from combat.engine.battle.setup import MOST_ENEMIES
+from combat.engine.declarations import BATTLE_RULES, COPIES, DESCRIPTION, ID, NAME, RULESET, UPGRADED
 from combat.engine.reading import PILE, Checked, Source
-from combat.models import Deck, Encounter, Enemy
+from combat.models import Deck, DeckEntry, Encounter, Enemy
 from combat.models.decks import deck_size_fault, entry_json
 from combat.models.encounters import pairing_fault
 
@@ -45,25 +46,24 @@ def read_list(file: Checked, key: str, read: Callable[[Source], Json]) -> list[J
 
 def _read_enemy(source: Source) -> Json:
     fields = source.open("id", *ENEMY_KEYS)
-    key = fields.id()
+    key = fields.value(ID)
     return {"id": key, **write_enemy(read_enemy(fields, name=key))}
 
 
 def _read_head(fields: Checked, saved: Mapping[str, str]) -> Json:
-    key = fields.id()
-    ruleset = fields.choice("ruleset", tuple(SHAPES), "battle")
+    key, ruleset = fields.value(ID), fields.value(RULESET)
     if saved.get(key, ruleset) != ruleset:
         fields.refuse(f"{show(key)} already belongs to the {saved[key]} ruleset: give this one another id", "id")
-    return {"id": key, "name": fields.line("name", key), "ruleset": ruleset}
+    return {"id": key, "name": fields.value(NAME, key), "ruleset": ruleset}
 
 
 def _read_deck(source: Source, cards: Mapping[str, Mapping[str, Any]], saved: Mapping[str, str]) -> Json:
-    fields = source.open("id", "name", "ruleset", "cards")
+    fields = source.open(*Deck.declared_keys(), "cards")
     deck, lines = _read_head(fields, saved), []
     library = cards[deck["ruleset"]]
     for entry in fields.children("cards", "item", PILE, empty=False):
-        line = entry.open("id", "count", "upgraded")
-        card_id, upgraded = line.id(), line.flag("upgraded")
+        line = entry.open("id", *DeckEntry.declared_keys())
+        card_id, upgraded = line.value(ID), line.value(UPGRADED)
         if card_id and card_id not in library:
             line.refuse(f"the library has no {SHAPES[deck['ruleset']].label} card with the id {show(card_id)}", "id")
         elif card_id and upgraded and not getattr(library[card_id], "upgrade", None):
@@ -71,7 +71,7 @@ def _read_deck(source: Source, cards: Mapping[str, Mapping[str, Any]], saved: Ma
                 [Problem(f"{show(card_id)} has no upgrade, so it goes in as it is", ("upgraded",), Level.WARNING)]
             )
             upgraded = False
-        lines.append(entry_json(card_id, line.number("count", 1, 1, PILE), upgraded))
+        lines.append(entry_json(card_id, line.value(COPIES), upgraded))
     if lines and (fault := deck_size_fault(deck["ruleset"], sum(line["count"] for line in lines))):
         fields.refuse(fault, "cards")
     return deck | {"cards": lines}
@@ -80,8 +80,8 @@ def _read_deck(source: Source, cards: Mapping[str, Mapping[str, Any]], saved: Ma
 def _read_encounter(
     source: Source, decks: Mapping[str, str], enemies: Mapping[str, None], saved: Mapping[str, str]
 ) -> Json:
-    fields = source.open("id", "name", "ruleset", "description", "deck", "opponent_deck", "enemies", *RULE_KEYS)
-    entry = _read_head(fields, saved) | {"description": fields.text("description")}
+    fields = source.open(*Encounter.declared_keys(), "deck", "opponent_deck", "enemies")
+    entry = _read_head(fields, saved) | fields.values([DESCRIPTION])
     ruleset = entry["ruleset"]
     for key in Encounter.deck_fields(ruleset):
         entry[key] = deck = fields.id(key)
@@ -92,7 +92,7 @@ def _read_encounter(
         for index, enemy in enumerate(entry["enemies"]):
             if fault := id_fault(enemy) or _unknown("enemy", enemy, enemies):
                 fields.refuse(fault, "enemies", index)
-        entry |= read_rules(fields)
+        entry |= fields.values(BATTLE_RULES)
     for key in ("opponent_deck", "enemies", *RULE_KEYS):
         if fields.has(key) and key not in entry:
             fields.refuse(f"a {SHAPES[ruleset].label} encounter does not have this", key)

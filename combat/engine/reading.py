@@ -6,16 +6,16 @@ pass finds every problem. Its result must be dropped if there were errors.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from cards.library import CardLibrary, CardService, limits
+from cards.library.fields import Choice, Field, Flag, Id, Line, ListOf, Number, Text
 from cards.library.problems import Level, Location, Problem, refuse_errors, show
 from cards.library.repairs import Fields
-from cards.library.values import REQUIRED, choice_fault, id_fault, line_fault, list_fault, number_fault, text_fault
+from cards.library.values import REQUIRED, id_fault
 
 from .upgrades import find_card
 
-T = TypeVar("T")
 #: The most cards in a deck or a pile.
 PILE = 1_000
 
@@ -56,41 +56,40 @@ class Checked:
     def report(self, problems: Iterable[Problem]) -> None:
         self.fields.problems.extend(problem.under(*self.path) for problem in problems)
 
-    def _settle(self, key: str, value: Any, fault: str | None, default: T | None, stand_in: T) -> T:
+    def value(self, field: Field, default: Any = None) -> Any:
+        """A declared field's value. A `default` takes the place of the field's own."""
+        value = field.read(self.fields)
+        default = field.default if default is None else default
         if value is None and default is not None:
             return default
-        if fault:
-            self.refuse(fault, key)
-        return stand_in if fault else value
+        if fault := field.fault(value):
+            self.refuse(fault, field.key)
+            return _stand_in(field, default)
+        return value
+
+    def values(self, fields: Iterable[Field]) -> dict[str, Any]:
+        return {field.key: self.value(field) for field in fields}
 
     def number(self, key: str, default: int | None = None, least: int = 0, most: int = limits.NUMBER) -> int:
-        value = self.fields.number(key)
-        return self._settle(key, value, number_fault(value, least, most), default, default or least)
+        return int(self.value(Number(key, least, most), default))
 
     def id(self, key: str = "id", default: str | None = None) -> str:
-        value = self.fields.get(key)
-        return self._settle(key, value, id_fault(value), default, "")
+        return str(self.value(Id(key), default))
 
     def line(self, key: str, default: str | None = None) -> str:
-        value = self.fields.get(key)
-        return self._settle(key, value, line_fault(value), default, "")
+        return str(self.value(Line(key), default))
 
     def text(self, key: str) -> str:
-        value = self.fields.text(key)
-        return self._settle(key, value, text_fault(value, blank=True), "", "")
+        return str(self.value(Text(key), ""))
 
     def choice(self, key: str, choices: tuple[str, ...], default: str | None = None) -> str:
-        value = self.fields.choice(key, choices)
-        return self._settle(key, value, choice_fault(value, choices), default, choices[0])
+        return str(self.value(Choice(key, choices), default))
 
     def flag(self, key: str) -> bool:
-        value = self.fields.get(key)
-        fault = None if isinstance(value, bool) else f"must be true or false, got {show(value)}"
-        return self._settle(key, value, fault, False, False)
+        return bool(self.value(Flag(key), False))
 
     def items(self, key: str, noun: str, most: int, *, empty: bool = True) -> list[Any]:
-        value = self.fields.get(key)
-        return self._settle(key, value, list_fault(value, noun, most, empty=empty), [] if empty else None, [])
+        return list(self.value(ListOf(key, noun=noun, most=most, may_be_empty=empty), () if empty else None))
 
     def child(self, key: str) -> Source:
         """A nested object. One that is left out is empty."""
@@ -119,3 +118,9 @@ class Checked:
         if card is None:
             self.refuse(f"there is no card with the id {show(card_id)}", *steps)
         return card
+
+
+def _stand_in(field: Field, default: Any) -> Any:
+    if isinstance(field, Number):
+        return default or field.least
+    return field.choices[0] if isinstance(field, Choice) else field.empty

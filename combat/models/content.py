@@ -8,15 +8,32 @@ from django.core.exceptions import ValidationError
 from django.db import connection, models, transaction
 
 from cards.library import Problem, limits
-from cards.library.validation import faults
-from cards.library.values import id_fault, line_fault
+from cards.library.fields import Field, Number
 from cards.models import KINDS, Document, Kind, Reference, Stored, kind_of
+from cards.models.base import within
+from cards.models.columns import insert
 from cards.models.kinds import Surroundings
 from cards.models.rows import LibraryRow, field_message, integers
 from combat.engine import Json
 
 
+def in_bounds(fields: Iterable[Field]) -> models.Q:
+    """The constraint that backs up the numbers among these fields."""
+    bounds = models.Q()
+    for field in fields:
+        if isinstance(field, Number):
+            bounds &= within(field.key, field.least, field.most)
+    return bounds
+
+
+def _column(field: Field) -> str:
+    return "key" if field.key == "id" else field.key
+
+
 class CheckedRow(LibraryRow):
+    #: Its fields that have a column each.
+    declared: ClassVar[tuple[Field, ...]] = ()
+
     class Meta:
         abstract = True
 
@@ -26,7 +43,18 @@ class CheckedRow(LibraryRow):
 
     def problems(self) -> Iterator[Problem]:
         """What is wrong with this row, each at the name of a field."""
-        return iter(())
+        for field in self.declared:
+            if fault := field.fault(getattr(self, _column(field))):
+                yield Problem(fault, (_column(field),))
+
+    @classmethod
+    def declared_keys(cls) -> list[str]:
+        return [field.key for field in cls.declared]
+
+    @classmethod
+    def from_entry(cls, entry: Mapping[str, Any], **others: object) -> Self:
+        """An unsaved row with the declared fields that this part of a content file has."""
+        return cls(**{_column(field): entry[field.key] for field in cls.declared if field.key in entry}, **others)
 
 
 class Content(CheckedRow):
@@ -45,9 +73,6 @@ class Content(CheckedRow):
 
     def __str__(self) -> str:
         return self.name
-
-    def problems(self) -> Iterator[Problem]:
-        return faults(key=id_fault(self.key), name=line_fault(self.name))
 
     def notices(self) -> list[str]:
         """What a designer should know about it as it is saved, although that does not stop a save."""
@@ -104,18 +129,16 @@ class Content(CheckedRow):
         In plain SQL, as the ORM would take a query for every hundred rows or so.
         """
         owner, quote = cls.owner_field(), connection.ops.quote_name
-        table = quote(owner.model._meta.db_table)
         fields = [field for field in owner.model._meta.concrete_fields if field != owner and not field.primary_key]
-        columns = [quote(str(field.column)) for field in (owner, *fields)]
         values = [
             [pk, *(field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields)]
             for pk, rows in children.items()
             for row in rows
         ]
-        marks = ", ".join(["%s"] * len(columns))
         with connection.cursor() as cursor:
-            cursor.executemany(f"DELETE FROM {table} WHERE {columns[0]} = %s", [[pk] for pk in children])
-            cursor.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", values)
+            table, column = quote(owner.model._meta.db_table), quote(owner.attname)
+            cursor.executemany(f"DELETE FROM {table} WHERE {column} = %s", [[pk] for pk in children])
+        insert(owner.model, [field.attname for field in (owner, *fields)], values)
 
 
 class ContentKind(Kind):

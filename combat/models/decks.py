@@ -10,17 +10,16 @@ from cards.library import Problem
 from cards.library.problems import Refused, count, listing
 from cards.library.shapes import SHAPES
 from cards.library.validation import faults
-from cards.library.values import choice_fault, number_fault
 from cards.models import MODELS, BaseCard, Card, Document, DuelCard, Effect, GwentCard, Reference
-from cards.models.base import within
 from cards.models.kinds import Surroundings
 from cards.models.rows import RULESET_CHOICES
 from cards.store import DatabaseCards
 from combat.engine import RULESETS, Json
+from combat.engine.declarations import DECK, DECK_ENTRY
 from combat.engine.reading import PILE
 from combat.engine.upgrades import upgraded_form
 
-from .content import CheckedRow, Content
+from .content import CheckedRow, Content, in_bounds
 from .documents import DeckDocument
 
 #: The field of a deck entry that points at each ruleset's card.
@@ -41,6 +40,7 @@ def deck_size_fault(ruleset: str, size: int) -> str | None:
 
 
 class Deck(Content):
+    declared = DECK
     document = DeckDocument
     rows_name = "entries"
 
@@ -103,23 +103,16 @@ class Deck(Content):
     @classmethod
     def rows_for(cls, document: Document) -> tuple[Self, list[Any]]:
         entries = [
-            DeckEntry(
-                count=line["count"],
-                upgraded=line.get("upgraded", False),
-                **{f"{CARD_FIELDS[line['id'].kind]}_id": line["id"].pk},
-            )
+            DeckEntry.from_entry(line, **{f"{CARD_FIELDS[line['id'].kind]}_id": line["id"].pk})
             for line in document.data["cards"]
         ]
-        return cls(key=document.id, name=document.name, ruleset=document.data["ruleset"]), entries
+        return cls.from_entry(document.data), entries
 
     @classmethod
     def document_problems(cls, document: Document, surroundings: Surroundings) -> Iterator[Problem]:
         ruleset, lines = document.data["ruleset"], document.data["cards"]
-        yield from cls(key=document.id, name=document.name).problems()
-        yield from faults(
-            ruleset=choice_fault(ruleset, tuple(SHAPES)),
-            cards=deck_size_fault(ruleset, sum(line["count"] for line in lines)),
-        )
+        yield from cls.from_entry(document.data).problems()
+        yield from faults(cards=deck_size_fault(ruleset, sum(line["count"] for line in lines)))
         for index, line in enumerate(lines):
             if line["id"].kind != ruleset:
                 yield Problem(f"{line['id']} is a card of another ruleset", ("cards", index))
@@ -135,6 +128,8 @@ def entry_json(card_id: str | Reference, copies: int, upgraded: bool = False) ->
 
 
 class DeckEntry(CheckedRow):
+    declared = DECK_ENTRY
+
     deck = models.ForeignKey(Deck, models.CASCADE, related_name="entries")
     card = models.ForeignKey(Card, models.PROTECT, null=True, blank=True, related_name="deck_entries")
     gwent_card = models.ForeignKey(GwentCard, models.PROTECT, null=True, blank=True, related_name="deck_entries")
@@ -146,7 +141,7 @@ class DeckEntry(CheckedRow):
         ordering = ("pk",)
         verbose_name_plural = "deck entries"
         constraints = [
-            models.CheckConstraint(name="entry_count", condition=within("count", 1, PILE)),
+            models.CheckConstraint(name="entry_count", condition=in_bounds(DECK_ENTRY)),
             models.CheckConstraint(
                 name="entry_has_one_card",
                 condition=Q(card__isnull=False, gwent_card=None, duel_card=None)
@@ -163,7 +158,7 @@ class DeckEntry(CheckedRow):
         return self.card or self.gwent_card or self.duel_card
 
     def problems(self) -> Iterator[Problem]:
-        yield from faults(count=number_fault(self.count, 1, PILE))
+        yield from super().problems()
         if (deck := getattr(self, "deck", None)) and not getattr(self, CARD_FIELDS[deck.ruleset]):
             yield Problem("is required", (CARD_FIELDS[deck.ruleset],))
         if self.upgraded and self.card and not self.card.upgrade_name:

@@ -10,16 +10,16 @@ from cards.library import Problem, advice
 from cards.library.problems import Refused, show
 from cards.library.shapes import SHAPES
 from cards.library.validation import faults
-from cards.library.values import choice_fault, id_fault, number_fault, suggest, text_fault
+from cards.library.values import id_fault, suggest
 from cards.models import Document, Reference, kind_of
-from cards.models.base import within
 from cards.models.kinds import Surroundings
 from cards.models.rows import RULESET_CHOICES
 from combat.engine import Json
 from combat.engine.battle.positions import RULE_KEYS
-from combat.engine.battle.setup import COOLDOWN, DRAW, ENERGY, HAND_RULES, HAND_SIZE, HEALTH, LARGEST_HAND, MOST_ENEMIES
+from combat.engine.battle.setup import COOLDOWN, DRAW, ENERGY, HAND_SIZE, HEALTH, MOST_ENEMIES
+from combat.engine.declarations import ENCOUNTER
 
-from .content import CheckedRow, Content
+from .content import CheckedRow, Content, in_bounds
 from .decks import Deck
 from .documents import EncounterDocument
 from .enemies import Enemy
@@ -35,6 +35,7 @@ def lineup_fault(enemies: int) -> str | None:
 
 
 class Encounter(Content):
+    declared = ENCOUNTER
     document = EncounterDocument
     rows_name = "lineup"
 
@@ -52,21 +53,10 @@ class Encounter(Content):
     )
 
     class Meta(Content.Meta):
-        constraints = [
-            models.CheckConstraint(
-                name="encounter_numbers",
-                condition=within("health", 1) & within("energy", 0) & within("hand_size", 1, LARGEST_HAND),
-            )
-        ]
+        constraints = [models.CheckConstraint(name="encounter_numbers", condition=in_bounds(ENCOUNTER))]
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()
-        yield from faults(
-            description=text_fault(self.description, blank=True),
-            health=number_fault(self.health, least=1),
-            energy=number_fault(self.energy),
-            hand_size=number_fault(self.hand_size, 1, LARGEST_HAND),
-        )
         for field in self.deck_fields(self.ruleset) if self.ruleset in SHAPES else ():
             deck = getattr(self, field, None)
             yield from faults(**{field: pairing_fault(self.ruleset, deck.ruleset) if deck else "is required"})
@@ -125,24 +115,20 @@ class Encounter(Content):
     @classmethod
     def rows_for(cls, document: Document) -> tuple[Self, list[Any]]:
         data = document.data
-        values = {key: data[key] for key in ("name", "ruleset", "description", *RULE_KEYS) if key in data}
-        values |= {f"{field}_id": data[field].pk for field in cls.deck_fields(data["ruleset"]) if data[field]}
-        return cls(key=document.id, **values), [EncounterEnemy(enemy_id=enemy.pk) for enemy in data.get("enemies", ())]
+        decks = {f"{field}_id": data[field].pk for field in cls.deck_fields(data["ruleset"]) if data.get(field)}
+        return cls.from_entry(data, **decks), [EncounterEnemy(enemy_id=enemy.pk) for enemy in data.get("enemies", ())]
 
     @classmethod
     def document_problems(cls, document: Document, surroundings: Surroundings) -> Iterator[Problem]:
         encounter, lineup = cls.rows_for(document)
         for field in cls.deck_fields(encounter.ruleset):
-            if reference := document.data[field]:
+            if reference := document.data.get(field):
                 # The deck may be unsaved as yet. That one is gone is for the store to say.
                 deck = surroundings.find(reference)
                 setattr(encounter, field, Deck(ruleset=deck.card.data["ruleset"] if deck else encounter.ruleset))
         yield from encounter.problems()
-        yield from faults(
-            ruleset=choice_fault(encounter.ruleset, tuple(SHAPES)),
-            hand_rule=choice_fault(encounter.hand_rule, HAND_RULES),
-            enemies=lineup_fault(len(lineup)) if encounter.ruleset == "battle" else None,
-        )
+        if encounter.ruleset == "battle":
+            yield from faults(enemies=lineup_fault(len(lineup)))
 
 
 class EncounterEnemy(CheckedRow):

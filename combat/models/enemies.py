@@ -8,20 +8,21 @@ from django.db import models
 from cards.library import EffectDefinition, Problem
 from cards.library.effects import EFFECTS
 from cards.library.validation import faults, validate_effect
-from cards.library.values import choice_fault, list_fault, number_fault
 from cards.models import Document
 from cards.models.base import within
 from cards.models.kinds import Surroundings
 from cards.models.rows import choices
 from combat.engine.battle import EnemyDefinition, Move
 from combat.engine.battle.positions import write_enemy
-from combat.engine.battle.setup import CYCLE, MOST_MOVES, MOVE_ORDERS, WEIGHTED
+from combat.engine.battle.setup import CYCLE, WEIGHTED
+from combat.engine.declarations import ENEMY, MOVES, WEIGHT
 
-from .content import CheckedRow, Content
+from .content import CheckedRow, Content, in_bounds
 from .documents import EnemyDocument
 
 
 class Enemy(Content):
+    declared = ENEMY
     document = EnemyDocument
     rows_name = "moves"
 
@@ -36,16 +37,10 @@ class Enemy(Content):
 
     class Meta(Content.Meta):
         verbose_name_plural = "enemies"
-        constraints = [
-            models.CheckConstraint(name="enemy_numbers", condition=within("health", 1) & within("armour", 0))
-        ]
+        constraints = [models.CheckConstraint(name="enemy_numbers", condition=in_bounds(ENEMY))]
 
     def __str__(self) -> str:
         return f"{self.name} (approximate)" if self.approximate else self.name
-
-    def problems(self) -> Iterator[Problem]:
-        yield from super().problems()
-        yield from faults(health=number_fault(self.health, least=1), armour=number_fault(self.armour))
 
     @property
     def definition(self) -> EnemyDefinition:
@@ -65,22 +60,20 @@ class Enemy(Content):
 
     @classmethod
     def rows_for(cls, document: Document) -> tuple[Self, list[Any]]:
-        entry = document.data
-        values = {key: entry[key] for key in ("name", "health", "armour", "order", "approximate") if key in entry}
-        return cls(key=document.id, **values), [EnemyMove(**move) for move in entry["moves"]]
+        return cls.from_entry(document.data), [EnemyMove(**move) for move in document.data["moves"]]
 
     @classmethod
     def document_problems(cls, document: Document, surroundings: Surroundings) -> Iterator[Problem]:
         enemy, moves = cls.rows_for(document)
         yield from enemy.problems()
-        yield from faults(
-            order=choice_fault(enemy.order, MOVE_ORDERS), moves=list_fault(moves, "move", MOST_MOVES, empty=True)
-        )
+        yield from faults(moves=MOVES.fault(moves))
         for index, move in enumerate(moves):
             yield from (problem.under("moves", index) for problem in move.problems())
 
 
 class EnemyMove(CheckedRow):
+    declared = (WEIGHT,)
+
     enemy = models.ForeignKey(Enemy, models.CASCADE, related_name="moves")
     # No default: the admin drops a new row whose values all equal their defaults.
     type = models.CharField(max_length=20, choices=choices(EFFECTS))
@@ -93,7 +86,7 @@ class EnemyMove(CheckedRow):
         verbose_name = "move"
         constraints = [
             models.CheckConstraint(
-                name="move_numbers", condition=within("value", 1) & within("duration", 0) & within("weight", 1)
+                name="move_numbers", condition=within("value", 1) & within("duration", 0) & in_bounds([WEIGHT])
             )
         ]
 
@@ -102,7 +95,7 @@ class EnemyMove(CheckedRow):
 
     def problems(self) -> Iterator[Problem]:
         yield from validate_effect(self.effect, None)
-        yield from faults(weight=number_fault(self.weight, least=1))
+        yield from super().problems()
 
     @property
     def effect(self) -> EffectDefinition:
