@@ -17,6 +17,7 @@ from cards import store
 from cards.library.problems import LISTED, Refused, listing
 from cards.models import Change
 from cards.store.drafts import withdrawal_warnings
+from cards.store.references import following_renames, removal_warnings
 from cards.web.list_filters import filtered_list, keeping_filter
 
 
@@ -56,24 +57,25 @@ def confirm_plan(
     *,
     undoes: Change | None = None,
     then: Callable[[Change | None], str] | None = None,
+    at_once: bool = False,
 ) -> HttpResponse:
     """Shows a plan, and applies it when the POST confirms that very plan. One that has changed is shown again.
 
-    `then` runs in the same transaction, and says where to go next.
+    `then` runs in the same transaction, and says where to go next. With `at_once` the plan needs no confirming.
     """
     confirmed = request.POST.get("confirm")
     try:
-        if confirmed:
+        if confirmed or at_once:
             with store.change(request.user, source, note) as writer:
-                plan = _permitted(request, make_plan())
-                if plan.fingerprint == confirmed:
+                plan = _permitted(request, following_renames(make_plan()))
+                if at_once or plan.fingerprint == confirmed:
                     change = writer.apply(plan, undoes=undoes)
                     _tell(request, plan, change)
                     list_url = admin_url(plan.model, "changelist")
                     url = then(change) if then else list_url
                     return redirect(filtered_list(request, url) if url == list_url else keeping_filter(request, url))
         else:
-            plan = _permitted(request, make_plan())
+            plan = _permitted(request, following_renames(make_plan()))
         plan.check()
     except Refused as refusal:
         return show({"problems": listing(refusal.problems)})
@@ -84,7 +86,7 @@ def confirm_plan(
             "edits": edits,
             "unlisted": len(plan.all_edits) - len(edits),
             "stale": bool(confirmed),
-            "withdrawals": listing(withdrawal_warnings(plan.changed)),
+            "withdrawals": listing([*withdrawal_warnings(plan.changed), *removal_warnings(plan)]),
         }
     )
 

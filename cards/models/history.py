@@ -14,6 +14,7 @@ class Source(models.TextChoices):
     ADMIN = "admin", "Admin edit"
     IMPORT = "import", "Import"
     BULK = "bulk", "Bulk edit"
+    RULEBOOK = "rulebook", "Rulebook edit"
     UNDO = "undo", "Undo"
     RESTORE = "restore", "Restore"
     SETUP = "setup", "Setup"
@@ -22,7 +23,7 @@ class Source(models.TextChoices):
 
 
 #: What `cards undo` takes back.
-BATCHES = (Source.IMPORT, Source.BULK)
+BATCHES = (Source.IMPORT, Source.BULK, Source.RULEBOOK)
 
 
 class Change(models.Model):
@@ -45,6 +46,8 @@ class Change(models.Model):
     old_format = models.CharField(max_length=10, blank=True)
     #: Whether it is an import that merged a file's edits with the library's.
     merged = models.BooleanField(default=False)
+    #: [group, name, effect, field, new name or null] of each of the rulebook's terms that it renamed or dropped.
+    renames = models.JSONField(default=list)
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
 
     class Meta:

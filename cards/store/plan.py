@@ -12,6 +12,7 @@ from django.db.models import PROTECT, Model
 from cards.library import Format, Rulebook
 from cards.library.problems import Problem, count, listing, refuse_errors
 from cards.library.rulebook import Rules
+from cards.library.rulebook.refitting import Renames
 from cards.library.shapes import BATTLE
 from cards.library.validation import lookalike_faults, size_fault
 from cards.models import KINDS, MODELS, Edit, Kind, Library, Stored
@@ -33,6 +34,8 @@ class Plan:
     format: Format | None = None
     #: What the same change does to other kinds. `together` fills this.
     others: list["Plan"] = field(default_factory=list)
+    #: The terms that its rulebook edit renames or drops. History keeps them, for files that still have the old ones.
+    renames: Renames = field(default_factory=dict)
 
     @classmethod
     def between(cls, ruleset: str, current: Sequence[Stored], wanted: Sequence[Stored]) -> Self:
@@ -60,7 +63,8 @@ class Plan:
             if part.format:
                 parts[BATTLE.ruleset].format = part.format
         first, *others = [part for part in parts.values() if part] or [cls(plans[0].ruleset if plans else "battle")]
-        return replace(first, others=list(others))
+        renames = {term: name for plan in plans for term, name in plan.renames.items()}
+        return replace(first, others=list(others), renames=renames)
 
     def __bool__(self) -> bool:
         return bool(self.edits or self.moves or self.format or any(self.others))

@@ -27,6 +27,10 @@ class Watch:
     def after_insert(self, kind: str, pks: Iterable[int]) -> None:
         self.originals[kind] |= dict.fromkeys(self._unseen(kind, pks))
 
+    def originals_of(self, kind: str) -> dict[int, Stored | None]:
+        """The items that this block and those around it have touched, as they were before."""
+        return {pk: old for watch in (self, *self._outer) for pk, old in watch.originals[kind].items()}
+
     def hand_over(self, plan: Plan) -> Plan:
         """The plan as history is to tell it: from the originals of any items that the ORM has touched first."""
         parts = []

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any
 from uuid import uuid4
 
@@ -15,11 +15,13 @@ from django.db.models import Model
 
 from cards.library.problems import printable
 from cards.library.progress import Track, untracked
+from cards.library.shapes import BATTLE
 from cards.models import MODELS, Change, Edit, Library, Snapshot, Source, kind_of
 from cards.models.columns import insert
 
 from .outcome import Outcome
 from .plan import Plan
+from .references import following_renames
 from .watching import Watch
 
 BATCH = 1000
@@ -84,12 +86,13 @@ class Writer:
             open_writer.reset(token)
 
     def apply(self, plan: Plan, track: Track = untracked, *, undoes: Change | None = None) -> Change | None:
-        plan = Plan.together(plan)
+        renames = plan.renames
+        plan = following_renames(Plan.together(plan), self._watch.originals_of(BATTLE.ruleset))
         plan.check()
         if not plan:
             return None
         told = self._watch.hand_over(plan)
-        change = self._record(told, undoes)
+        change = self._record(replace(told, renames=renames), undoes)
         self.applying = True
         try:
             with self.opened(), ExitStack() as blocks:
@@ -114,11 +117,28 @@ class Writer:
         self._watch.after_insert(kind_of(model).name, [pk])
 
     def record_watched(self) -> None:
-        if plan := Plan.together(*self._watch.take()):
+        if done := Plan.together(*self._watch.take()):
+            plan = following_renames(done)
             plan.check()
+            if plan is not done:
+                self._write_followers(plan, done)
             change = self._record(plan)
             for part in plan.parts:
                 _snapshot(change, part.ruleset, part.edits)
+
+    def _write_followers(self, plan: Plan, done: Plan) -> None:
+        """Writes the references that `plan` has changed beyond what the ORM has `done`."""
+        written = {(part.ruleset, edit.latest.pk): edit.new for part in done.parts for edit in part.edits}
+        touched = {}
+        self.applying = True
+        try:
+            for part in plan.parts:
+                if items := [e.new for e in part.edits if e.new and e.new != written.get((part.ruleset, e.new.pk))]:
+                    touched[part.ruleset] = part.kind.write(items)
+        finally:
+            self.applying = False
+        if touched:
+            Library.renew_token(touched)
 
     def _record(self, plan: Plan, undoes: Change | None = None) -> Change:
         moves = {part.ruleset: part.moves for part in plan.parts if part.moves}
@@ -133,6 +153,7 @@ class Writer:
             moves=moves.pop(ruleset, []),
             other_moves=moves,
             old_format=self.library.format if plan.format else "",
+            renames=[[*astuple(term), name] for term, name in plan.renames.items()],
             undoes=undoes,
         )
 

@@ -35,6 +35,19 @@ def _settings(declared: Mapping[str, Any], name: str) -> str:
     return ", ".join(_setting(key, value) for key, value in sorted(declared.items()) if key != name)
 
 
+def spell_setting(key: str, value: Any) -> str:
+    """The value of one key of a declaration, as a page shows it."""
+    if key == "params":
+        return "\n".join(f"{each['key']} ({_settings(each, 'key')})" for each in value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, dict) and key == "value":
+        return _settings(value, "")
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return ", ".join(value)
+    return value if isinstance(value, str) else json_text(value)
+
+
 def _setting(key: str, value: Any) -> str:
     if value is True and key != "default":
         return key

@@ -1,0 +1,5 @@
+"""The Rulebook pages. Importing this registers their admin."""
+
+from . import routes
+
+__all__ = ["routes"]

@@ -1,0 +1,80 @@
+// The rulebook's forms: only the inputs that fit a kind, an effect type's parameters, and its live card face.
+
+import { awayNotice, post } from "./forms/unsaved.js";
+
+const form = document.querySelector("form.declaration");
+const sample = document.getElementById("sample");
+const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+let timer, request;
+
+function arrange(group) {
+  const input = (name) => group.querySelector(`[name=${name}], [name$=-${name}]`);
+  for (const each of group.querySelectorAll("[data-kinds]")) {
+    each.parentElement.hidden = !each.dataset.kinds.split(" ").includes(input("kind").value);
+  }
+  if (input("timed_text")) input("timed_text").parentElement.hidden = input("duration").value !== "optional";
+  const select = input("default_choice");
+  if (select) {
+    const chosen = select.value;
+    const choices = input("choices").value.split("\n").map((line) => line.trim()).filter(Boolean);
+    select.replaceChildren(new Option("None", ""), ...choices.map((name) => new Option(name, name, false, name === chosen)));
+  }
+}
+
+function addParameter() {
+  const template = form.querySelector("#parameters template");
+  const total = form.querySelector("[name=params-TOTAL_FORMS]");
+  template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll("__prefix__", total.value++));
+  arrange(template.previousElementSibling);
+  template.previousElementSibling.querySelector("input[type=text]").focus();
+}
+
+function listParameters() {
+  const names = document.getElementById("names");
+  names.querySelectorAll(".parameter").forEach((each) => each.remove());
+  for (const group of form.querySelectorAll("#parameters fieldset")) {
+    const key = group.querySelector("[name$=-key]").value.trim();
+    if (!key || group.querySelector("[name$=-DELETE]").checked) continue;
+    const [term, meaning] = [element("dt"), element("dd", "its parameter")];
+    term.append(element("code", `{${key}}`));
+    term.className = meaning.className = "parameter";
+    names.append(term, meaning);
+  }
+}
+
+async function refresh() {
+  listParameters();
+  request?.abort();
+  request = new AbortController();
+  try {
+    const response = await post(form, sample.dataset.url, new FormData(form), request.signal);
+    if (!response.ok) throw new Error(response.statusText);
+    sample.innerHTML = await response.text();
+  } catch (error) {
+    if (error.name !== "AbortError") sample.replaceChildren(awayNotice("No preview"));
+    return;
+  }
+  const invalid = [...sample.querySelectorAll("[data-input]")].map((note) => note.dataset.input);
+  for (const input of form.querySelectorAll("[name]")) input.toggleAttribute("data-invalid", invalid.includes(input.name));
+}
+
+if (form) {
+  form.querySelectorAll("[data-inputs]").forEach(arrange);
+  form.addEventListener("input", ({ target }) => {
+    const group = target.closest("[data-inputs]");
+    if (group && !target.name.endsWith("default_choice")) arrange(group);
+  });
+}
+if (sample) {
+  form.querySelector("[data-adds]").addEventListener("click", addParameter);
+  form.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(refresh, 150);
+  });
+  refresh();
+}
+// A plan is shown for the answers that it was made from, so another answer takes its button away.
+document.querySelector(".questions")?.addEventListener("change", ({ target }) => {
+  target.form.querySelector("[name=confirm]")?.toggleAttribute("disabled", true);
+  target.form.querySelector("[data-updates]").classList.add("default");
+});

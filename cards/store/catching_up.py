@@ -1,0 +1,97 @@
+"""Reads a file that still has the names that the rulebook had before, so that they do not look like its own edits."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import reduce
+from typing import Any, Self
+
+from cards.library import CardDefinition, Rulebook
+from cards.library.problems import Level, Problem
+from cards.library.reader import CardFile
+from cards.library.rulebook.bridging import bridge
+from cards.library.rulebook.refitting import Refit
+from cards.library.rulebook.terms import Term, declared_keys, terms_of
+from cards.library.shapes import BATTLE
+from cards.models import Change, Library, Snapshot
+from cards.models.library import rulebook_of
+from cards.models.rulebook import RULEBOOK
+
+from .bases import Base
+
+OLD_NAME = "old name"
+
+
+@dataclass(frozen=True)
+class CatchUp:
+    """What the rulebook's changes did to the library's cards, to be done to a file's cards and to its base's."""
+
+    rulebook: Rulebook
+    refits: list[Refit]
+
+    @classmethod
+    def since(cls, when: datetime | None) -> Self:
+        """All that was done after `when`, which is when the file was last in step with the library.
+
+        From before then, only the new names of what the rulebook still lacks: a merge leaves the file as it is.
+        """
+        library = Library.current()
+        return cls(library.rulebook, list(_refits(library, when)))
+
+    def card(self, card: CardDefinition) -> CardDefinition:
+        return reduce(lambda result, refit: refit.card(result), self.refits, card)
+
+    def base(self, base: Base) -> Base:
+        cards = [self.card(card) if isinstance(card, CardDefinition) else card for card in base.cards]
+        return replace(base, cards=cards)
+
+    def read(self, read: Callable[[Rulebook], CardFile[Any]]) -> CardFile[Any]:
+        """The file with today's names, and a warning for each old one. `read` reads it under the rulebook given."""
+        if not self.refits:
+            return read(self.rulebook)
+        lenient = reduce(bridge, (refit.old for refit in reversed(self.refits)), self.rulebook)
+        file = read(lenient)
+        if file.shape is not BATTLE:
+            return file
+        used: set[Term] = set()
+        keys = declared_keys(lenient)
+        for index, card in enumerate(file.entries):
+            if card and not any(problem.is_error for problem in BATTLE.validate(card, lenient, draft=True)):
+                used |= terms_of(card, keys)
+                file.entries[index] = self.card(card)
+        file.rulebook = self.rulebook
+        for cached in ("cards", "record"):
+            vars(file).pop(cached, None)
+        for term, name in (pair for refit in self.refits for pair in refit.renames.items() if pair[0] in used):
+            what = (
+                f"is read as {name}, as the rulebook has it now" if name else "is left out, as the rulebook dropped it"
+            )
+            file.notes.append(Problem(f"the {term} {what}", level=Level.WARNING, code=OLD_NAME))
+        return file
+
+
+def _refits(library: Library, when: datetime | None) -> Iterator[Refit]:
+    def is_recent(change: Change) -> bool:
+        return when is not None and change.created_at > when
+
+    def refit_of(snapshot: Snapshot) -> Refit:
+        old, new = (rulebook_of(library.format, side["rules"]) for side in (snapshot.before, snapshot.after))
+        return Refit(old, new, {Term(*term): name for *term, name in snapshot.change.renames})
+
+    edits = Snapshot.objects.filter(kind=RULEBOOK).select_related("change").order_by("pk")
+    by_change = {snapshot.change_id: snapshot for snapshot in edits}
+    undone = {snapshot.change.undoes_id for snapshot in by_change.values()}
+    for snapshot in by_change.values():
+        change, original = snapshot.change, by_change.get(snapshot.change.undoes_id or 0)
+        if (change.pk in undone and is_recent(change)) or (original and is_recent(original.change)):
+            continue  # The two cancel out.
+        refit = refit_of(original).reversed() if original else refit_of(snapshot)
+        if is_recent(change):
+            yield refit
+        elif renames := _still_lost(refit, library.rulebook):
+            yield replace(refit, renames=renames, fills=False)
+
+
+def _still_lost(refit: Refit, rulebook: Rulebook) -> dict[Term, str | None]:
+    today = replace(refit, new=rulebook)
+    return {term: name for term, name in refit.renames.items() if name and today.is_lost(term)}
