@@ -80,6 +80,8 @@ def confirm_plan(
     except Refused as refusal:
         return show({"problems": listing(refusal.problems)})
     edits = [*plan.removed[:LISTED], *plan.changed[:LISTED], *plan.added[:LISTED]]
+    if cause := plan.rulebook_edit:  # It explains the rest, so it comes first, however many cards there are.
+        edits = [cause, *(edit for edit in edits if edit is not cause)]
     return show(
         {
             "plan": plan,
