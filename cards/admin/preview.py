@@ -61,7 +61,7 @@ def _warnings(model: type[BaseCard], unsaved: Unsaved) -> Iterator[Note]:
         yield Note(message, "draft", "Draft")
     if unsaved.errors:
         return
-    problems = list(model.shape.validate(card, Library.current().card_format, draft=stored.draft))
+    problems = list(model.shape.validate(card, Library.current().rulebook, draft=stored.draft))
     if not any(problem.is_error for problem in problems):
         library = reviewed(model.shape.ruleset)
         problems += library.review.warnings(card, saved_as=saved.card.id if saved else None)
@@ -81,6 +81,6 @@ def _note(model: type[BaseCard], card: Any, problem: Problem) -> Note:
     )
     if problem.code == "text":
         side = sides(card)[name]
-        corrected = correct_text(side.description, side.effects)
+        corrected = correct_text(side.description, side.effects, Library.current().rulebook)
         note.fix = corrected if corrected != side.description else ""
     return note

@@ -8,7 +8,7 @@ from django.contrib import admin
 from django.http import HttpRequest, QueryDict
 
 from cards.library.text import rewrite_text
-from cards.models import BaseCard, Card, Stored
+from cards.models import BaseCard, Card, Library, Stored
 
 
 @dataclass
@@ -52,12 +52,15 @@ def unsaved_card(request: HttpRequest, model: type[BaseCard], pk: int | None) ->
 
 def sides(card: Any) -> dict[str, Any]:
     """A battle card and its upgrade, by the input that holds the description of each."""
-    found = {"description": card, "upgrade_description": getattr(card, "upgrade", None)}
+    found = {"description": card, "upgrade_description": card.upgraded() if getattr(card, "upgrade", None) else None}
     return {name: side for name, side in found.items() if getattr(side, "effects", None)}
 
 
 def rules_texts(card: Any) -> dict[str, str]:
-    return {name: rewrite_text(side.description, side.effects, card.target) for name, side in sides(card).items()}
+    rulebook = Library.current().rulebook
+    return {
+        name: rewrite_text(side.description, side.effects, side.target, rulebook) for name, side in sides(card).items()
+    }
 
 
 def _read(request: HttpRequest, model: type[BaseCard], pk: int | None, data: QueryDict) -> Unsaved:

@@ -5,9 +5,11 @@ from copy import copy
 
 from .definitions import CardDefinition
 from .face import fit_warnings
+from .gameplay import effect_key, fields_key
 from .groups import Groups, Rank
 from .problems import Level, Location, Problem
 from .ranking import Ranking, at_least_as_good, is_comparable, ranks_alike
+from .rulebook import Rules
 from .shapes import Definition
 from .text import check_target, check_text
 
@@ -34,8 +36,9 @@ def warning(code: str, message: str, path: Location = ()) -> Problem:
 class Review:
     """Checks a card, in or out of a set of valid cards, against that set."""
 
-    def __init__(self, cards: Iterable[Definition] = ()) -> None:
-        self._ranking = Ranking()
+    def __init__(self, cards: Iterable[Definition] = (), rulebook: Rules = None) -> None:
+        self._rulebook = rulebook
+        self._ranking = Ranking((), rulebook)
         self._alike: Groups[Likeness, Definition] = Groups()
         self._change({}, {(place,): card for place, card in enumerate(cards)})
 
@@ -48,7 +51,7 @@ class Review:
     def affected_by(self, removed: Ranked, added: Ranked, outsiders: "Review") -> Iterator[Definition]:
         """The cards that may gain or lose a kind of warning by that change, in the set and among the outsiders."""
         for card in (*removed.values(), *added.values()):
-            for likeness in _likenesses(card):
+            for likeness in _likenesses(card, self._rulebook):
                 staying = (other for rank, other in self._alike.members(likeness).items() if rank not in removed)
                 if first := next(staying, None):
                     yield first  # If more stay, they are duplicates whatever the others do.
@@ -56,7 +59,11 @@ class Review:
                     yield from outsiders._alike.members(likeness).values()
         old, new = _battle_cards(removed), _battle_cards(added)
         before, after = {card.id: card for card in old.values()}, {card.id: card for card in new.values()}
-        steady = {card_id for card_id in before.keys() & after.keys() if ranks_alike(before[card_id], after[card_id])}
+        steady = {
+            card_id
+            for card_id in before.keys() & after.keys()
+            if ranks_alike(before[card_id], after[card_id], self._rulebook)
+        }
         if rivals := [card for card in (*old.values(), *new.values()) if card.id not in steady]:
             rest = self._ranking.changed(old.values(), {})
             for card in rivals:
@@ -66,39 +73,50 @@ class Review:
     def _change(self, removed: Ranked, added: Ranked) -> None:
         self._ranking = self._ranking.changed(_battle_cards(removed).values(), _battle_cards(added))
         self._alike = self._alike.changed(
-            ((likeness, rank) for rank, card in removed.items() for likeness in _likenesses(card)),
-            ((likeness, rank, card) for rank, card in added.items() for likeness in _likenesses(card)),
+            ((likeness, rank) for rank, card in removed.items() for likeness in _likenesses(card, self._rulebook)),
+            ((likeness, rank, card) for rank, card in added.items() for likeness in _likenesses(card, self._rulebook)),
         )
 
     def warnings(self, card: Definition, *, saved_as: str | None = None) -> Iterator[Problem]:
         """`saved_as` is the card's id in the set, if that differs from its own."""
         own_id = saved_as or card.id
-        for likeness in _likenesses(card):
+        for likeness in _likenesses(card, self._rulebook):
             if twin := next((other for other in self._alike.members(likeness).values() if other.id != own_id), None):
                 yield warning("duplicate", f"has the same {likeness[0]} as {_named(twin)}")
         yield from fit_warnings(card)
         if not isinstance(card, CardDefinition):
             return
-        yield from text_warnings(card)
+        yield from text_warnings(card, self._rulebook)
         if better := self._ranking.better_than(card, ignoring=own_id):
             yield warning("worse", f"is strictly worse than {_named(better)}, which is no rarer")
-        if card.upgrade and is_comparable(card) and card.upgrade.effects and at_least_as_good(card, card.upgraded()):
+        if card.upgrade and _gains_nothing(card, self._rulebook):
             yield warning("upgrade", "is no better than the card itself", ("upgrade",))
 
 
-def text_warnings(card: CardDefinition) -> Iterator[Problem]:
-    for prefix, side in (((), card), (("upgrade",), card.upgrade)):
-        for mismatch in check_text(side.description, side.effects) if side else ():
-            yield warning("text", mismatch.message, (*prefix, "description"))
-        if side and (misaimed := check_target(side.description, card.target)):
-            yield warning("text", misaimed.message, (*prefix, "description"))
+def _gains_nothing(card: CardDefinition, rulebook: Rules) -> bool:
+    upgraded = card.upgraded()
+    return bool(upgraded.effects) and is_comparable(card, rulebook) and at_least_as_good(card, upgraded, rulebook)
 
 
-def _likenesses(card: Definition) -> Iterator[Likeness]:
+def text_warnings(card: CardDefinition, rulebook: Rules = None) -> Iterator[Problem]:
+    sides: dict[Location, CardDefinition] = {("description",): card}
+    upgrade = card.upgrade
+    # What a partial upgrade only inherits is reported once, on the card.
+    if upgrade and (upgrade.description is not None or upgrade.effects is not None or "target" in upgrade.fields):
+        sides["upgrade", "description"] = card.upgraded()
+    for path, side in sides.items():
+        for mismatch in check_text(side.description, side.effects, rulebook):
+            yield warning("text", mismatch.message, path)
+        if misaimed := check_target(side.description, side.target, side.effects, rulebook):
+            yield warning("text", misaimed.message, path)
+
+
+def _likenesses(card: Definition, rulebook: Rules) -> Iterator[Likeness]:
     yield "name", card.name.strip().casefold()
     # Plain units with equal numbers are the norm in the other two rulesets.
     if isinstance(card, CardDefinition) and card.effects:
-        yield "cost, target and effects", (card.cost, card.target, card.effects)
+        effects = tuple(effect_key(effect, rulebook) for effect in card.effects)
+        yield "cost, target and effects", (card.cost, card.target, effects, fields_key(card, rulebook))
 
 
 def _battle_cards(cards: Ranked) -> dict[Rank, CardDefinition]:

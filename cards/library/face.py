@@ -44,7 +44,7 @@ def text_size(texts: Sequence[str]) -> float:
 
 def fit_warnings(card: Definition) -> Iterator[Problem]:
     sides: list[tuple[tuple[str, ...], list[str]]] = [((), paragraphs(card))]
-    if upgrade := getattr(card, "upgrade", None):
+    if (upgrade := getattr(card, "upgrade", None)) and upgrade.description:
         sides.append((("upgrade",), [upgrade.description]))
     for prefix, texts in sides:
         if all(len(text) <= _SURELY_FITS and "\n" not in text for text in texts):

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from itertools import accumulate
 from operator import itemgetter, or_
 
-from .definitions import RARITIES, CardDefinition, CardType
+from .definitions import CARD_TYPES, CardDefinition, CardType, EffectDefinition
 from .effects import EFFECTS
+from .gameplay import effect_key, fields_key
 from .groups import Rank
+from .rulebook import Rules, rulebook_for
 
 #: A card's qualities, each the better the higher. One that a card lacks is worse than any value.
 Profile = Mapping[Hashable, int]
@@ -18,10 +20,12 @@ _BLOCK = 4096  # Cards to an index. It bounds the bit masks, which grow with the
 _RECENT = 256  # So many changed cards are indexed apart, before all are indexed again.
 
 
-def profile(card: CardDefinition) -> dict[Hashable, int]:
-    qualities: dict[Hashable, int] = {card.target: 0, "cheap": -card.cost}
+def profile(card: CardDefinition, rulebook: Rules = None) -> dict[Hashable, int]:
+    qualities: dict[Hashable, int] = {_setting(card, rulebook): 0, "cheap": -card.cost}
     seen = Counter[str]()
     for effect in card.effects:
+        if not _has_known_worth(effect, rulebook):
+            continue
         kind = EFFECTS[effect.type]
         # Damage behind Vulnerable or Sunder hits harder, so order can count.
         helpers = [name for name in ("VULNERABLE", "SUNDER") if effect.type == "DAMAGE" and seen[name]]
@@ -32,28 +36,53 @@ def profile(card: CardDefinition) -> dict[Hashable, int]:
     return qualities
 
 
-def is_comparable(card: CardDefinition) -> bool:
+def _setting(card: CardDefinition, rulebook: Rules) -> Hashable:
+    """All that we cannot weigh. Two cards are compared only if it is the same on both."""
+    effects = tuple(e.type if _has_known_worth(e, rulebook) else effect_key(e, rulebook) for e in card.effects)
+    return (
+        card.target,
+        None if card.type in CARD_TYPES else card.type,
+        min(card.cost, 0),  # A cost below 0 is a code, such as for X.
+        fields_key(card, rulebook),
+        () if all(isinstance(effect, str) for effect in effects) else effects,
+    )
+
+
+def _has_known_worth(effect: EffectDefinition, rulebook: Rules) -> bool:
+    """Whether it is a built-in effect in its built-in sense, of which more is better."""
+    known = EFFECTS.get(effect.type)
+    if not known or effect.params or effect.value < known.least:
+        return False
+    own = rulebook_for(rulebook).effects.get(effect.type, known)
+    return not own.params and (own.helpful, own.scales) == (known.helpful, known.scales)
+
+
+def is_comparable(card: CardDefinition, rulebook: Rules = None) -> bool:
     """Curses and statuses are meant to be bad, and more of an effect that misfires is not better."""
-    wanted = card.type not in (CardType.STATUS, CardType.CURSE)
-    return wanted and bool(card.effects) and all(EFFECTS[effect.type].suits(card.target) for effect in card.effects)
+    if card.type in (CardType.STATUS, CardType.CURSE) or not card.effects:
+        return False
+    may_mix = rulebook_for(rulebook).allows("mixed_targets")
+    kinds = (EFFECTS[effect.type] for effect in card.effects if _has_known_worth(effect, rulebook))
+    return all(kind.suits(card.target) or (may_mix and kind.helpful) for kind in kinds)
 
 
-def at_least_as_good(card: CardDefinition, other: CardDefinition) -> bool:
-    own = profile(card)
-    return all(key in own and own[key] >= value for key, value in profile(other).items())
+def at_least_as_good(card: CardDefinition, other: CardDefinition, rulebook: Rules = None) -> bool:
+    own = profile(card, rulebook)
+    return all(key in own and own[key] >= value for key, value in profile(other, rulebook).items())
 
 
 class Ranking:
     """It never changes: `changed` returns the next one, which shares the large indexes."""
 
-    def __init__(self, cards: Iterable[CardDefinition] = ()) -> None:
-        self._index_all({(place,): card for place, card in enumerate(cards) if is_comparable(card)})
+    def __init__(self, cards: Iterable[CardDefinition] = (), rulebook: Rules = None) -> None:
+        self._rulebook = rulebook
+        self._index_all({(place,): card for place, card in enumerate(cards) if is_comparable(card, self._rulebook)})
 
     def better_than(self, card: CardDefinition, *, ignoring: str | None = None) -> CardDefinition | None:
         """The first card of the same or a lower rarity that is as good in every way, and better in one."""
-        if not is_comparable(card):
+        if not is_comparable(card, self._rulebook):
             return None
-        qualities = _qualities(card)
+        qualities = _qualities(card, self._rulebook)
         settled = next(filter(None, (index.first_above(qualities, ignoring) for index in self._settled)), None)
         found = list(filter(None, (settled, self._recent.first_above(qualities, ignoring))))
         return min(found, key=itemgetter(0))[1] if found else None
@@ -62,38 +91,43 @@ class Ranking:
         """The ranking without some cards and with others."""
         gone = {card.id for card in removed}
         recent = {rank: card for rank, card in self._recent.cards() if card.id not in gone}
-        recent |= {rank: card for rank, card in added.items() if is_comparable(card)}
+        recent |= {rank: card for rank, card in added.items() if is_comparable(card, self._rulebook)}
         ranking = copy(self)
         ranking._settled = [index.without(gone) for index in self._settled]
         if len(recent) > _RECENT:
             ranking._index_all({rank: card for index in ranking._settled for rank, card in index.cards()} | recent)
         else:
-            ranking._recent = _Index(sorted(recent.items()))
+            ranking._recent = _Index(sorted(recent.items()), self._rulebook)
         return ranking
 
     def beaten_only_by(self, outsider: CardDefinition, among: "Ranking") -> Iterator[CardDefinition]:
         """The cards of `among` that are strictly worse than the outsider, and than no card of this ranking."""
-        if not is_comparable(outsider):
+        if not is_comparable(outsider, self._rulebook):
             return
         for index in (*among._settled, among._recent):
-            doubtful = index.below(_qualities(outsider))
+            doubtful = index.below(_qualities(outsider, self._rulebook))
             while doubtful:
                 _, card = index.first(doubtful)
                 if better := self.better_than(card):
-                    doubtful &= ~index.below(_qualities(better))  # It settles all the others that it beats, too.
+                    doubtful &= ~index.below(
+                        _qualities(better, self._rulebook)
+                    )  # It settles all the others that it beats, too.
                 else:
                     doubtful &= ~index.bits[card.id]
                     yield card
 
     def _index_all(self, cards: Mapping[Rank, CardDefinition]) -> None:
         ranked = sorted(cards.items())
-        self._settled = [_Index(ranked[start : start + _BLOCK]) for start in range(0, len(ranked), _BLOCK)]
-        self._recent = _Index([])
+        self._settled = [
+            _Index(ranked[start : start + _BLOCK], self._rulebook) for start in range(0, len(ranked), _BLOCK)
+        ]
+        self._recent = _Index([], self._rulebook)
 
 
-def ranks_alike(card: CardDefinition, other: CardDefinition) -> bool:
+def ranks_alike(card: CardDefinition, other: CardDefinition, rulebook: Rules = None) -> bool:
     """Whether the two beat the same cards."""
-    return is_comparable(card) == is_comparable(other) and _qualities(card) == _qualities(other)
+    both_or_neither = is_comparable(card, rulebook) == is_comparable(other, rulebook)
+    return both_or_neither and _qualities(card, rulebook) == _qualities(other, rulebook)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,21 +138,22 @@ class _Qualities:
     all: Profile
 
 
-def _qualities(card: CardDefinition) -> _Qualities:
-    merits = profile(card)
-    return _Qualities(frozenset(merits.items()), merits | {"common": -RARITIES.index(card.rarity)})
+def _qualities(card: CardDefinition, rulebook: Rules) -> _Qualities:
+    merits, rarities = profile(card, rulebook), rulebook_for(rulebook).rarities
+    rareness = rarities.index(card.rarity) if card.rarity in rarities else len(rarities)
+    return _Qualities(frozenset(merits.items()), merits | {"common": -rareness})
 
 
 class _Index:
     """For each quality and value, a bit mask of the cards that reach it. The masks' intersection is the answer."""
 
-    def __init__(self, ranked: list[tuple[Rank, CardDefinition]]) -> None:
+    def __init__(self, ranked: list[tuple[Rank, CardDefinition]], rulebook: Rules) -> None:
         self.ranked, self.bits = ranked, {card.id: 1 << place for place, (_, card) in enumerate(ranked)}
         self.present = (1 << len(ranked)) - 1
         self.equals: dict[frozenset[tuple[Hashable, int]], int] = defaultdict(int)
         exactly: dict[Hashable, dict[int, int]] = defaultdict(lambda: defaultdict(int))
         for place, (_, card) in enumerate(ranked):
-            qualities = _qualities(card)
+            qualities = _qualities(card, rulebook)
             self.equals[qualities.merits] |= 1 << place
             for key, value in qualities.all.items():
                 exactly[key][value] |= 1 << place

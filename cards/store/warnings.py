@@ -8,9 +8,9 @@ from uuid import UUID
 from django.conf import settings
 
 from cards.assets import AssetsFolder, artwork_warnings
-from cards.library.definitions import Format
 from cards.library.design import Ranked, Review
 from cards.library.problems import Problem
+from cards.library.rulebook import Rules
 from cards.library.shapes import SHAPES
 from cards.models import Library, Stored
 from cards.models.writes import MOST_CHANGES
@@ -27,7 +27,7 @@ class Reviewed:
     """
 
     ruleset: str
-    format: Format
+    format: Rules
     #: Every card, by primary key.
     cards: Mapping[int, Stored] = field(default_factory=dict)
     #: The primary keys of the cards without errors, which only the ORM can leave, by id.
@@ -39,6 +39,10 @@ class Reviewed:
     #: The codes of each card's problems, by primary key, for the cards that have any.
     kinds: Mapping[int, frozenset[str]] = field(default_factory=dict)
     _worded: dict[int, list[Problem]] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def empty(cls, ruleset: str, rulebook: Rules) -> "Reviewed":
+        return cls(ruleset, rulebook, review=Review((), rulebook), drafts=Review((), rulebook))
 
     @cached_property
     def problems(self) -> "Warnings":
@@ -57,7 +61,7 @@ class Reviewed:
         if not old and not new:
             return self
         if self.cards and (max(len(old), len(new)) > MOST_CHANGES or len(old) == len(self.cards)):
-            return Reviewed(self.ruleset, self.format).updated(cards)
+            return Reviewed.empty(self.ruleset, self.format).updated(cards)
 
         own = {stored.pk: self._validate(stored) for stored in new}
         removed = [stored for stored in old if stored.card.id in self.valid]
@@ -117,8 +121,8 @@ class Warnings(Mapping[int, list[Problem]]):
 
 @kept_up
 def reviewed(ruleset: str, kept: tuple[UUID, Reviewed] | None) -> Reviewed:
-    cards, format = all_cards(ruleset), Library.current().card_format
-    earlier = kept[1] if kept and kept[1].format == format else Reviewed(ruleset, format)
+    cards, rulebook = all_cards(ruleset), Library.current().rulebook
+    earlier = kept[1] if kept and kept[1].format == rulebook else Reviewed.empty(ruleset, rulebook)
     return earlier.updated(cards)
 
 

@@ -66,12 +66,11 @@ def sentence_fault(sentence: str, parameters: tuple[str, ...]) -> str | None:
 
 def fill(sentence: str, values: Mapping[str, object]) -> str:
     """The sentence with each slot filled in."""
-    return "".join(
-        piece if isinstance(piece, str) else _filled(piece, values[piece.name]) for piece in pieces(sentence)
-    )
+    return "".join(piece if isinstance(piece, str) else filled(piece, values[piece.name]) for piece in pieces(sentence))
 
 
-def _filled(slot: Slot, value: object) -> str:
+def filled(slot: Slot, value: object) -> str:
+    """What stands in the slot for this value."""
     if slot.words:
         one, other = slot.words
         return one if (len(value) if isinstance(value, tuple) else value) == 1 else other

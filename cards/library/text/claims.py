@@ -1,19 +1,16 @@
 """Finds what English text says about effects: which it mentions, and with which amounts and durations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ..effects import EFFECTS
+from .vocabulary import BUILT_IN, Vocabulary
 
-_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_NUMBER = re.compile(rf"(?<![\w.,/])(?:[0-9]{{1,10}}|(?a:{'|'.join(_WORDS)}))\b(?!%|[.,/][0-9])", re.IGNORECASE)
+NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_NUMBER = re.compile(rf"(?<![\w.,/])(?:[0-9]{{1,10}}|(?a:{'|'.join(NUMBER_WORDS)}))\b(?!%|[.,/][0-9])", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=[^\s.!?\"'”’)]))++(?:[.!?]++[\"'”’)]*+)?")
 _TURNS = re.compile(r"(?: more| full| whole)?[ -](?:turn|round)s?\b", re.IGNORECASE)
-# Words that may stand between a number and what it counts, or between that and the number.
-_FILLER_AFTER = r"(?:[ -](?!(?:and|then|to|for|on|at|in|or|times|enem\w+|foes?|cards?|targets?)\b)[a-z]+){0,2}?[ -]"
-_FILLER_BEFORE = r"(?: (?!(?:and|then|or)\b)[a-z']+){0,4}?(?::| by| for| of| to)? [+x×]?"
 _COUNTS_OTHERS = re.compile(r" (?:times|enem\w+|foes?|cards?|targets?|random|of (?:the|your|them))\b", re.IGNORECASE)
 _IS = re.compile(r" (?:is|was|are|were)\b(?![^.!?]*[0-9])", re.IGNORECASE)
 _RULES_VERB = re.compile(
@@ -30,28 +27,10 @@ _SMALL_WORDS = re.compile(
 )
 _MULTIPLES = {"twice": 2, "thrice": 3}
 _REPEAT = re.compile(
-    rf"\b(?:(?P<count>[0-9]{{1,10}}|(?a:{'|'.join(_WORDS)})) times?|(?a:twice|thrice))\b"
+    rf"\b(?:(?P<count>[0-9]{{1,10}}|(?a:{'|'.join(NUMBER_WORDS)})) times?|(?a:twice|thrice))\b"
     r"(?! (?:as|the|your|its|that|more|an?|per|each)\b)",
     re.IGNORECASE,
 )
-
-
-def _patterns(template: str) -> dict[str, re.Pattern[str]]:
-    return {
-        name: re.compile(
-            template.format(nouns=kind.nouns, words=f"{kind.nouns}|{kind.verbs}".strip("|")), re.IGNORECASE
-        )
-        for name, kind in EFFECTS.items()
-    }
-
-
-def _literal(pattern: str) -> str:
-    return pattern.replace("{", "{{").replace("}", "}}")
-
-
-_MENTION = _patterns(r"\b(?:{words})\b")
-_NOUN_FOLLOWS = _patterns(_literal(_FILLER_AFTER) + r"(?:{nouns})\b")
-_WORD_PRECEDES = _patterns(r"\b(?:{words})\b" + _literal(_FILLER_BEFORE) + r"\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,22 +75,29 @@ class Sentence:
     claims: tuple[Claim, ...]
     mentions: frozenset[str]
     orders: tuple[Order, ...] = ()
+    words: Vocabulary = BUILT_IN
+    #: Where it starts in the whole text.
+    start: int = 0
+
+    def overlaps(self, spans: Iterable[tuple[int, int]]) -> bool:
+        return any(start < self.start + len(self.text) and self.start < end for start, end in spans)
 
     @property
     def is_rules(self) -> bool:
         numbered = any(claim.types and claim.is_plain for claim in self.claims)
         verb = _RULES_VERB.match(self.text)
-        return numbered or bool(verb and _mentioned(self.text[verb.end() :]))
+        return numbered or bool(verb and self.words.mentioned(self.text[verb.end() :]))
 
 
 @lru_cache(maxsize=20_000)
-def sentences(text: str) -> tuple[Sentence, ...]:
+def sentences(text: str, words: Vocabulary = BUILT_IN) -> tuple[Sentence, ...]:
     found = []
     for match in _SENTENCE.finditer(text):
-        mentions = _mentioned(match[0])
+        mentions = words.mentioned(match[0])
         clauses = _clauses(match[0], match.start())
-        claims = _with_repeats(list(_claims(match[0], match.start(), mentions)), clauses)
-        found.append(Sentence(match[0], tuple(claims), mentions, tuple(_orders(clauses, claims))))
+        claims = _with_repeats(list(_claims(match[0], match.start(), mentions, words)), clauses)
+        orders = tuple(_orders(clauses, claims, words))
+        found.append(Sentence(match[0], tuple(claims), mentions, orders, words, match.start()))
     return tuple(found)
 
 
@@ -138,7 +124,7 @@ def _with_repeats(claims: list[Claim], clauses: dict[range, str]) -> list[Claim]
         if not found or found[0] != clause.strip(" .!"):  # On its own it belongs to the clause before.
             amounts = _amounts_in(span, claims)
         if found and len(amounts) == 1:
-            number = _number(found["count"]) if found["count"] else _MULTIPLES[found[0].lower()]
+            number = number_in(found["count"]) if found["count"] else _MULTIPLES[found[0].lower()]
             repeat = Repeat(number, span.start + found.start(), span.start + found.end())
             claims = [
                 replace(claim, repeat=repeat) if claim is amounts[0] else claim
@@ -148,65 +134,63 @@ def _with_repeats(claims: list[Claim], clauses: dict[range, str]) -> list[Claim]
     return claims
 
 
-def _orders(clauses: dict[range, str], claims: list[Claim]) -> Iterator[Order]:
+def _orders(clauses: dict[range, str], claims: list[Claim], words: Vocabulary) -> Iterator[Order]:
     """The clauses up to the first that holds other words: what follows "ignoring Block" promises nothing."""
     is_rule = False
     for span, clause in clauses.items():
         verb = _RULES_VERB.match(clause)
         rest = clause[verb.end() :] if verb else clause
-        if re.search(r"\w", _SMALL_WORDS.sub("", _NUMBER.sub("", without_effect_words(rest)))):
+        if re.search(r"\w", _SMALL_WORDS.sub("", _NUMBER.sub("", without_effect_words(rest, words)))):
             return
         amounts = tuple(_amounts_in(span, claims))
         # A bare "Strike!" is flavour.
         is_rule = is_rule or bool(verb or _NUMBER.search(clause) or _ENEMY.search(clause))
-        if is_rule and _mentioned(rest):
-            yield Order(clause, _mentioned(clause), amounts)
+        if is_rule and words.mentioned(rest):
+            yield Order(clause, words.mentioned(clause), amounts)
 
 
-def _number(written: str) -> int:
-    return int(written) if written.isdigit() else _WORDS.index(written.lower()) + 1
+def number_in(written: str) -> int:
+    return int(written) if written[-1].isdigit() else NUMBER_WORDS.index(written.lower()) + 1
 
 
-def without_effect_words(text: str) -> str:
-    for pattern in _MENTION.values():
+def without_effect_words(text: str, words: Vocabulary = BUILT_IN) -> str:
+    for pattern in words.mention.values():
         text = pattern.sub("", text)
     return text
 
 
-def _mentioned(text: str) -> frozenset[str]:
-    return frozenset(name for name, pattern in _MENTION.items() if pattern.search(text))
-
-
-def mentions_apart(text: str, name: str, others: set[str]) -> bool:
+def mentions_apart(text: str, name: str, others: set[str], words: Vocabulary = BUILT_IN) -> bool:
     """Whether it is mentioned in words that are not those of other effects, nor the subject of "Poison is…"."""
     for other in others:
-        text = _MENTION[other].sub("", text)
-    return any(not _IS.match(text, found.end()) for found in _MENTION[name].finditer(text))
+        text = words.mention[other].sub("", text)
+    return any(not _IS.match(text, found.end()) for found in words.mention[name].finditer(text))
 
 
-def _claims(sentence: str, offset: int, mentions: frozenset[str]) -> Iterator[Claim]:
+def _claims(sentence: str, offset: int, mentions: frozenset[str], words: Vocabulary) -> Iterator[Claim]:
     since = 0  # A duration covers the effects named since the one before it.
     for found in _NUMBER.finditer(sentence):
         digits = found[0].isdigit()
-        number = _number(found[0])
+        number = number_in(found[0])
         before, after = sentence[max(0, found.start() - 60) : found.start()], sentence[found.end() : found.end() + 60]
         if is_duration := bool(_TURNS.match(after)):
-            types = _mentioned(sentence[since : found.start()]) or mentions
+            types = words.mentioned(sentence[since : found.start()]) or mentions
             since = found.end()
         elif _COUNTS_OTHERS.match(after):
-            types = frozenset()
+            types = _nearest(words.noun_follows, mentions & words.declared, after, at_start=True)
         else:
-            types = _nearest(_NOUN_FOLLOWS, mentions, after)
+            types = _nearest(words.noun_follows, mentions, after, at_start=True)
             if not types and (digits or not after[1:2].isalpha()):  # Not the "two" of "in two blows".
-                types = _nearest(_WORD_PRECEDES, mentions, before)
+                types = _nearest(words.word_precedes, mentions, before, at_start=False)
         ruled = digits or bool(_RULES_VERB.match(sentence))
         yield Claim(number, offset + found.start(), offset + found.end(), types, mentions, is_duration, ruled)
 
 
-def _nearest(patterns: dict[str, re.Pattern[str]], among: frozenset[str], text: str) -> frozenset[str]:
+def _nearest(
+    patterns: dict[str, re.Pattern[str]], among: frozenset[str], text: str, *, at_start: bool
+) -> frozenset[str]:
     """The types whose words stand closest to the number."""
     lengths = {}
     for name in among:
-        if found := (patterns[name].match if patterns is _NOUN_FOLLOWS else patterns[name].search)(text):
+        if found := (patterns[name].match if at_start else patterns[name].search)(text):
             lengths[name] = len(found[0])
     return frozenset(name for name, length in lengths.items() if length == min(lengths.values()))

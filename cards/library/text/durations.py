@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from ..definitions import EffectDefinition, Effects
-from ..effects import EFFECTS, Duration
+from ..effects import Duration, EffectKind
 from ..problems import count
 from .claims import Claim, Sentence
 from .mismatch import Mismatch
+from .vocabulary import BUILT_IN, Vocabulary
 
 
-def check_durations(sentences: Sequence[Sentence], effects: Effects) -> Iterator[Mismatch]:
+def check_durations(
+    sentences: Sequence[Sentence], effects: Effects, words: Vocabulary = BUILT_IN
+) -> Iterator[Mismatch]:
     """Each duration that is wrong, and each that is left out."""
     claims = [claim for sentence in sentences for claim in sentence.claims]
     durations = [claim for claim in claims if claim.is_duration]
@@ -22,8 +25,8 @@ def check_durations(sentences: Sequence[Sentence], effects: Effects) -> Iterator
             yield mismatch
     mentions = {name for sentence in sentences for name in sentence.mentions}
     for effect in dict.fromkeys(timed):
-        if effect.type in mentions and _is_left_out(effect, claims):
-            verb = "is spread over" if EFFECTS[effect.type].duration is Duration.OPTIONAL else "lasts"
+        if effect.type in mentions and _is_left_out(effect, words.kinds[effect.type], claims):
+            verb = "is spread over" if words.kinds[effect.type].duration is Duration.OPTIONAL else "lasts"
             yield Mismatch(f"the text does not say that {effect.type} {verb} {count(effect.duration, 'turn')}")
 
 
@@ -51,8 +54,7 @@ def _check(claim: Claim, durations: list[Claim], timed: list[EffectDefinition]) 
     return None
 
 
-def _is_left_out(effect: EffectDefinition, claims: list[Claim]) -> bool:
-    kind = EFFECTS[effect.type]
+def _is_left_out(effect: EffectDefinition, kind: EffectKind, claims: list[Claim]) -> bool:
     for claim in claims:
         is_about_it = effect.type in claim.types or not claim.types
         if claim.is_duration and (is_about_it or (effect.type in claim.context and claim.number == effect.duration)):

@@ -3,6 +3,7 @@
 import re
 
 from .claims import without_effect_words
+from .vocabulary import BUILT_IN, Vocabulary
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ENGLISH = re.compile(
@@ -19,7 +20,7 @@ _FOREIGN = re.compile(
 )
 
 
-def reads_as_english(text: str) -> bool:
+def reads_as_english(text: str, vocabulary: Vocabulary = BUILT_IN) -> bool:
     """Whether the words can be trusted. The names of effects do not decide it, as "Poison" is French too."""
     words = _WORD.findall(text.lower())
     english = sum(1 for word in words if _ENGLISH.fullmatch(word))
@@ -27,4 +28,4 @@ def reads_as_english(text: str) -> bool:
     if english or foreign:
         return english >= foreign
     has_numbers = any(character.isdigit() for character in text)
-    return not (has_numbers and _WORD.search(without_effect_words(text)))
+    return not (has_numbers and _WORD.search(without_effect_words(text, vocabulary)))

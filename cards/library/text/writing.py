@@ -2,35 +2,40 @@
 
 import re
 
-from ..definitions import EffectDefinition, Effects, Target
-from ..effects import EFFECTS
-from ..problems import count
+from ..definitions import EffectDefinition, Effects
+from ..rulebook import Rules, rulebook_for
+from ..rulebook.sentences import fill
 from .claims import sentences
+from .slots import kind_of, slot_values, template_of
+from .templates import templates
+from .vocabulary import vocabulary_for
 
-_TO: dict[str, str] = {Target.SELF: " to yourself", Target.ALL_ENEMIES: " to all enemies"}
-_WHOSE: dict[str, str] = {Target.SELF: "your", Target.ALL_ENEMIES: "every enemy's"}
 _ENDS_FOR = re.compile(r"\bfor ([0-9]+)[.!]?\s*\Z")
 
 
-def sentence_for(effect: EffectDefinition, target: str) -> str:
-    kind = EFFECTS[effect.type]
-    template = kind.timed_sentence if effect.duration and kind.timed_sentence else kind.sentence
-    return template.format(
-        value=effect.value,
-        turns=count(effect.duration, "turn").replace(",", ""),
-        to=_TO.get(target, ""),
-        whose=_WHOSE.get(target, "the enemy's"),
-    )
+def sentence_for(effect: EffectDefinition, target: str, rulebook: Rules = None) -> str:
+    """The effect's sentence on a card with that target."""
+    return fill(template_of(effect, rulebook), slot_values(effect, target, rulebook)).strip()
 
 
-def rewrite_text(text: str, effects: Effects, target: str) -> str:
+def rules_for(effects: Effects, target: str, rulebook: Rules = None) -> str:
+    """The sentences of all the effects."""
+    return " ".join(sentence_for(effect, target, rulebook) for effect in effects).strip()
+
+
+def rewrite_text(text: str, effects: Effects, target: str, rulebook: Rules = None) -> str:
     """The text with new rules sentences where its first old one stood, or at its end. Flavour stays as it is."""
-    rules = " ".join(sentence_for(effect, target) for effect in effects)
-    found = sentences(text)
+    rules = rules_for(effects, target, rulebook)
+    found = sentences(text, vocabulary_for(rulebook))
     # "Stab for 4." has no word that we know, but nothing else states that amount.
     stated = {claim.number for sentence in found for claim in sentence.claims if claim.types}
-    unstated = {str(effect.value) for effect in effects if effect.value not in stated and EFFECTS[effect.type].scales}
-    old = [s.text for s in found if s.is_rules or unstated.intersection(_ENDS_FOR.findall(s.text))]
+    unstated = {str(e.value) for e in effects if e.value not in stated and kind_of(e, rulebook).scales}
+    declared = [match.span() for each in templates(rulebook_for(rulebook)) for match in each.clauses_in(text)]
+    old = [
+        s.text for s in found if s.is_rules or s.overlaps(declared) or unstated.intersection(_ENDS_FOR.findall(s.text))
+    ]
+    if not old and rules in text:
+        return text.strip()
     if not old:
         return f"{text.rstrip()} {rules}".strip()
     before, _, after = text.partition(old[0].strip())

@@ -1,0 +1,70 @@
+"""A rulebook's own sentences as patterns, which find them in written text whatever stands in their slots."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..effects import EffectKind
+from ..fields import Number
+from ..rulebook import Rulebook
+from ..rulebook.sentences import Slot, pieces
+from .claims import NUMBER_WORDS
+from .slots import TO, WHOSE
+from .vocabulary import vocabulary_for
+
+NUMBER = rf"-?[0-9]{{1,10}}|(?a:{'|'.join(NUMBER_WORDS)})"
+_ANY_WORDS = r"[^.!?\n]{0,60}"
+#: Each slot that takes any words multiplies the time that a search can take.
+_MOST_FREE_SLOTS = 2
+_STOPS = ".!。 \n"
+
+
+@dataclass(frozen=True)
+class Template:
+    """One of an effect type's sentences, as a pattern with a group for each slot."""
+
+    type: str
+    sentence: str
+    slots: tuple[Slot, ...]
+    pattern: re.Pattern[str]
+
+    def clauses_in(self, text: str) -> Iterator[re.Match[str]]:
+        return filter(starts_clause, self.pattern.finditer(text))
+
+
+def starts_clause(match: re.Match[str]) -> bool:
+    """Whether it stands as an order. "Whenever you draw 2 cards" promises nothing."""
+    return bool(re.search(r"(?:\A|[.!?。\n,;]|\band|\bthen)\s*\Z", match.string[: match.start()][-20:], re.IGNORECASE))
+
+
+@lru_cache(maxsize=32)
+def templates(rulebook: Rulebook) -> tuple[Template, ...]:
+    """The declared sentences that can be searched for, the longest first."""
+    declared = vocabulary_for(rulebook).declared
+    found = [
+        template
+        for name, kind in rulebook.effects.items()
+        for sentence in (kind.sentence, kind.timed_sentence)
+        if name in declared and (template := _template(name, kind, sentence))
+    ]
+    return tuple(sorted(found, key=lambda template: -len(template.sentence)))
+
+
+def _template(name: str, kind: EffectKind, sentence: str) -> Template | None:
+    parts = pieces(sentence.rstrip(_STOPS).lstrip())
+    slots = tuple(part for part in parts if isinstance(part, Slot))
+    has_words = any(character.isalpha() for part in parts if isinstance(part, str) for character in part)
+    if not has_words or [_slot_pattern(slot, kind) for slot in slots].count(_ANY_WORDS) > _MOST_FREE_SLOTS:
+        return None
+    body = "".join(re.escape(part) if isinstance(part, str) else f"({_slot_pattern(part, kind)})" for part in parts)
+    return Template(name, sentence, slots, re.compile(rf"(?<![a-z0-9]){body}(?![a-z0-9])", re.IGNORECASE))
+
+
+def _slot_pattern(slot: Slot, kind: EffectKind) -> str:
+    if words := slot.words or {"to": tuple(TO.values()), "whose": tuple(WHOSE.values())}.get(slot.name):
+        return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    if slot.name == "turns":
+        return rf"(?:{NUMBER}) turns?"
+    numbers = ("value", "duration", *(each.key for each in kind.params if isinstance(each, Number)))
+    return NUMBER if slot.name in numbers else _ANY_WORDS
