@@ -47,7 +47,7 @@ class DeclarationForm(forms.Form):
 
     def show(self, old: Any) -> None:
         """Fills the inputs in from the declaration, which is None for a new one."""
-        self.initial |= {name: getattr(old, name) for name in self.fields if hasattr(old, name)}
+        self.initial.update({name: getattr(old, name) for name in self.fields if hasattr(old, name)})
 
     def declaration(self) -> Any:
         raise NotImplementedError

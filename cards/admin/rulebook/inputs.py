@@ -70,7 +70,7 @@ class KeyInputs(forms.Form):
     def prepare(self, declared: FieldDeclaration | None, rulebook: Rulebook) -> None:
         self.declared = declared
         if declared:
-            self.initial |= {name: getattr(declared, name) for name in self.fields if hasattr(declared, name)}
+            self.initial.update({name: getattr(declared, name) for name in self.fields if hasattr(declared, name)})
             if (default := declared.default) is not None:
                 as_typed = json_text(thawed(default)) if declared.kind == "json" else default
                 self.initial[f"default_{declared.kind}"] = as_typed

@@ -12,7 +12,7 @@ _DECLARED = {"fields": ("field", "key"), "effects": ("effect type", "type"), "st
 
 def outline(rulebook: Mapping[str, Any]) -> dict[str, str]:
     """Such as `field exhaust`: `kind flag`, and `rarities`: `BASIC, COMMON`."""
-    lines = {}
+    lines: dict[str, str] = {}
     for key, value in rulebook.items():
         if key in _DECLARED:
             noun, name = _DECLARED[key]
