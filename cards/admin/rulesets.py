@@ -30,7 +30,7 @@ class DeclaredCardAdmin(BaseCardAdmin):
         listed = [each.column for each in own if not isinstance(each.field, Text)]
         self.list_display = ("name", "game_id", *(self.shown_as.get(column, column) for column in listed), "status")
         filtered = [each.column for each in own if isinstance(each.field, Choice | Flag | Number | ListOf)]
-        self.list_filter = (
+        self.list_filter = (  # type: ignore[misc]  # The stubs allow it only on the class.
             ViewFilter,
             WarningFilter,
             *(self.filtered_by.get(name, name) for name in filtered),

@@ -4,6 +4,9 @@ import json
 from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
+#: Most values are of these types, and need neither freezing nor thawing.
+_SCALARS = frozenset({str, int, bool, float, type(None)})
+
 
 class Values(Mapping[str, Any]):
     """A frozen mapping, in the order of its keys, as PostgreSQL keeps no other.
@@ -62,19 +65,23 @@ NO_VALUES = Values()
 
 
 def frozen(value: Any) -> Any:
+    if type(value) in _SCALARS:
+        return value
     if isinstance(value, list | tuple):
         return tuple(map(frozen, value))
     return Values(value) if isinstance(value, dict) else value
 
 
 def thawed(value: Any) -> Any:
+    if type(value) in _SCALARS:
+        return value
     if isinstance(value, tuple):
         return list(map(thawed, value))
     return value.to_json() if isinstance(value, Values) else value
 
 
 def json_text(data: Any) -> str:
-    return json.dumps(data, ensure_ascii=False, default=str)
+    return _readable(data)
 
 
 def same_json(one: Any, other: Any) -> bool:
@@ -82,4 +89,5 @@ def same_json(one: Any, other: Any) -> bool:
     return _canonical(thawed(one)) == _canonical(thawed(other))
 
 
+_readable = json.JSONEncoder(ensure_ascii=False, default=str).encode
 _canonical = json.JSONEncoder(sort_keys=True, default=str).encode

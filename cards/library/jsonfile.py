@@ -60,7 +60,7 @@ def _refuse_too_many_values(text: str) -> None:
 
 def _loads(text: str) -> Any:
     depths = accumulate(map(_STEP.__getitem__, _NOT_A_BRACKET.sub("", text)))
-    if any(depth > limits.NESTING for depth in depths):
+    if max(depths, default=0) > limits.NESTING:
         raise CardLoadError(f"the file is nested deeper than the limit of {limits.NESTING} levels")
     return json.loads(
         text, object_pairs_hook=_object, parse_int=_integer, parse_float=exact_number, parse_constant=Decimal

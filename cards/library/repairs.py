@@ -30,7 +30,8 @@ class Fields:
         others: Level = Level.ERROR,
     ) -> None:
         self.problems, self.path = problems, path
-        self.values = {key: value for key, value in raw.items() if key in keys}
+        known = set(keys)
+        self.values = dict(raw) if known.issuperset(raw) else {key: raw[key] for key in raw if key in known}
         if isinstance(raw, RepeatedKeys):
             for key in raw.repeated:
                 self.note(key, "the key appears twice in this object", Level.ERROR)
@@ -64,6 +65,8 @@ class Fields:
 
     def number(self, key: str, default: int | None = None) -> Any:
         value = self.get(key)
+        if type(value) is int:
+            return value
         number = exact_number(value) if isinstance(value, str) and _NUMERAL.fullmatch(value) else value
         if not isinstance(number, Decimal):
             return default if value is None else value
@@ -84,7 +87,9 @@ class Fields:
 
     def choices(self, key: str, choices: tuple[str, ...]) -> Any:
         items = self.get(key)
-        return tuple(self._respell(key, item, choices) for item in items) if isinstance(items, list) else items
+        if not isinstance(items, list):
+            return items
+        return tuple(self._respell(key, item, choices) for item in items) if choices else tuple(items)
 
     def _respell(self, key: str, value: object, choices: tuple[str, ...]) -> object:
         if not isinstance(value, str) or value in choices:

@@ -103,6 +103,8 @@ def path_fault(value: object) -> str | None:
 
 
 def number_fault(value: object, least: int = 0, most: int = limits.NUMBER) -> str | None:
+    if type(value) is int and least <= value <= most:
+        return None
     if value is None:
         return REQUIRED
     if type(value) is int or (isinstance(value, Decimal) and value.is_finite()):
@@ -110,7 +112,7 @@ def number_fault(value: object, least: int = 0, most: int = limits.NUMBER) -> st
             return f"must be {least} or more, got {show(value)}"
         if value > most:
             return f"must be at most {most:,}, got {show(value)}"
-    return None if type(value) is int else f"must be a whole number, got {show(value)}"
+    return f"must be a whole number, got {show(value)}"
 
 
 def list_fault(value: object, noun: str, most: int, *, empty: bool = False) -> str | None:

@@ -56,7 +56,7 @@ class RuledQuerySet(LibraryQuerySet[Any]):
         return super().bulk_create(rows, *args, **kwargs)
 
 
-class BattleCardQuerySet(RuledQuerySet, CardQuerySet):
+class BattleCardQuerySet(RuledQuerySet, CardQuerySet):  # type: ignore[override]  # Each has its own `as_manager`.
     pass
 
 
@@ -99,7 +99,7 @@ class Card(Ruled, BaseCard):
     #: It has `"effects": []` if the upgrade takes every effect away.
     upgrade_fields = models.JSONField(null=True, blank=True, editable=False)
 
-    objects: ClassVar[Any] = BattleCardQuerySet.as_manager()
+    objects: ClassVar[Any] = BattleCardQuerySet.as_manager()  # type: ignore[assignment]
 
     class Meta(BaseCard.Meta):
         verbose_name = "battle card"

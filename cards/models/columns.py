@@ -50,7 +50,7 @@ class Constant(models.CharField[str, str]):
 
 
 def insert(
-    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[object]], *, replacing: bool = False
+    model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], *, replacing: bool = False
 ) -> None:
     """Inserts plain values, with JSON as text. It is several times as fast as `bulk_create`, and sends no signal.
 

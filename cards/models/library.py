@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any
 
 from django.apps import apps
 from django.conf import settings
@@ -76,7 +76,7 @@ class Library(LibraryRow):
         return Format(self.format)
 
     @classmethod
-    def current(cls) -> Self:
+    def current(cls) -> "Library":
         return cls.objects.get_or_create(pk=1)[0]
 
     @classmethod

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from cards.library import Rulebook
 from cards.library.diff import Difference, differences
 from cards.library.shapes import Shape, to_json
 
@@ -11,6 +12,14 @@ from .documents import Document, Reference
 
 #: History has words of its own beside a card's keys. A game's field that has such a key goes by another there.
 _SET_APART = {key: f"{key} (field)" for key in ("draft", "artwork", "status", "picture")}
+
+
+@dataclass(frozen=True, slots=True)
+class Passed:
+    """Says that this very definition has no errors under those rules, even as a published card."""
+
+    card: object
+    rules: Rulebook
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +32,12 @@ class Stored:
     artwork: str | None = None
     pk: int = field(default=0, compare=False)  # 0 until it is saved.
     position: int = field(default=0, compare=False)
+    #: Set by an import, so that the store need not check the file's cards a second time.
+    passed: Passed | None = field(default=None, compare=False, repr=False)
+
+    def has_passed(self, rules: Rulebook) -> bool:
+        """Whether it is known to have no errors. A copy with another card, as after a merge, is not."""
+        return self.passed is not None and self.passed.card is self.card and self.passed.rules == rules
 
     @property
     def references(self) -> list[Reference]:
@@ -31,11 +46,14 @@ class Stored:
     def to_json(self) -> dict[str, Any]:
         if isinstance(self.card, Document):
             return self.card.to_json()
-        extras = {"draft": self.draft, "artwork": self.artwork}
         data = to_json(self.card)
         if not data.keys().isdisjoint(_SET_APART):
             data = {_SET_APART.get(key, key): value for key, value in data.items()}
-        return data | {key: value for key, value in extras.items() if value}
+        if self.draft:
+            data["draft"] = self.draft
+        if self.artwork:
+            data["artwork"] = self.artwork
+        return data
 
     @classmethod
     def from_json(cls, shape: Shape[Any], data: Mapping[str, Any], pk: int = 0, position: int = 0) -> Self:

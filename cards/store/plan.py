@@ -173,8 +173,8 @@ class Plan:
     def _invalid(self, outcome: Outcome) -> Iterator[Problem]:
         kind = self.kind
         for stored in (edit.new for edit in self.edits if edit.new):
-            for problem in kind.problems(stored, outcome):
-                yield problem.of(kind.owner(stored))
+            if not stored.has_passed(outcome.rules):
+                yield from (problem.of(kind.owner(stored)) for problem in kind.problems(stored, outcome))
             for gone in (reference for reference in stored.references if not outcome.find(reference)):
                 message = f"needs the {KINDS[gone.kind].label} {gone.id}, which is deleted: restore that first"
                 yield Problem(message, owner=kind.owner(stored))

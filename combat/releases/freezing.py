@@ -16,7 +16,7 @@ class _Released:
     """What is in the release so far. Each item is checked against this, as the store checks one against the library."""
 
     def __init__(self, cards: Version) -> None:
-        self.rules = Library.current().card_format
+        self.rules = Library.current().rulebook
         self.items = {(ruleset, stored.pk): stored for ruleset, some in cards.items() for stored in some}
         self.left_out: list[str] = []
 

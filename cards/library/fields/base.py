@@ -6,7 +6,6 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
-from ..frozen import thawed
 from ..problems import Problem
 from ..repairs import Fields
 
@@ -62,7 +61,7 @@ class Field:
         return [Problem(fault, (self.key,))] if fault else []
 
     def to_json(self, value: Any) -> Any:
-        return thawed(value)
+        return value
 
     def from_json(self, data: Any) -> Any:
         """The reverse of `to_json`, for data that we wrote."""

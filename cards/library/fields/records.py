@@ -62,10 +62,10 @@ class Record(Generic[T]):
     def problems(self, item: T) -> list[Problem]:
         problems: list[Problem] = []
         for field in self.fields:
-            found = _problems(field, getattr(item, field.attribute))
-            if field.rule and not found and (fault := field.rule(item)):
-                found = [Problem(fault, (field.key,))]
-            problems += found
+            if found := _problems(field, getattr(item, field.attribute)):
+                problems += found
+            elif field.rule and (fault := field.rule(item)):
+                problems.append(Problem(fault, (field.key,)))
         if self.added_in and (self.added or getattr(item, self.added_in)):
             problems += self._added_problems(getattr(item, self.added_in).given)
         if self.rules:
@@ -80,8 +80,8 @@ class Record(Generic[T]):
         for field in self.added:
             if field.required and field.key not in given:
                 yield Problem("is required", (field.key,))
-            else:
-                yield from _problems(field, given.pop(field.key, None))
+            elif found := _problems(field, given.pop(field.key, None)):
+                yield from found
         for key in given:
             yield Problem("the rulebook has no such field", (key,), code=UNDECLARED)
 

@@ -62,6 +62,9 @@ class ListOf(Field):
     def item_fault(self, item: Any) -> str | None:
         return choice_fault(item, self.choices) if self.choices else text_fault(item, blank=True)
 
+    def to_json(self, value: Any) -> Any:
+        return thawed(value)
+
     def from_json(self, data: Any) -> Any:
         return frozen(data)
 
@@ -112,10 +115,14 @@ class AnyJson(Field):
         return float(value) + 0.0 if Decimal(repr(float(value))) == value else value  # Adding turns -0.0 into 0.0.
 
     def problems(self, value: Any) -> list[Problem]:
-        problems = list(_unstorable(thawed(value), (self.key,)))
-        if not problems and (fault := text_fault(json_text(thawed(value)))):
+        data = thawed(value)
+        problems = list(_unstorable(data, (self.key,)))
+        if not problems and (fault := text_fault(json_text(data))):
             problems.append(Problem(fault, (self.key,)))
         return problems
+
+    def to_json(self, value: Any) -> Any:
+        return thawed(value)
 
     def from_json(self, data: Any) -> Any:
         return frozen(data)

@@ -80,7 +80,7 @@ class EffectTypes:
         if not (isinstance(effect.type, str) and effect.type in self.records):
             return list(self._unknown_type_problems(effect))
         problems = self.records[effect.type].problems(effect)
-        if not any(problem.path == ("duration",) for problem in problems) and (found := self._duration_problem(effect)):
+        if (found := self._duration_problem(effect)) and not any(problem.path == ("duration",) for problem in problems):
             problems.append(found.under("duration"))
         return problems
 
@@ -116,7 +116,7 @@ class EffectTypes:
         return Problem(f"{clash}, which {refuser} refuses", ("type",), code="target")
 
     def _own_target(self, effect: EffectDefinition) -> Any:
-        return effect.params.given.get("target") if effect.params and self.rulebook.allows("effect_targets") else None
+        return effect.params.given.get("target") if self.rulebook.allows("effect_targets") else None
 
     def schema(self) -> Schema:
         kinds = self.rulebook.effects
