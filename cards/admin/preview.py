@@ -10,10 +10,11 @@ from django.http import HttpRequest
 from cards.assets import AssetsFolder, artwork_warnings, picture_type
 from cards.library.problems import Problem
 from cards.library.text import correct_text
-from cards.models import Artwork, BaseCard, Edit, Library
+from cards.models import Artwork, BaseCard, Card, Edit, Library
 from cards.models.artwork import MAX_BYTES
 from cards.models.rows import field_message, sentence
 from cards.store.drafts import withdrawal_warnings
+from cards.store.references import reference_warnings
 from cards.store.warnings import reviewed
 
 from .forms import NEEDS_PICTURE_ENDING
@@ -66,6 +67,8 @@ def _warnings(model: type[BaseCard], unsaved: Unsaved) -> Iterator[Note]:
         library = reviewed(model.shape.ruleset)
         problems += library.review.warnings(card, saved_as=saved.card.id if saved else None)
         problems += library.paths.warnings(stored, saved.pk if saved else None)
+        if model is Card:
+            problems += reference_warnings([stored]).get(stored.pk, ())
         if settings.CARDSITE_ASSETS_DIR:
             folder = AssetsFolder(settings.CARDSITE_ASSETS_DIR)
             problems += artwork_warnings(folder, card.texture_path, uploaded=bool(stored.artwork))

@@ -22,6 +22,7 @@ KINDS = {
     "duplicate": "Duplicate",
     "worse": "Strictly worse than another",
     "upgrade": "Upgrade is no better",
+    "reference": "Names a missing card",
     "artwork": "Artwork",
 }
 #: Something that two cards should not share: its name, and its value.

@@ -11,11 +11,12 @@ from cards.assets import AssetsFolder, artwork_warnings
 from cards.library.design import Ranked, Review
 from cards.library.problems import Problem
 from cards.library.rulebook import Rules
-from cards.library.shapes import SHAPES
+from cards.library.shapes import BATTLE, SHAPES
 from cards.models import Library, Stored
 from cards.models.writes import MOST_CHANGES
 
 from .reading import all_cards, kept_up, rank_of
+from .references import reference_warnings
 from .texture_paths import TexturePaths
 
 
@@ -47,6 +48,11 @@ class Reviewed:
     @cached_property
     def problems(self) -> "Warnings":
         return Warnings(self, {})
+
+    @cached_property
+    def dangling(self) -> Mapping[int, list[Problem]]:
+        """The warnings about fields that name a card which is not there, by primary key."""
+        return reference_warnings(self.cards.values()) if self.ruleset == BATTLE.ruleset else {}
 
     def problems_of(self, pk: int) -> list[Problem]:
         if pk not in self._worded:
@@ -129,15 +135,13 @@ def reviewed(ruleset: str, kept: tuple[UUID, Reviewed] | None) -> Reviewed:
 def open_warnings(ruleset: str) -> Warnings:
     """Each card's warnings by its primary key. Artwork is looked for anew, as the folder changes without us."""
     library = reviewed(ruleset)
-    if not settings.CARDSITE_ASSETS_DIR:
-        return library.problems
-    folder = AssetsFolder(settings.CARDSITE_ASSETS_DIR)
-    missing = {
-        pk: problems
-        for pk, stored in library.cards.items()
-        if (problems := list(artwork_warnings(folder, stored.card.texture_path, uploaded=bool(stored.artwork))))
-    }
-    return Warnings(library, missing)
+    further = dict(library.dangling)
+    if settings.CARDSITE_ASSETS_DIR:
+        folder = AssetsFolder(settings.CARDSITE_ASSETS_DIR)
+        for pk, stored in library.cards.items():
+            if missing := list(artwork_warnings(folder, stored.card.texture_path, uploaded=bool(stored.artwork))):
+                further[pk] = [*further.get(pk, ()), *missing]
+    return Warnings(library, further) if further else library.problems
 
 
 def _ranked(cards: Iterable[Stored], *, draft: bool) -> Ranked:

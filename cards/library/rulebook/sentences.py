@@ -60,7 +60,9 @@ def sentence_fault(sentence: str, parameters: tuple[str, ...]) -> str | None:
         return str(error)
     for slot in slots:
         if slot.name not in names:
-            return f"there is nothing called {show(slot.name)} to put in the sentence. {suggest(slot.name[:60], names)}"
+            place = next(found.start() + 1 for found in _PIECE.finditer(sentence) if pieces(found[0]) == (slot,))
+            hint = suggest(slot.name[:60], names)
+            return f"there is nothing called {show(slot.name)} to put in the sentence at position {place}. {hint}"
     return None
 
 

@@ -13,6 +13,8 @@ from cards.library.rulebook import read_rulebook
 from cards.library.rulebook.terms import Term
 from cards.models import Card, Change, Edit, Library, Snapshot, Source
 from cards.store.refitting import propose
+from cards.store.warnings import open_warnings
+from tests.forms import card_form
 from tests.rulebooks import FLURRY, RULES, STUDY, adopt, rulebook
 from tests.samples import card, effect
 
@@ -94,6 +96,7 @@ def test_a_new_field_is_one_change_that_shows_everywhere_and_can_be_undone(visit
         ("fields/add/", {"key": "a", "kind": "json", "default_json": "{"}, "cannot read"),
         ("rarities/add/", {"name": "x" * 500}, "characters"),
         ("effects/add/", {"type": "A", "text": "Do {value"}, "position 4"),
+        ("effects/add/", {"type": "A", "text": "Do {valeu}"}, "position 4"),
         ("effects/add/", {"type": "A", "least": 5, "most": 2}, "below the min"),
         ("effects/edit/?name=FLURRY", {"params-0-key": "value"}, "built-in name"),
         ("effects/edit/?name=FLURRY", {"params-TOTAL_FORMS": "x"}, "ManagementForm"),
@@ -245,6 +248,18 @@ class TestReferences:
             Card.objects.filter(game_id="a").update(game_id="c")
         Page(admin_client, f"/admin/cards/change/restore/{old.pk}/").confirm()
         assert self.named() == ["a", "a", "b", "a"]
+
+    def test_they_follow_a_rename_in_the_form(self, admin_client):
+        card_form(admin_client, Card.objects.get(game_id="b")).set(game_id="c").save()
+        assert self.named() == ["a", "a", "c", "a"]
+
+    def test_an_id_that_no_published_card_has_is_a_warning(self):
+        maker = Card.objects.get(game_id="maker").pk
+        assert "reference" not in open_warnings("battle").kinds.get(maker, ())
+        with store.change():
+            Card.objects.filter(game_id="b").update(draft=True)
+        warning = 'effects: the token of MAKE names "b", and no published card has that id'
+        assert warning in map(str, open_warnings("battle")[maker])
 
     def test_deleting_a_named_card_says_so_first(self, admin_client):
         pk = Card.objects.get(game_id="b").pk
