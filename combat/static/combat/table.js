@@ -11,6 +11,7 @@
   const table = () => document.getElementById("table");
   let byKeyboard = false;
   let waiting = false;
+  let held = null; // The repeating button that the mouse is down on.
   const repeats = []; // The ids of the buttons that were pressed while the server had yet to answer.
 
   function reveal(name) {
@@ -55,6 +56,13 @@
     else if (button?.dataset.select !== undefined && button.getAttribute("aria-pressed") !== "true") select(button.dataset.select);
     else if (!event.target.closest("[data-for]")) select(undefined);
   }, true);
+  // A browser makes no click of a press whose button was replaced, with the board, before it was let go.
+  addEventListener("mousedown", ({ target, button }) => (held = button === 0 ? target.closest("[data-repeats]") : null));
+  addEventListener("mouseup", ({ target }) => {
+    const button = target.closest("[data-repeats]");
+    if (held && !held.isConnected && button?.id === held.id) button.click();
+    held = null;
+  });
   document.querySelector("[data-focus]")?.focus({ preventScroll: true });
   addEventListener("pointerdown", () => (byKeyboard = false));
   addEventListener("pointerover", preview);

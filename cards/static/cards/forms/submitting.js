@@ -60,7 +60,10 @@ addEventListener("submit", (event) => {
   if (staysOpen || !form.querySelector("[name=_submission]")) renewId(form);
   // Not for good, since the user may stop the request and try again.
   busyUntil.set(form, Date.now() + (staysOpen ? DOUBLE_CLICK_MS : BUSY_MS));
-  if (!staysOpen) storage()?.setItem(SENT, (sent = randomId()));
+  if (staysOpen) return;
+  storage()?.setItem(SENT, (sent = randomId()));
+  // If this page answered a POST, as a preview does, Back and a reload now GET it and do not offer to post again.
+  history.replaceState(history.state, "");
 });
 
 // The back/forward cache brings a page back whole. If its form was taken since, the page is out of date. If the
@@ -69,7 +72,6 @@ addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
   prepare();
   if (sent && storage()?.getItem(`${SENT}.${sent}`)) {
-    history.replaceState(history.state, ""); // So that the reload is a GET, even if this page answered a POST.
     dispatchEvent(new Event("cardsite:taken"));
     location.reload();
   }
