@@ -63,7 +63,9 @@ if CARDSITE_HTTPS:
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
-    CSRF_TRUSTED_ORIGINS = [f"https://{'*' * host.startswith('.')}{host}" for host in CARDSITE_ALLOWED_HOSTS]
+    CSRF_TRUSTED_ORIGINS = [
+        f"https://*{host}" if host.startswith(".") else f"https://{host}" for host in CARDSITE_ALLOWED_HOSTS
+    ]
 
 _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": CARDSITE_HOME / "cardsite.sqlite3"}
 if _url := env.str("DATABASE_URL", ""):

@@ -79,7 +79,7 @@ class EffectFormSet(forms.BaseInlineFormSet[Effect, Card, EffectForm]):
             if self.rows:
                 raise ValidationError("Give the upgrade a name, description, cost and rarity, or remove these effects.")
         elif fault := list_fault(self.rows, "effect", limits.EFFECTS, empty=card.draft):
-            hint = " Only a draft may have none." * (not self.rows)
+            hint = "" if self.rows else " Only a draft may have none."
             raise ValidationError(sentence(f"the {'upgrade' if self.in_upgrade else 'card'} {fault}") + hint)
 
     def save(self, commit: bool = True) -> list[Effect]:

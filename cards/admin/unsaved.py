@@ -84,5 +84,6 @@ def _read(request: HttpRequest, model: type[BaseCard], pk: int | None, data: Que
 def _notes(form: Any, label: str) -> Iterator[Note]:
     for name, messages in form.errors.items():
         bound = form[name] if name in form.fields else None
-        own = f"{'Upgrade ' * name.startswith('upgrade_')}{bound.label}" if bound else ""
+        side = "Upgrade " if name.startswith("upgrade_") else ""
+        own = f"{side}{bound.label}" if bound else ""
         yield from (Note(m, bound.html_name if bound else "", f"{label} {own}".strip().capitalize()) for m in messages)

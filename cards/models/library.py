@@ -12,10 +12,10 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 
+from cards.library import advice
 from cards.library.definitions import Format
 from cards.library.problems import Problem, listing
 from cards.library.rulebook import Rulebook, rulebook_for
-from cards.library.rulebook.effect_lists import EXTENDED_ONLY
 from cards.library.validation import validate_card
 
 from .rows import LibraryRow, choices
@@ -122,8 +122,8 @@ def rules_problems(rulebook: Rulebook, format: Format | None) -> list[Problem]:
 
 
 def _without_advice(problem: Problem) -> Problem:
-    """The advice, which stands last and in brackets, would send people to the page that they are on."""
-    return replace(problem, message=problem.message.rpartition(" (")[0]) if problem.code == EXTENDED_ONLY else problem
+    """The problem less the advice that would send people to the page that they are on."""
+    return replace(problem, message=problem.message.removesuffix(f" ({advice.CHOOSE_EXTENDED()})"))
 
 
 class SyncedFile(models.Model):

@@ -39,7 +39,8 @@ class BulkEdit:
         changes |= {name: getattr(side, name) + shift for name, shift in self.shifts.items()}
         if self.effect_type:
             effects = tuple(
-                replace(e, value=e.value + self.effect_shift * (e.type == self.effect_type)) for e in side.effects
+                replace(effect, value=effect.value + self.effect_shift) if effect.type == self.effect_type else effect
+                for effect in side.effects
             )
             changes |= {"effects": effects, "description": follow_effects(side.description, side.effects, effects)}
         return replace(side, **changes)

@@ -1,8 +1,9 @@
 """`{% card_face definition %}`: the one card face, for the form, the gallery and the table. Needs cards/face.css."""
 
 import zlib
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 from urllib.parse import urlencode
 
 from django import template
@@ -91,7 +92,7 @@ def card_face(context: template.Context, card: Any, **options: Any) -> dict[str,
         **face,
         "card": card,
         "picture": pictures.url(card, options["upload"] if "upload" in options else pictures.upload(card)),
-        "emblem": EMBLEMS.get(face["emblem"], _SUN),
+        "emblem": EMBLEMS.get(face["emblem"] or "", _SUN),
         "paragraphs": texts,
         "text_size": "" if size == FULL_SIZE else str(size),
         "hue": seed % 50 - 25,
@@ -99,7 +100,18 @@ def card_face(context: template.Context, card: Any, **options: Any) -> dict[str,
     }
 
 
-def _battle(card: Any) -> dict[str, Any]:
+class _Details(TypedDict):
+    """What differs between the faces of the rulesets."""
+
+    number: int | None
+    number_name: str
+    colour: str | None
+    kinds: Sequence[str | None]
+    emblem: str | None
+    rarity: NotRequired[str]
+
+
+def _battle(card: Any) -> _Details:
     return {
         "number": card.cost,
         "number_name": "Cost",
@@ -110,7 +122,7 @@ def _battle(card: Any) -> dict[str, Any]:
     }
 
 
-def _gwent(card: Any) -> dict[str, Any]:
+def _gwent(card: Any) -> _Details:
     weather = card.type == "WEATHER"
     return {
         "number": None if weather else card.strength,
@@ -121,7 +133,7 @@ def _gwent(card: Any) -> dict[str, Any]:
     }
 
 
-def _duel(card: Any) -> dict[str, Any]:
+def _duel(card: Any) -> _Details:
     element = card.elements[0] if card.elements else None
     return {"number": card.level, "number_name": "Level", "colour": element, "kinds": card.elements, "emblem": element}
 

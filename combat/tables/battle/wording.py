@@ -20,7 +20,8 @@ def intent_text(intent: Json | None, size: int | None) -> str:
     if size is None:
         return "Dies of poison first"
     kind = EFFECTS[intent["type"]]
-    amount = f" {'+' * kind.helpful}{size}" if kind.scales else ""
+    sign = "+" if kind.helpful else ""
+    amount = f" {sign}{size}" if kind.scales else ""
     turns = f" · {count(intent['duration'], 'turn')}" if intent["duration"] else ""
     return f"{_MOVES.get(intent['type'], label(intent['type']))}{amount}{turns}"
 
