@@ -6,5 +6,8 @@ class CardsConfig(AppConfig):
 
     def ready(self) -> None:
         from . import signals
+        from .store.releases import register
+        from .store.releases.rulebook import RulebookAttachment
 
         signals.connect()
+        register(RulebookAttachment())

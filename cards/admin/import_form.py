@@ -9,12 +9,14 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from cards.library import Format
-from cards.library.containers import named_base, read_file
+from cards.library.containers import named_base
+from cards.library.learning.files import read_any_version
 from cards.library.problems import Problem, Refused
 from cards.library.reader import CardFile, valid_cards
 from cards.library.shapes import BATTLE, Definition
 from cards.models import BaseCard, ReleaseFile, SyncedFile
 from cards.store import syncing
+from cards.store.arrivals import Arrival
 from cards.store.bases import Base
 
 from . import pending
@@ -23,6 +25,7 @@ from .pages import require
 #: How many of everybody's latest files are offered as a base, beside all of the user's own downloads.
 _RECENT = 30
 _UPLOAD = "upload"
+_PERMISSIONS = {"prune": "cards.prune_cards", "format": "cards.change_library", "learn": "cards.change_libraryrulebook"}
 _FILE_INPUT = forms.FileInput({"accept": ".json,.csv,.xlsx"})
 _ENCODINGS = {
     "": "Unicode, or else Western European",
@@ -54,6 +57,11 @@ class ImportForm(forms.Form):
         required=False,
         help_text="A sheet of just id and cost then works. Otherwise, a missing column is erased.",
     )
+    learn = forms.BooleanField(
+        label="Learn what is new in the file",
+        required=False,
+        help_text="New fields, effect types and rarities join the rulebook. The preview lists them.",
+    )
     base = forms.ChoiceField(
         label="Merge against",
         required=False,
@@ -75,10 +83,10 @@ class ImportForm(forms.Form):
     def __init__(self, request: HttpRequest, model: type[BaseCard]) -> None:
         super().__init__(*((request.POST.copy(), request.FILES) if request.method == "POST" else ()))
         self.shape, self.user = model.shape, request.user
-        for name, needed in (("prune", "cards.prune_cards"), ("format", "cards.change_library")):
+        for name, needed in _PERMISSIONS.items():
             if request.POST.get(name):
                 require(request, needed)
-            if not request.user.has_perm(needed) or (name == "format" and model.shape is not BATTLE):
+            if not request.user.has_perm(needed) or (name in ("format", "learn") and model.shape is not BATTLE):
                 del self.fields[name]
         #: The name and content of each file, whether it was uploaded now or is kept from an earlier preview.
         self.uploads: dict[str, tuple[str, bytes]] = {}
@@ -140,12 +148,22 @@ class ImportForm(forms.Form):
         chosen = self.cleaned_data["base"]
         return dict(self.fields["base"].choices)[chosen] if chosen else ""  # type: ignore[attr-defined]
 
-    def read(self) -> CardFile[Any]:
-        return self._read("file", partial=self.cleaned_data["update"])
+    @property
+    def arrival(self) -> Arrival:
+        options = self.cleaned_data
+        format = Format(options["format"]) if options.get("format") else None
+        return Arrival(*self.uploads["file"], self.shape, options["encoding"] or None, options["update"], format)
 
-    def _read(self, field: str, *, partial: bool = False) -> CardFile[Any]:
-        name, data = self.uploads[field]
-        return read_file(name, data, self.shape, encoding=self.cleaned_data["encoding"] or None, partial=partial)
+    def read(self) -> CardFile[Any]:
+        return self.arrival.read()
+
+    def answers(self, prefix: str) -> dict[str, str]:
+        """The choices made in the preview, such as the sides of conflicts, by their keys."""
+        return {key.removeprefix(prefix): value for key, value in self.data.items() if key.startswith(prefix)}
+
+    def _read_base_file(self) -> CardFile[Any]:
+        arrival = self.arrival
+        return read_any_version(*self.uploads["base_file"], self.shape, arrival.rulebook, arrival.encoding)
 
     def chosen_base(self, warnings: list[Problem] | None = None) -> Base | None:
         kind, _, pk = self.cleaned_data["base"].partition(" ")
@@ -154,7 +172,7 @@ class ImportForm(forms.Form):
         if kind == "release":
             return Base.of_release(ReleaseFile.objects.get(pk=pk))
         if kind == _UPLOAD:
-            return Base(valid_cards(self.uploads["base_file"][0], lambda: self._read("base_file"), warnings))
+            return Base(valid_cards(self.uploads["base_file"][0], self._read_base_file, warnings))
         return None
 
     def base_cards(self) -> Sequence[Definition] | None:

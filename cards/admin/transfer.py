@@ -8,9 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
 from cards import store
-from cards.library import Format, advice
+from cards.library import advice
+from cards.library.learning import Corrections, Learnt
 from cards.library.merge import Merger
-from cards.library.problems import Refused, count, listing
+from cards.library.problems import CardLoadError, Problem, Refused, count, listing
+from cards.library.reader import CardFile
 from cards.models import BaseCard, Change, Source
 from cards.store import artwork
 from cards.store.exporting import Export
@@ -34,21 +36,35 @@ def import_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
     if not form.is_valid():
         return show({})
     options, name = form.cleaned_data, form.cleaned_data["file"][0]
-    choices = {key.removeprefix("conflict-"): side for key, side in request.POST.items() if key.startswith("conflict-")}
+    choices = form.answers("conflict-")
     merger = Merger(choices)  # type: ignore[arg-type]
     found.update(name=name, merging_against=form.base_label)
 
     def make_plan() -> store.Plan:
-        file = form.read()
+        if options.get("learn"):
+            file, learnt = form.arrival.learn(corrections=Corrections(form.answers("meant-"), form.answers("guess-")))
+            found.update(learnt=learnt, lessons=[*learnt.misspelt, *((lesson, "") for lesson in learnt.lessons)])
+            return plan_for(file, learnt)
+        try:
+            return plan_for(form.read(), None)
+        except CardLoadError as error:
+            if not (offered := form.arrival.unlearnt()):
+                raise
+            found.update(offered=offered, may_learn="learn" in form.fields)
+            # A few are enough, or the offer would stand below a hundred lines about the same key.
+            raise CardLoadError(map(Problem, listing(error.problems, 5))) from error
+
+    def plan_for(file: CardFile[Any], learnt: Learnt | None) -> store.Plan:
         base = form.chosen_base(file.notes)
         result = plan_import(
             file,
             prune=options.get("prune", False),
             drop_examples=options["drop_examples"],
-            format=Format(options["format"]) if options.get("format") else None,
+            format=form.arrival.format,
             base=base,
             merger=merger,
             update=options["update"],
+            learnt=learnt,
         )
         found.update(result=result, keep_columns=advice.UPDATE_COLUMNS(), warnings=listing(result.warnings))
         found["conflicts"] = [(conflict, choices.get(conflict.key)) for conflict in merger.conflicts]
@@ -85,6 +101,6 @@ def _download(request: HttpRequest, export: Export, name: str) -> HttpResponse:
     else:
         content = export.content(name)
     # So that it can be picked as the base of a merge when it comes back.
-    export.remember(f"{name}, as {request.user} downloaded it", downloaded_by=request.user)
+    export.for_file(name).remember(f"{name}, as {request.user} downloaded it", downloaded_by=request.user)
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(content, mimetypes.guess_type(name)[0] or "application/octet-stream", headers=headers)

@@ -15,11 +15,13 @@ from rest_framework.response import Response
 
 from cards import store
 from cards.library import Format
+from cards.library.battle import EFFECT_KEYS
 from cards.library.problems import Refused, listing, show
-from cards.library.schema import card_schema, file_schema
-from cards.library.shapes import Shape, to_json
+from cards.library.schema import Schema, card_schema, file_schema
+from cards.library.shapes import BATTLE, Shape, to_json
 from cards.models import MODELS, Library
 from cards.store.exporting import Export, NoCards
+from cards.store.privacy import public_card, public_cards
 
 from .access import ReadOnlyView
 from .files import ServedFile
@@ -44,7 +46,28 @@ class CardSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
         return f"{self.target.shape.ruleset.capitalize()}Card"
 
     def map_serializer(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
-        return card_schema(self.target.shape, Format.EXTENDED)
+        schema = card_schema(self.target.shape, Format.EXTENDED)
+        is_served = getattr(auto_schema.view, "request", None) is not None
+        if self.target.shape is BATTLE and is_served and Library.current().has_own_rules:
+            return _under_any_rulebook(schema)
+        return schema
+
+
+def _under_any_rulebook(extended: Schema) -> Schema:
+    """This document needs no API key, so it leaves a game's own names to `cards.schema.json`."""
+    loose = {
+        "cost": {"type": "integer"},
+        "type": {"type": "string"},
+        "rarity": {"type": "string"},
+        "effects": {"type": "array", "items": {"type": "object", "required": list(EFFECT_KEYS)}},
+        "upgrade": {"type": "object"},
+    }
+    return {
+        "type": "object",
+        "description": "It also has the rulebook's own fields, which cards.schema.json describes.",
+        "properties": extended["properties"] | loose,
+        "required": extended["required"],
+    }
 
 
 class Unloadable(exceptions.APIException):
@@ -81,7 +104,8 @@ def card_routes(card_shape: Shape[Any]) -> list[URLPattern]:
         @documented("list", summary="Pages of cards", responses=Serializer(many=True))
         def get(self, request: Request) -> Response:
             pks = self.paginate_queryset(self.filter_queryset(self.get_queryset()).values_list("pk", flat=True)) or []
-            cards = {stored.pk: stored.card for stored in model.objects.published().among(pks).stored()}
+            found = public_cards(model.objects.published().among(pks).stored(), Library.current().rulebook)
+            cards = {stored.pk: stored.card for stored in found}
             return self.get_paginated_response(Serializer([cards[pk] for pk in pks if pk in cards], many=True).data)
 
     class OneCard(ReadOnlyView):
@@ -94,7 +118,7 @@ def card_routes(card_shape: Shape[Any]) -> list[URLPattern]:
         def get(self, request: Request, id: str) -> Response:
             if not (card := store.DatabaseCards(ruleset).get_card(id)):
                 raise exceptions.NotFound(f"No card has the id {show(id)}.")
-            return Response(Serializer(card).data)
+            return Response(Serializer(public_card(card, Library.current().rulebook)).data)
 
     class WholeFile(ReadOnlyView):
         @documented(
@@ -113,7 +137,7 @@ def card_routes(card_shape: Shape[Any]) -> list[URLPattern]:
     class FileSchema(ReadOnlyView):
         @documented("schema", summary="The file's JSON Schema, for editors", responses=OpenApiTypes.OBJECT)
         def get(self, request: Request) -> Response:
-            return Response(file_schema(card_shape, Library.current().card_format))
+            return Response(file_schema(card_shape, Library.current().rulebook))
 
     return [
         path("cards/", CardList.as_view(), name=f"{ruleset}-list"),

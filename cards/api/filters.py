@@ -13,8 +13,8 @@ from cards.library import limits
 from cards.library.definitions import CARD_TYPES, RARITIES, TARGETS
 from cards.library.effects import EFFECTS
 from cards.library.fields import Choice, Flag, ListOf, Number
-from cards.models import BaseCard, DuelCard, GwentCard
-from cards.models.battle import RARITY_ORDER, having_effects
+from cards.models import BaseCard, DuelCard, GwentCard, Library
+from cards.models.battle import having_effects, rarity_order
 from cards.models.rows import choices
 
 from .openapi import with_null_links
@@ -89,8 +89,21 @@ class BattleFilter(CardFilter):
     cost_max = WholeNumber("cost", "lte")
     ordering = Ordering("cost", "type", "target", rarity_order="rarity")
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.rulebook = rulebook = Library.current().rulebook
+        if not rulebook.is_format:
+            for name, constants in (
+                ("type", rulebook.types),
+                ("rarity", rulebook.rarities),
+                ("effect", rulebook.effects),
+            ):
+                self.filters[name].extra["choices"] = choices(constants)
+            for name in ("cost", "cost_min", "cost_max") if rulebook.allows("negative_cost") else ():
+                self.filters[name].extra["min_value"] = -limits.NUMBER
+
     def filter_queryset(self, queryset: Any) -> Any:
-        return super().filter_queryset(queryset.alias(rarity_order=RARITY_ORDER))
+        return super().filter_queryset(queryset.alias(rarity_order=rarity_order(self.rulebook.rarities)))
 
     def with_effects(self, cards: Any, name: str, types: list[str]) -> Any:
         return cards.filter(having_effects(*types))

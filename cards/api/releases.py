@@ -120,9 +120,11 @@ def attachment_route(attachment: Attachment) -> URLPattern:
     @_documented(f"A release's {attachment.title.lower()}", OpenApiTypes.OBJECT)
     class ReleasedAttachment(ReleaseView):
         def serve(self, request: Request, release: Release) -> HttpResponseBase:
-            if not (sha256 := release.attachments.filter(name=name).values_list("sha256", flat=True).first()):
-                raise exceptions.NotFound(f"Release {release} has no {name}.")
-            return _served(ReleaseAttachment, sha256).response(request)
+            if sha256 := release.attachments.filter(name=name).values_list("sha256", flat=True).first():
+                return _served(ReleaseAttachment, sha256).response(request)
+            if content := attachment.stand_in(release):
+                return ServedFile(content).response(request)
+            raise exceptions.NotFound(f"Release {release} has no {name}.")
 
     return path(f"releases/<str:name>/{name}", ReleasedAttachment.as_view(), name=f"release-{name}")
 

@@ -6,6 +6,7 @@ from cards.store.releases import ATTACHMENTS
 
 from . import releases
 from .cards import card_routes
+from .rulebook import RulebookFile
 
 _OTHERS = [ruleset for ruleset in SHAPES if ruleset != BATTLE.ruleset]
 
@@ -13,6 +14,7 @@ app_name = "api"
 urlpatterns = [
     *card_routes(BATTLE),
     *(path(f"{ruleset}/", include(card_routes(SHAPES[ruleset]))) for ruleset in _OTHERS),
+    path("rulebook.json", RulebookFile.as_view(), name="rulebook"),
     path("releases/", releases.ReleaseList.as_view(), name="releases"),
     path("releases/<str:name>/", releases.OneRelease.as_view(), name="release"),
     path("releases/<str:name>/cards.json", releases.ReleasedFile.as_view(), name="release-file"),

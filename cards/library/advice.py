@@ -49,6 +49,10 @@ IMPORT_COMBAT_CONTENT = Advice(
     command="Decks, enemies and encounters come in by `combat import`",
     page="This page imports cards, and not decks, enemies or encounters",
 )
+LEARN = Advice(
+    command="If the game has moved on, --learn adds this to the rulebook ({summary})",
+    page="If the game has moved on, tick “Learn what is new in the file” ({summary})",
+)
 NAME_ENCODING = Advice(
     command="name the file's encoding with --encoding, such as --encoding windows-1251",
     page="choose the file's encoding under “Encoding”",

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from .diff import flatten, spell_list
+from .frozen import json_text, same_json
 from .problems import Location, Problem, shorten, spell
 
 Side = Literal["file", "library"]
 Json = Mapping[str, Any]
+_EFFECT_LISTS = (("effects",), ("upgrade", "effects"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,19 +50,25 @@ class Merger:
 
     def merge(self, card_id: str, base: Any, library: Any, file: Any, path: Location = ()) -> Any:
         """The merged JSON of a card or a part of one. None stands for one that is not there."""
-        if file in (base, library):
+        if _same(file, base) or _same(file, library):
             return library
-        if library == base:
+        if _same(library, base):
             return file
         if isinstance(library, dict) and isinstance(file, dict):
-            parts = ((key, ((base or {}).get(key), library.get(key), file.get(key))) for key in library | file)
+            old = base if isinstance(base, dict) else {}
+            parts = ((key, (old.get(key), library.get(key), file.get(key))) for key in library | file)
             merged = {key: self.merge(card_id, *sides, path=(*path, key)) for key, sides in parts}
-            return {key: value for key, value in merged.items() if value is not None}
-        if path[-1:] == ("effects",) and base and _types(base) == _types(library) == _types(file):
+            nulls = {key for key, value in file.items() if value is None and (key in library or key not in old)}
+            return {key: value for key, value in merged.items() if value is not None or key in nulls}
+        if path in _EFFECT_LISTS and base and library and file and _types(base) == _types(library) == _types(file):
             effects = enumerate(zip(base, library, file, strict=True))
             return [self.merge(card_id, *sides, path=(*path, index)) for index, sides in effects]
         self.conflicts.append(Conflict(card_id, path, *(_describe(side, base) for side in (base, library, file))))
         return file if self.choices.get(self.conflicts[-1].key, self.prefer) == "file" else library
+
+
+def _same(one: Any, other: Any) -> bool:
+    return bool(one == other) and same_json(one, other)
 
 
 def _types(effects: list[Json]) -> list[str]:
@@ -73,6 +81,8 @@ def _describe(value: object, base: Any) -> str:
     if isinstance(value, dict):
         if value is base:
             return "there"
-        old = flatten(base or {})
+        old = flatten(base if isinstance(base, dict) else {})
         return ", ".join(f"{key} {new}" for key, new in flatten(value).items() if old.get(key) != new) or "changed it"
-    return spell_list(value) if isinstance(value, list) else f"“{value}”" if isinstance(value, str) else str(value)
+    return (
+        spell_list(value) if isinstance(value, list) else f"“{value}”" if isinstance(value, str) else json_text(value)
+    )

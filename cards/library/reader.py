@@ -142,6 +142,14 @@ def valid_cards(name: str, read: Callable[[], CardFile[D]], warnings: list[Probl
 def read_json(
     data: bytes, shape: Shape[D], track: Track = untracked, encoding: str | None = None, *, rulebook: Rules = None
 ) -> CardFile[D]:
+    entries, notes = json_entries(data, encoding)
+    file = read_entries(entries, shape, track, rulebook=rulebook)
+    file.notes += notes
+    return file
+
+
+def json_entries(data: bytes, encoding: str | None = None) -> tuple[list[object], list[Problem]]:
+    """A JSON file's `cards` list as it was parsed, and notes on what was forgiven."""
     document, notes = parse_json(data, encoding)
     if not isinstance(document, dict):
         raise CardLoadError(f'the file must be an object with a "cards" list, got {show(document)}')
@@ -150,9 +158,7 @@ def read_json(
         found = "is missing" if entries is None else f"must be a list, got {show(entries)}"
         hint = f". {advice.IMPORT_COMBAT_CONTENT()}" if _COMBAT_KEYS & document.keys() else ""
         raise CardLoadError(f'the "cards" list {found}{hint}')
-    file = read_entries(entries, shape, track, rulebook=rulebook)
-    file.notes += notes
-    return file
+    return entries, notes
 
 
 def read_entries(

@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Mapping, Sequence
 
 from .battle import BASE_ONLY
-from .definitions import Format
 from .jsonedit import edit_json
 from .problems import CardLoadError, Level, Problem, Refused
 from .reader import CardFile, read_json
+from .rulebook import Rules, rulebook_for
 from .shapes import D
 from .writer import dump_cards
 
@@ -17,18 +17,18 @@ def needs_mending(problem: Problem) -> bool:
 
 
 def can_edit(file: CardFile[D]) -> bool:
-    """Whether the game can load this JSON file, in one format or the other."""
-    return all(problem.level is Level.WARNING for problem in file.problems(None))
+    """Whether the game can load this JSON file, by the rulebook that it was read with."""
+    return all(problem.level is Level.WARNING for problem in file.problems(file.rulebook))
 
 
-def edit_cards(data: bytes, file: CardFile[D], cards: Sequence[D], format: Format, renamed: Mapping[str, str]) -> bytes:
+def edit_cards(data: bytes, file: CardFile[D], cards: Sequence[D], format: Rules, renamed: Mapping[str, str]) -> bytes:
     """The bytes of `file` with these cards in place of its own. `renamed` has new ids by old ones."""
     if data == dump_cards(file.cards):  # Nobody has laid it out, and so it stays as a fresh export is.
         return dump_cards(cards)
     old, new = ([file.shape.to_json(card) for card in side] for side in (file.cards, cards))
     for index, notes in file.notes_by_entry.items():
         for note in notes:
-            if note.code == "backslash" or (note.code == BASE_ONLY and format == Format.BASE):
+            if note.code == "backslash" or (note.code == BASE_ONLY and not rulebook_for(format).has(str(note.path[0]))):
                 old[index][str(note.path[0])] = None  # So that it differs, and is written again or removed.
     edited = edit_json(data.decode(), {"cards": old}, {"cards": new}, key=_card_id, renamed=renamed).encode()
     if not _reads_back(edited, file, cards, format):
@@ -41,9 +41,9 @@ def _card_id(item: object) -> Hashable | None:
     return card_id if isinstance(card_id, str) else None
 
 
-def _reads_back(data: bytes, original: CardFile[D], cards: Sequence[D], format: Format) -> bool:
+def _reads_back(data: bytes, original: CardFile[D], cards: Sequence[D], format: Rules) -> bool:
     try:
-        file = read_json(data, original.shape)
+        file = read_json(data, original.shape, rulebook=format)
     except CardLoadError:
         return False
     return file.cards == tuple(cards) and not any(map(needs_mending, file.problems(format)))

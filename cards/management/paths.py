@@ -13,9 +13,12 @@ from cards.files import write_atomically
 from cards.library import Format
 from cards.library.containers import read_file
 from cards.library.decoding import is_encoding, read_path, read_stream
+from cards.library.learning.files import read_any_version
 from cards.library.problems import Problem
 from cards.library.progress import Track, untracked
 from cards.library.reader import DEFAULT_PATH, CardFile, valid_cards
+from cards.library.rulebook import Rules
+from cards.library.rulebook.files import FILENAME as RULEBOOK_FILE
 from cards.library.shapes import BATTLE, SHAPES
 
 STANDARD = "-"
@@ -60,6 +63,10 @@ def game_file(ruleset: str, battle: Path | None = None) -> Path:
     return battle if ruleset == BATTLE.ruleset else battle.parent / SHAPES[ruleset].filename
 
 
+def rulebook_beside(cards: Path) -> Path:
+    return cards.parent / RULEBOOK_FILE
+
+
 def chosen_path(path: str | None, ruleset: str) -> str:
     return str(game_file(ruleset)) if path is None else path
 
@@ -69,12 +76,22 @@ def read_input(path: str) -> bytes:
 
 
 def read_cards(
-    path: str, ruleset: str, track: Track = untracked, *, encoding: str | None = None, partial: bool = False
+    path: str,
+    ruleset: str,
+    track: Track = untracked,
+    *,
+    encoding: str | None = None,
+    partial: bool = False,
+    rulebook: Rules = None,
 ) -> CardFile[Any]:
-    return read_file(path, read_input(path), SHAPES[ruleset], track, encoding=encoding, partial=partial)
+    data = read_input(path)
+    return read_file(path, data, SHAPES[ruleset], track, encoding=encoding, partial=partial, rulebook=rulebook)
 
 
 def read_valid_cards(
-    path: str, ruleset: str, encoding: str | None = None, warnings: list[Problem] | None = None
+    path: str, ruleset: str, encoding: str | None = None, warnings: list[Problem] | None = None, rulebook: Rules = None
 ) -> tuple[Any, ...]:
-    return valid_cards(path, lambda: read_cards(path, ruleset, encoding=encoding), warnings)
+    """The cards of a file that is only compared with. It may be from before or after a change to the `rulebook`."""
+    return valid_cards(
+        path, lambda: read_any_version(path, read_input(path), SHAPES[ruleset], rulebook, encoding), warnings
+    )

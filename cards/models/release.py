@@ -10,6 +10,9 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.urls import reverse
 
+from cards.library import Format
+from cards.library.rulebook import Rulebook, rulebook_for
+from cards.library.rulebook.files import FILENAME as RULEBOOK_FILE
 from cards.library.shapes import BATTLE, SHAPES
 
 from .rows import RULESET_CHOICES, M
@@ -71,6 +74,14 @@ class Release(Frozen):
 
     def __str__(self) -> str:
         return self.name
+
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        """The one that it froze, or else its battle cards' format. It has no private fields."""
+        if attached := self.attachments.filter(name=RULEBOOK_FILE).first():
+            return Rulebook.from_json(attached.data)
+        format = self.files.filter(ruleset=BATTLE.ruleset).values_list("format", flat=True).first()
+        return rulebook_for(format or Format.EXTENDED)
 
     @property
     def previous(self) -> "Release | None":

@@ -1,25 +1,29 @@
 """What leaves the library: validated cards, as bytes or into a file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from cards.disk.neighbours import dangling_ids
 from cards.files import Seen, write_atomically
-from cards.library import Format, limits
+from cards.library import Format, Rulebook, limits
 from cards.library.containers import is_sheet, is_workbook, read_file, write_file
 from cards.library.decoding import UNSURE_ENCODING
+from cards.library.learning import Learnt, read_learning
 from cards.library.problems import CardLoadError, Problem, Refused, refuse_errors
 from cards.library.reader import NO_CARDS, CardFile
 from cards.library.rewriting import can_edit, edit_cards, needs_mending
-from cards.library.shapes import SHAPES, Shape
+from cards.library.rulebook import rulebook_for
+from cards.library.shapes import BATTLE, SHAPES, Shape
 from cards.library.sheets.table import SheetFile
 from cards.models import MODELS, Library, ReleaseFile, Stored
 
 from . import syncing
 from .plan import card_problems
+from .privacy import public_cards
 from .renames import last_holders
 
 #: Codes of what a fresh file lacks. Notes in a spreadsheet may exist nowhere else, so only --force drops those.
@@ -38,22 +42,34 @@ class Export:
     format: Format
     #: A release's own bytes, which stand whatever later versions of the writer do.
     frozen: bytes | None = None
+    #: None for a library that is just its format.
+    rulebook: Rulebook | None = None
+    #: The cards with their private fields, which `stored` never has.
+    for_the_team: Sequence[Stored] | None = None
 
     @classmethod
     def of_library(cls, ruleset: str) -> "Export":
         """Validates first, since the ORM can leave a card that the game would refuse."""
-        shape, format = SHAPES[ruleset], Library.current().card_format
+        shape, rulebook = SHAPES[ruleset], Library.current().rulebook
         stored = MODELS[ruleset].objects.published().stored()
         if not stored:
             raise NoCards(f"the library has no {shape.label} cards, drafts aside, and the game refuses an empty file")
-        if (now := Library.current().card_format) != format:  # An import switched it while we read.
+        if Library.current().rulebook != rulebook:  # It was changed while we read.
             return cls.of_library(ruleset)
-        refuse_errors(card_problems(ruleset, stored, now))
-        return cls(shape, stored, format)
+        refuse_errors(card_problems(ruleset, stored, rulebook))
+        return cls(shape, public_cards(stored, rulebook), rulebook.format, rulebook=rulebook, for_the_team=stored)
 
     @classmethod
     def of_release(cls, file: ReleaseFile) -> "Export":
-        return cls(SHAPES[file.ruleset], file.stored(), Format(file.format), bytes(file.content))
+        return cls(SHAPES[file.ruleset], file.stored(), Format(file.format), bytes(file.content), file.release.rulebook)
+
+    @property
+    def rules(self) -> Rulebook:
+        return self.rulebook or rulebook_for(self.format)
+
+    def for_file(self, name: str) -> "Export":
+        """The export as a file of that name has it: a spreadsheet is for the team, and has the private fields."""
+        return replace(self, stored=self.for_the_team) if self.for_the_team and is_sheet(name) else self
 
     @property
     def cards(self) -> tuple[Any, ...]:
@@ -62,8 +78,9 @@ class Export:
     def content(self, name: str = "cards.json") -> bytes:
         if self.frozen and not is_sheet(name):
             return self.frozen
-        base = syncing.digest_of(self.cards) if is_workbook(name) else ""
-        return _within_limit(write_file(name, self.cards, self.shape, self.format, base=base))
+        cards = self.for_file(name).cards
+        base = syncing.digest_of(cards) if is_workbook(name) else ""
+        return _within_limit(write_file(name, cards, self.shape, self.rules, base=base))
 
     def remember(self, path: Path | str, *, downloaded_by: Any = None) -> None:
         """Keeps these cards as the base for merging the file when it comes back."""
@@ -75,17 +92,33 @@ class Destination:
     """The file that an export would replace."""
 
     def __init__(self, path: Path, export: Export, encoding: str | None = None) -> None:
-        self.path, self.export = path, export
+        self.path, self.export, self._encoding = path, export, encoding
         self.file: CardFile[Any] = CardFile(export.shape)
         self.problems: list[Problem] = []
+        #: Set if the file has what the rulebook lacks, and is valid otherwise. It is then read by what this learnt.
+        self.beyond_rulebook: Learnt | None = None
         self._seen: Seen | None = None
         try:
+            self.export = export.for_file(path.name)
             self._seen = Seen(path)
             if (data := self._seen.data).strip():
-                self.file = read_file(path.name, data, export.shape, encoding=encoding)
-                self.problems = [problem for problem in self.file.problems(None) if problem != NO_CARDS]
+                self._read(data)
         except CardLoadError as error:
             self.problems = list(error.problems)
+
+    def _read(self, data: bytes) -> None:
+        rulebook = None if self.export.rules.is_format else self.export.rules
+        try:
+            self.file = read_file(self.path.name, data, self.export.shape, encoding=self._encoding, rulebook=rulebook)
+            self.problems = [problem for problem in self.file.problems(rulebook) if problem != NO_CARDS]
+        except CardLoadError as error:
+            self.problems = list(error.problems)
+        if self.errors and self.export.shape is BATTLE:
+            # The rulebook may have dropped or renamed something since the file was written, which is nobody's edit.
+            with suppress(CardLoadError):
+                file, learnt = read_learning(self.path.name, data, rulebook_for(rulebook), encoding=self._encoding)
+                if not any(problem.is_error for problem in file.problems(learnt.rulebook)):
+                    self.file, self.beyond_rulebook = file, learnt
 
     @property
     def is_current(self) -> bool:
@@ -94,7 +127,7 @@ class Destination:
         if self.errors:
             return False
         same = self.file.cards == ours if self.file.ordered else set(self.file.cards) == set(ours)
-        problems = self.file.problems(self.export.format) if same else []
+        problems = self.file.problems(self.export.rules) if same else []
         return same and not any(map(needs_mending, problems))
 
     @property
@@ -106,11 +139,15 @@ class Destination:
     def errors(self) -> list[Problem]:
         return [problem for problem in self.problems if problem.is_error]
 
+    @property
+    def _is_understood(self) -> bool:
+        return not self.errors or self.beyond_rulebook is not None
+
     @cached_property
     def can_be_edited(self) -> bool:
         """Whether only what changed need be written. A release has its own bytes, and so cannot be fitted in."""
         is_json = not is_sheet(self.path.name)
-        return is_json and not self.export.frozen and not self.errors and can_edit(self.file)
+        return is_json and not self.export.frozen and self._is_understood and can_edit(self.file)
 
     @cached_property
     def ids_gone(self) -> dict[str, str | None]:
@@ -130,14 +167,13 @@ class Destination:
         if afresh or not self._seen or not self.can_be_edited:
             return self.export.content(self.path.name)
         renamed = {old_id: new_id for old_id, new_id in self.ids_gone.items() if new_id}
-        return _within_limit(edit_cards(self._seen.data, self.file, self.export.cards, self.export.format, renamed))
+        return _within_limit(edit_cards(self._seen.data, self.file, self.export.cards, self.export.rules, renamed))
 
     def guard(self) -> None:
         """Refuses if writing would lose somebody else's work."""
         name, ruleset = self.path, self.export.shape.ruleset
-        if self.errors:
-            hint = f"{name} has these problems, so it may hold an unfinished edit. Mend it, or replace it with --force"
-            raise Refused([*self.errors[:20], Problem(hint)])
+        if not self._is_understood:
+            self._refuse_errors()
         if notes := [problem for problem in self.extras if problem.code in _SHEET_NOTES]:
             hint = f"{name} holds more than cards, and an export would drop that. Use another name, or --force"
             raise Refused([*notes, Problem(hint)])
@@ -148,12 +184,23 @@ class Destination:
         was, renamed = (base.cards, base.renamed(ruleset, self.export.stored)) if base else ((), {})
         edits = [*syncing.foreign_edits(file.cards, was, self.export.cards, ordered=file.ordered, renamed=renamed)]
         if self.file.cards and edits:
+            if self.errors:
+                self._refuse_errors(merge=base is not None)
             command = f"cards import {name}" if ruleset == "battle" else f"cards import {name} --ruleset {ruleset}"
             since = "has been edited since it was last" if base else "holds other cards, and has never been"
             bring = f"`{command} --merge`" if base else f"`{command}`"
             hint = f"{name} {since} imported or exported. Bring that in with {bring}, or overwrite it with --force"
             doubts = [problem for problem in self.problems if problem.code == UNSURE_ENCODING]
             raise Refused([*edits[:20], *doubts, Problem(hint)])
+
+    def _refuse_errors(self, *, merge: bool = False) -> NoReturn:
+        learnt = self.beyond_rulebook
+        if learnt and learnt.has_new_names:
+            command = f"cards import {self.path} --merge --learn" if merge else f"cards import {self.path} --learn"
+            hint = f"{self.path} has what the rulebook lacks ({learnt.summary}). Bring that in with `{command}`"
+        else:
+            hint = f"{self.path} has these problems, so it may hold an unfinished edit. Mend it, or replace it with --force"
+        raise Refused([*self.errors[:20], Problem(hint)])
 
     def write(self, *, force: bool = False) -> bool:
         """Returns whether the file had to be written."""

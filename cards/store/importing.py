@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from cards.library import Format, advice
+from cards.library import Format, Rulebook, advice
+from cards.library.learning import Learnt
 from cards.library.matching import reordered as reordered
 from cards.library.merge import Merger
 from cards.library.problems import Level, Problem, Refused, count, listing, refuse_errors
@@ -14,12 +15,16 @@ from cards.library.reader import CardFile
 from cards.library.rulebook.effect_lists import EXTENDED_ONLY
 from cards.library.shapes import BATTLE, Definition
 from cards.library.sheets.table import SheetFile
-from cards.models import MODELS, Change, Library, ReleaseFile, Snapshot, Source, Stored
+from cards.library.validation import fitting_format
+from cards.models import KINDS, MODELS, Change, Library, ReleaseFile, Snapshot, Source, Stored
+from cards.models.library import rulebook_of, rules_problems
 
 from . import syncing
 from .bases import Base
 from .merging import Incoming, as_in_file, merged
 from .plan import Plan, users_of
+from .privacy import keeping_private, public_card, with_private_fields
+from .rulebook import plan_rulebook
 
 
 @dataclass
@@ -39,15 +44,21 @@ class Import:
     #: The id that each of them has in the library afterwards, which a merge may have changed.
     ids: Mapping[str, str] = field(default_factory=dict)
     merged: bool = False
+    learnt: Learnt | None = None
+
+    @property
+    def ruleset(self) -> str:
+        """That of its cards, although the plan may change nothing but the rulebook."""
+        return self.plan.ruleset if self.plan.ruleset in MODELS else BATTLE.ruleset
 
     def record(self, path: Path | str | None, change: Change | None) -> None:
         """Once the plan is applied, remembers the file as the base of its next merge, and that this was a merge."""
         if change and self.merged:
             Change.objects.filter(pk=change.pk).update(merged=True)
         if path is not None:
-            pks_by_id = self.plan.kind.pks_by_id()
+            pks_by_id = KINDS[self.ruleset].pks_by_id()
             pks = [pks_by_id.get(self.ids.get(card.id, ""), 0) for card in self.file_cards]
-            syncing.remember(path, self.plan.ruleset, self.file_cards, change, pks=pks)
+            syncing.remember(path, self.ruleset, self.file_cards, change, pks=pks)
 
 
 def plan_import(
@@ -60,14 +71,15 @@ def plan_import(
     merger: Merger | None = None,
     track: Track = untracked,
     update: bool = False,
+    learnt: Learnt | None = None,
 ) -> Import:
     """With a `base`, both sides' edits since then are merged; `merger` settles and lists the conflicts.
 
     With `update`, whatever a sheet leaves out is unchanged: its missing columns and rows, and which cards are drafts.
+    What was `learnt` from the file changes the rulebook in the same plan.
     """
     ruleset, model = file.shape.ruleset, MODELS[file.shape.ruleset]
     current = model.objects.stored()
-    library = [stored.card for stored in current]
     if base is not None and not isinstance(base, Base):
         base = Base(base)
     base_cards, renamed = (base.cards, base.renamed(ruleset, current)) if base else ((), {})
@@ -76,9 +88,13 @@ def plan_import(
         listed = {card.id for card in file.cards}
         base_cards = [card for card in base_cards if card.id in listed or renamed.get(card.id) in listed]
     examples = _unedited_examples(ruleset, current)
-    library_format = Library.current().card_format
-    format = _format_for(file, format, library_format, only_examples=len(examples) == len(current))
-    warnings = _accept(file, format, track)
+    rulebook = learnt.rulebook if learnt else _rulebook_for(file, format, only_examples=len(examples) == len(current))
+    warnings = _accept(file, rulebook, track)
+
+    library = [stored.card for stored in current]
+    lacks_private = not isinstance(file, SheetFile) and bool(rulebook.private_keys)
+    if lacks_private:
+        library, base_cards = ([public_card(card, rulebook) for card in cards] for cards in (library, base_cards))
 
     if base is None:
         incoming = as_in_file(library, file.cards)
@@ -93,10 +109,9 @@ def plan_import(
     wanted = list(_updated([stored for stored in current if stored.pk not in dropped], incoming, publish=publish))
     if file.ordered and not incoming.keeps_order:
         wanted = in_order(wanted, list(incoming.ids.values()))
-    plan = Plan.between(ruleset, current, wanted)
-    plan.format = format if format != library_format else None
+    plan = Plan.between(ruleset, current, keeping_private(wanted, current, rulebook) if lacks_private else wanted)
     return Import(
-        plan,
+        _with_rulebook(plan, rulebook),
         warnings,
         unchanged=len(set(incoming.ids.values()) - {edit.latest.card.id for edit in plan.edits}),
         kept=[stored for stored in missing if stored.pk not in dropped],
@@ -106,7 +121,13 @@ def plan_import(
         file_cards=file.cards,
         ids=incoming.ids,
         merged=base is not None,
+        learnt=learnt,
     )
+
+
+def _with_rulebook(plan: Plan, rulebook: Rulebook) -> Plan:
+    rules = plan_rulebook(rulebook)
+    return Plan.together(plan, rules) if rules else plan
 
 
 def _completed(file: CardFile[Any], current: Sequence[Stored], base: Sequence[Definition]) -> CardFile[Any]:
@@ -133,7 +154,7 @@ def _erased_columns(file: CardFile[Any], plan: Plan) -> Iterator[Problem]:
 
 
 def plan_rollback(file: ReleaseFile) -> Import:
-    """Makes a ruleset's cards those of a release, art, order and format included. Other drafts stay."""
+    """Makes a ruleset's cards those of a release, art, order and rulebook included. Other drafts stay."""
     current, released = MODELS[file.ruleset].objects.stored(), file.stored()
     released_ids = {stored.card.id for stored in released}
     pk_by_id = {stored.card.id: stored.pk for stored in current}
@@ -144,10 +165,12 @@ def plan_rollback(file: ReleaseFile) -> Import:
     staying = {stored.pk: stored for stored in wanted if stored.pk}
     kept = [staying.pop(stored.pk, stored) for stored in current if stored.draft or stored.pk in taken]
     cards = [*kept, *(stored for stored in wanted if not stored.pk or stored.pk in staying)]
+    rulebook = Library.current().rulebook
+    if file.ruleset == BATTLE.ruleset:
+        rulebook = with_private_fields(file.release.rulebook, rulebook)
+    cards = keeping_private(cards, current, rulebook)
     plan = Plan.between(file.ruleset, current, in_order(cards, [stored.card.id for stored in released]))
-    if file.ruleset == BATTLE.ruleset and file.format != Library.current().format:
-        plan.format = Format(file.format)
-    return Import(plan, unchanged=len(released) - len(plan.added) - len(plan.changed))
+    return Import(_with_rulebook(plan, rulebook), unchanged=len(released) - len(plan.added) - len(plan.changed))
 
 
 def in_order(cards: list[Stored], ids: Sequence[str]) -> list[Stored]:
@@ -163,16 +186,22 @@ def _unedited_examples(ruleset: str, current: Sequence[Stored]) -> set[int]:
     return {stored.pk for stored in current if stored.pk in as_loaded and as_loaded[stored.pk] == stored.to_json()}
 
 
-def _format_for(file: CardFile[Any], asked: Format | None, library: Format, *, only_examples: bool) -> Format:
+def _rulebook_for(file: CardFile[Any], asked: Format | None, *, only_examples: bool) -> Rulebook:
+    """The library's rulebook, on the format that was asked for. A library of examples takes the one that fits."""
+    library = Library.current()
     if file.shape is not BATTLE:
-        return library
-    return asked or (Format.EXTENDED if file.format == Format.EXTENDED and only_examples else library)
+        return library.rulebook
+    if not asked and only_examples and fitting_format(file.cards) == Format.EXTENDED:
+        asked = Format.EXTENDED
+    rulebook = rulebook_of(asked or library.format, library.own_rules)
+    refuse_errors(problem.of("rulebook") for problem in rules_problems(rulebook, asked))
+    return rulebook
 
 
-def _accept(file: CardFile[Any], format: Format, track: Track) -> list[Problem]:
+def _accept(file: CardFile[Any], rulebook: Rulebook, track: Track) -> list[Problem]:
     """The file's warnings. Raises CardLoadError with its errors."""
-    problems = file.problems(format, track)
-    if file.format == Format.EXTENDED != format:
+    problems = file.problems(rulebook, track)
+    if file.format == Format.EXTENDED and any(problem.code == EXTENDED_ONLY for problem in problems):
         first = next((problem.place for problem in problems if problem.code == EXTENDED_ONLY), "")
         message = f"this is an extended file (see {first}), and the library is to have the base format"
         hint = advice.IMPORT_AS_EXTENDED()

@@ -2,8 +2,8 @@
 
 from cards.library import Rulebook
 from cards.library.shapes import BATTLE
-from cards.models import Edit, Library, Stored
-from cards.models.library import own_rules_of
+from cards.models import Edit, Library, Snapshot, Stored
+from cards.models.library import own_rules_of, rulebook_of
 from cards.models.rulebook import RULEBOOK, RulebookDocument
 
 from .plan import Plan
@@ -17,3 +17,11 @@ def plan_rulebook(rulebook: Rulebook) -> Plan:
     )
     format = rulebook.format if rulebook.format != library.card_format else None
     return Plan.together(Plan(BATTLE.ruleset, format=format), Plan(RULEBOOK, [Edit(old, new)] if old != new else []))
+
+
+def has_had(rulebook: Rulebook) -> bool:
+    """Whether the library's own rules have ever been these, with or without their private fields."""
+    versions = Snapshot.objects.filter(kind=RULEBOOK).values_list("after", flat=True)
+    own_rules = [{}, *(RulebookDocument.from_json(version).own_rules for version in versions)]
+    earlier = (rulebook_of(rulebook.format, rules) for rules in own_rules)
+    return any(rulebook in (version, version.public) for version in earlier)

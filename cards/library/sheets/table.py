@@ -118,8 +118,17 @@ class SheetFile(CardFile[D]):
 
     def add_row(self, number: int, cells: Mapping[str, object], onto: Definition | None = None) -> None:
         """Adds the card that these cells make, by themselves or laid over the card `onto`."""
-        card = to_json(onto) if onto else {}
         notes: list[Problem] = []
+        self.rows.append(cells)
+        self.row_numbers.append(number)
+        self.add(self.json_of(cells, notes, onto), notes)
+        notes[:] = [note for note in notes if note.code not in _QUIET]
+
+    def json_of(
+        self, cells: Mapping[str, object], notes: list[Problem], onto: Definition | None = None
+    ) -> dict[str, Any]:
+        """The card that these cells spell. Each that cannot be read gets a note."""
+        card = to_json(onto) if onto else {}
         for name, cell in cells.items():
             column, value = self.columns[name], _ABSENT
             try:
@@ -127,10 +136,7 @@ class SheetFile(CardFile[D]):
             except Unreadable as error:
                 notes.append(Problem(str(error), column.path, code=UNREADABLE))
             _put(card, column.path, value)
-        self.rows.append(cells)
-        self.row_numbers.append(number)
-        self.add(card, notes)
-        notes[:] = [note for note in notes if note.code not in _QUIET]
+        return card
 
     def completed(self, known: Mapping[str, Definition]) -> "SheetFile[D]":
         """This sheet, with each missing column taken from the known card that has the row's id."""

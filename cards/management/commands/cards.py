@@ -1,5 +1,5 @@
 from cards.management.base import CommandGroup
-from cards.management.subcommands import check, diff, export, import_, release, undo
+from cards.management.subcommands import check, diff, export, import_, release, rulebook, undo
 
 
 class Command(CommandGroup):
@@ -11,4 +11,5 @@ class Command(CommandGroup):
         "undo": undo.Undo,
         "release": release.Release,
         "diff": diff.Diff,
+        "rulebook": rulebook.RulebookCommand,
     }

@@ -11,9 +11,10 @@ from cards.library import Format, Problem
 from cards.library.design import Review
 from cards.library.problems import Level, Refused, count
 from cards.library.reader import CardFile
+from cards.library.rulebook import parse_rulebook, rulebook_for
 from cards.library.shapes import BATTLE
 from cards.management import paths
-from cards.management.base import SiteCommand
+from cards.management.base import SiteCommand, WrongUsage
 
 
 class Check(SiteCommand):
@@ -23,7 +24,15 @@ class Check(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         paths.add_path(parser)
         paths.add_encoding(parser)
-        parser.add_argument("--format", choices=paths.FORMATS, help="the format to check against (default: the file's)")
+        against = parser.add_mutually_exclusive_group()
+        against.add_argument(
+            "--format", choices=paths.FORMATS, help="the format to check against (default: the file's)"
+        )
+        against.add_argument(
+            "--rulebook",
+            metavar="FILE",
+            help="the rulebook to check against (default: rulebook.json beside the cards, if there is one)",
+        )
         parser.add_argument("--assets", metavar="DIR", type=Path, help="look for each card's picture in this folder")
         parser.add_argument("--json", action="store_true", help="print errors and warnings as JSON")
 
@@ -33,11 +42,17 @@ class Check(SiteCommand):
         if assets and not assets.is_dir():
             raise Refused(f"the assets folder {assets} does not exist")
         try:
-            file = paths.read_cards(path, ruleset, self.track, encoding=options.get("encoding"))
+            rulebook = None
+            if rulebook_path := _rulebook_path(path, ruleset, options):
+                summary["rulebook"] = rulebook_path
+                rulebook = parse_rulebook(paths.read_input(rulebook_path), rulebook_path)
+            file = paths.read_cards(path, ruleset, self.track, encoding=options.get("encoding"), rulebook=rulebook)
             # An empty `lore` or `upgrade` key is no content, but only builds that read the extended format take it.
-            format = Format(options["format"] or (Format.EXTENDED if file.has_empty_extended_keys else file.format))
-            summary = {"cards": len(file.cards), "format": format if file.shape is BATTLE else None}
-            problems = file.problems(format, self.track)
+            rules = rulebook or rulebook_for(
+                options["format"] or (Format.EXTENDED if file.has_empty_extended_keys else file.format)
+            )
+            summary |= {"cards": len(file.cards), "format": rules.format if file.shape is BATTLE else None}
+            problems = file.problems(rules, self.track)
             if not any(problem.is_error for problem in problems):
                 problems += self.design_warnings(file, assets)
         except Refused as refusal:
@@ -63,10 +78,28 @@ class Check(SiteCommand):
         self.fail_with(errors)
         if not errors:
             format = f" in the {summary['format']} format" if summary["format"] else ""
+            if "rulebook" in summary:
+                format = f" under {summary['rulebook']}"
             self.say(f"{path}: {count(summary['cards'], 'valid card')}{format}, {count(len(warnings), 'warning')}.")
             return
-        repairable = " `cards import` can repair that." * (not any(problem.is_error for problem in errors))
+        if "rulebook" in summary and not summary["cards"] and errors[0].place.startswith(summary["rulebook"]):
+            self.say(f"{path} was not checked, as its rulebook has {count(len(errors), 'error')}.")
+            return
+        repairable = "" if any(problem.is_error for problem in errors) else " `cards import` can repair that."
         self.say(f"{path}: the game will not load it, for {count(len(errors), 'error')}.{repairable}")
+
+
+def _rulebook_path(path: str, ruleset: str, options: dict[str, Any]) -> str | None:
+    if named := options.get("rulebook"):
+        if ruleset != BATTLE.ruleset:
+            raise WrongUsage("only battle cards have a rulebook")
+        if named == path == paths.STANDARD:
+            raise WrongUsage("the cards and the rulebook cannot both come from standard input")
+        return str(named)
+    if options["format"] or ruleset != BATTLE.ruleset or path == paths.STANDARD:
+        return None
+    beside = paths.rulebook_beside(Path(path))
+    return str(beside) if beside.is_file() else None
 
 
 def _as_json(problem: Problem) -> dict[str, str]:

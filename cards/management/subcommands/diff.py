@@ -6,9 +6,11 @@ from django.core.management.base import CommandParser
 
 from cards.library.containers import is_sheet
 from cards.library.problems import Problem, Refused
+from cards.library.rulebook.files import FILENAME as RULEBOOK_FILE
 from cards.management import paths
 from cards.management.base import SiteCommand
-from cards.models import Stored
+from cards.models import Library, Stored
+from cards.store.privacy import public_card
 from cards.store.releases import Contents, find_release, release_notes
 
 
@@ -26,9 +28,10 @@ class Diff(SiteCommand):
         before, after = (_contents(name, ruleset, options.get("encoding"), warnings) for name in (old, new))
         if new is None or not (before.from_site and after.from_site):
             # A card file holds nothing else, and the library is compared only with what the release froze.
-            shared = before.attachments.keys() & after.attachments.keys()
+            shared = (before.attachments.keys() & after.attachments.keys()) | {RULEBOOK_FILE}
             before, after = (
-                replace(side, attachments={name: side.attachments[name] for name in shared}) for side in (before, after)
+                replace(side, attachments={name: file for name, file in side.attachments.items() if name in shared})
+                for side in (before, after)
             )
         self.warn_of(warnings)
         self.say(*release_notes(before, after, ruleset).splitlines())
@@ -41,5 +44,9 @@ def _contents(name: str | None, ruleset: str, encoding: str | None, warnings: li
         return Contents.of_release(release)
     if name != paths.STANDARD and not Path(name).exists():
         raise Refused(f"{name} is neither a release nor a file")
-    cards = [Stored(card) for card in paths.read_valid_cards(name, ruleset, encoding, warnings)]
+    rulebook = Library.current().rulebook
+    cards = [
+        Stored(public_card(card, rulebook))
+        for card in paths.read_valid_cards(name, ruleset, encoding, warnings, rulebook)
+    ]
     return Contents({ruleset: cards}, from_site=False, ordered=not is_sheet(name))

@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -7,14 +8,17 @@ from django.core.management.base import CommandParser
 from cards import store
 from cards.library import Format
 from cards.library.advice import UPDATE_COLUMNS
-from cards.library.containers import named_base, read_file
+from cards.library.containers import named_base
+from cards.library.learning import Learnt
 from cards.library.merge import Merger
 from cards.library.problems import LISTED, Problem, Refused, count, listing
+from cards.library.reader import CardFile
 from cards.library.shapes import SHAPES
 from cards.management import paths
 from cards.management.base import SiteCommand, WrongUsage
 from cards.models import Change, Source
 from cards.store import importing, syncing
+from cards.store.arrivals import Arrival
 from cards.store.bases import Base
 from cards.store.overwriting import Overwritten, overwritten_edits
 from cards.store.releases import find_release, release_file
@@ -30,6 +34,7 @@ class Import(SiteCommand):
         parser.add_argument("--prune", action="store_true", help="remove the cards that the file lacks, drafts apart")
         parser.add_argument("--drop-examples", action="store_true", help="remove the unedited starter cards it lacks")
         parser.add_argument("--format", choices=paths.FORMATS, help="switch the library to this format")
+        parser.add_argument("--learn", action="store_true", help="add what is new in the file to the rulebook")
         parser.add_argument("--update", action="store_true", help="change only the columns that a spreadsheet has")
         parser.add_argument("--merge", action="store_true", help="combine the file's edits with the library's")
         parser.add_argument("--base", metavar="FILE|RELEASE", help="for --merge: what both sides started from")
@@ -40,7 +45,9 @@ class Import(SiteCommand):
         if not options["merge"] and (options["base"] or options["prefer"]):
             raise WrongUsage("--base and --prefer go with --merge")
         if options["release"] is not None:
-            if any(map(options.get, ("path", "merge", "format", "prune", "drop_examples", "update", "encoding"))):
+            if any(
+                map(options.get, ("path", "merge", "format", "prune", "drop_examples", "update", "encoding", "learn"))
+            ):
                 raise WrongUsage("--release takes only --ruleset and --dry-run")
             self.roll_back(options["release"], ruleset, dry_run)
         else:
@@ -57,28 +64,33 @@ class Import(SiteCommand):
             self.say(f"The release also has {' and '.join(others)} cards, which --ruleset rolls back.")
 
     def import_file(self, path: str, ruleset: str, dry_run: bool, options: dict[str, Any]) -> None:
-        encoding, update = options.get("encoding"), options.get("update", False)
-        data, on_disk = paths.read_input(path), None if path == paths.STANDARD else Path(path)
-        file = read_file(path, data, SHAPES[ruleset], self.track, encoding=encoding, partial=update)
-        merger = Merger(prefer=options["prefer"])
-        if options["base"] is not None:
-            base: Base | None = _named_base(options["base"], ruleset, encoding, file.notes)
-        else:
-            base = syncing.find_base(on_disk, ruleset, named_base(path, data))
-        if options["merge"] and base is None:
-            raise Refused(
-                f"{path} has never been imported or exported: name what it started from with --base FILE|RELEASE"
-            )
-        with store.change(source=Source.IMPORT, note="standard input" if path == paths.STANDARD else path) as change:
+        encoding, update, learn = options.get("encoding"), options.get("update", False), options.get("learn", False)
+        format = Format(options["format"]) if options["format"] else None
+        arrival = Arrival(path, paths.read_input(path), SHAPES[ruleset], encoding, partial=update, format=format)
+        on_disk, merger = None if path == paths.STANDARD else Path(path), Merger(prefer=options["prefer"])
+        with (
+            nullcontext() if learn else arrival.suggesting_to_learn(),
+            store.change(source=Source.IMPORT, note="standard input" if path == paths.STANDARD else path) as change,
+        ):
+            file, learnt = arrival.learn(self.track) if learn else (arrival.read(self.track), None)
+            if options["base"] is not None:
+                base: Base | None = _named_base(options["base"], ruleset, encoding, file)
+            else:
+                base = syncing.find_base(on_disk, ruleset, named_base(path, arrival.data))
+            if options["merge"] and base is None:
+                raise Refused(
+                    f"{path} has never been imported or exported: name what it started from with --base FILE|RELEASE"
+                )
             result = importing.plan_import(
                 file,
                 prune=options["prune"],
                 drop_examples=options["drop_examples"],
-                format=options["format"] and Format(options["format"]),
+                format=format,
                 base=base if options["merge"] else None,
                 merger=merger,
                 track=self.track,
                 update=update,
+                learnt=learnt,
             )
             importing.refuse_conflicts(merger)
             overwritten = [] if options["merge"] else list(overwritten_edits(result.plan, base.cards if base else None))
@@ -98,7 +110,9 @@ class Import(SiteCommand):
 
     def report(self, result: importing.Import, overwritten: Sequence[Overwritten], dry_run: bool, *advice: str) -> None:
         self.warn_of(result.warnings)
-        self.say(*describe(result.plan))
+        if result.learnt:
+            self.say(*describe_learnt(result.learnt, dry_run=dry_run))
+        self.say(*describe(result.plan, rulebook_too=not result.learnt))
         if overwritten:
             elsewhere = "" if all(edit.in_admin for edit in overwritten) else " or brought in from elsewhere"
             self.say(f"This {'would overwrite' if dry_run else 'overwrote'} edits made in the admin{elsewhere}:")
@@ -119,15 +133,24 @@ class Import(SiteCommand):
             self.warn(f"{UPDATE_COLUMNS()}." if dry_run else f"`cards undo` takes that back, and {UPDATE_COLUMNS()}.")
 
 
-def describe(plan: store.Plan) -> Iterator[str]:
+def describe_learnt(learnt: Learnt, *, dry_run: bool = False) -> list[str]:
+    if not learnt.lessons:
+        return ["The rulebook already knows all that the file has."]
+    return [
+        f"{'Would learn' if dry_run else 'Learnt'} {learnt.summary}:",
+        *(f"  {line}" for line in listing(learnt.lessons)),
+    ]
+
+
+def describe(plan: store.Plan, *, rulebook_too: bool = True) -> Iterator[str]:
     yield from listing([f"added {edit.latest.card.id}" for edit in plan.added])
-    changed = plan.changed
+    changed = [edit for edit in plan.changed if rulebook_too or edit is not plan.rulebook_edit]
     yield from (f"changed {e.latest.card.id}: {', '.join(map(str, e.differences))}" for e in changed[:LISTED])
     yield from listing(changed)[LISTED:]
     yield from listing([f"removed {edit.latest.card.id}" for edit in plan.removed])
 
 
-def _named_base(named: str, ruleset: str, encoding: str | None, warnings: list[Problem]) -> Base:
+def _named_base(named: str, ruleset: str, encoding: str | None, file: CardFile[Any]) -> Base:
     if find_release(named):
         return Base.of_release(release_file(named, ruleset))
-    return Base(paths.read_valid_cards(named, ruleset, encoding, warnings))
+    return Base(paths.read_valid_cards(named, ruleset, encoding, file.notes, file.rulebook))

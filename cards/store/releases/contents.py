@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from cards.library.notes.markdown import bullets, headed, text
+from cards.library.notes.markdown import bullets, code, headed, text
 from cards.library.notes.phrases import changes, differing
 from cards.library.notes.sections import renames
 from cards.library.shapes import BATTLE
 from cards.models import MODELS, Library, Release, ReleaseAttachment, ReleaseFile, Stored
 
 from ..plan import Plan
+from ..privacy import public_cards
 
 #: Each ruleset's cards.
 Version = Mapping[str, Sequence[Stored]]
@@ -66,7 +67,8 @@ class Contents:
     @classmethod
     def of_library(cls) -> Self:
         """What a release made now would hold, unchecked."""
-        cards = {ruleset: model.objects.published().stored() for ruleset, model in MODELS.items()}
+        rulebook = Library.current().rulebook
+        cards = {name: public_cards(model.objects.published().stored(), rulebook) for name, model in MODELS.items()}
         return cls(cards, Library.current().format, {file.name: file for file in freeze_attachments(cards)})
 
     def renamed_since(self, old: "Contents", ruleset: str) -> dict[str, str]:
@@ -91,11 +93,33 @@ class Attachment(ABC):
     def plan_rollback(self, file: ReleaseAttachment, *, with_cards: bool) -> Plan:
         """The plan that brings this file back. `with_cards` says that the same change brings back the cards too."""
 
+    def stand_in(self, release: Release) -> bytes | None:
+        """What the route serves for a release that lacks this file. None makes that a 404."""
+        return None
+
+    def section(self, old: Contents, new: Contents, ruleset: str | None) -> str:
+        """Its part of the patch notes. A `ruleset` asks only for what is that ruleset's."""
+        before, after = old.attachments.get(self.filename), new.attachments.get(self.filename)
+        if before and after:
+            section = self.notes(old, new, ruleset)
+            if not section and not ruleset and before.sha256 != after.sha256:
+                return written_differently(self.title, self.filename)
+            return section
+        if only := before or after:
+            # What it holds is not called new: the site may have had it all before releases froze it.
+            line = f"{'Added' if after else 'Removed'} {code(self.filename)}, with {text(only.summary)}"
+            return headed(2, self.title, bullets([line]))
+        return ""
+
     def notes(self, old: Contents, new: Contents, ruleset: str | None) -> str:
         """Its sections of the patch notes, for two sides that both have it. A `ruleset` asks only for what is its."""
         before, after = (side.attachments[self.filename].data for side in (old, new))
         phrases = (phrase for difference in differing(before, after) for phrase in changes(*difference))
         return headed(2, self.title, bullets(map(text, phrases)))
+
+
+def written_differently(title: str, filename: str) -> str:
+    return headed(2, title, bullets([f"{code(filename)} holds the same, but is written differently"]))
 
 
 #: By file name.

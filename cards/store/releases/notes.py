@@ -3,17 +3,16 @@
 from posixpath import normpath
 
 from cards.library.notes.cards import NOTHING, Uploads, card_notes
-from cards.library.notes.markdown import bullets, code, headed, text
 from cards.library.notes.sections import Comparison
 from cards.library.shapes import BATTLE, SHAPES, to_json
 
-from .contents import ATTACHMENTS, Attachment, Contents, Version
+from .contents import ATTACHMENTS, Contents, Version, written_differently
 
 
 def release_notes(old: Contents, new: Contents, ruleset: str | None = None) -> str:
     """Markdown for everything, or for what belongs to one ruleset."""
     sections = [_card_section(old, new, name) for name in SHAPES if ruleset in (None, name)]
-    sections += (_attachment_section(old, new, attachment, ruleset) for attachment in ATTACHMENTS.values())
+    sections += (attachment.section(old, new, ruleset) for attachment in ATTACHMENTS.values())
     return "".join(sections).removesuffix("\n") or NOTHING
 
 
@@ -30,7 +29,7 @@ def _card_section(old: Contents, new: Contents, ruleset: str) -> str:
     section = card_notes(shape, cards, _uploads(old, new, ruleset), formats)
     checksums = {side.checksums.get(ruleset) for side in (old, new)}
     if not section and None not in checksums and len(checksums) > 1:
-        return _written_differently(f"{shape.label.capitalize()} cards", shape.filename)
+        return written_differently(f"{shape.label.capitalize()} cards", shape.filename)
     return section
 
 
@@ -46,22 +45,3 @@ def _uploads(old: Contents, new: Contents, ruleset: str) -> tuple[Uploads, Uploa
         return {s.card.id: assets.get(normpath(s.card.texture_path or ""), s.artwork) for s in uploaded}
 
     return of(old), of(new)
-
-
-def _attachment_section(old: Contents, new: Contents, attachment: Attachment, ruleset: str | None) -> str:
-    name = attachment.filename
-    before, after = old.attachments.get(name), new.attachments.get(name)
-    if before and after:
-        section = attachment.notes(old, new, ruleset)
-        if not section and not ruleset and before.sha256 != after.sha256:
-            return _written_differently(attachment.title, name)
-        return section
-    if only := before or after:
-        # What it holds is not called new: the site may have had it all before releases froze it.
-        line = f"{'Added' if after else 'Removed'} {code(name)}, with {text(only.summary)}"
-        return headed(2, attachment.title, bullets([line]))
-    return ""
-
-
-def _written_differently(title: str, filename: str) -> str:
-    return headed(2, title, bullets([f"{code(filename)} holds the same, but is written differently"]))

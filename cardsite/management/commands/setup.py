@@ -1,4 +1,5 @@
 import secrets
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +9,19 @@ from django.core.management.base import CommandParser
 
 from cards import home, store
 from cards.database import ensure_database
+from cards.library import Format
+from cards.library.decoding import read_path
 from cards.library.problems import CardLoadError, Problem, Refused, count
-from cards.library.shapes import SHAPES
+from cards.library.rulebook import Rulebook, load_rulebook, rulebook_for
+from cards.library.shapes import BATTLE, SHAPES
 from cards.management import paths
 from cards.management.base import SiteCommand
+from cards.management.subcommands.import_ import describe_learnt
 from cards.models import MODELS, Source
 from cards.store import syncing
+from cards.store.arrivals import Arrival
 from cards.store.importing import plan_import
+from cards.store.rulebook import plan_rulebook
 from cardsite.models import SetupStep
 from cardsite.roles import make_roles
 from combat.starter import load_starter_content
@@ -27,6 +34,10 @@ class Command(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--cards", metavar="PATH", type=Path, help="the game's cards.json, which is remembered")
         paths.add_encoding(parser, "a game's file")
+        parser.add_argument("--learn", action="store_true", help="add what is new in the game's file to the rulebook")
+        parser.add_argument(
+            "--format", choices=paths.FORMATS, help="a new library's format (default: what its cards need)"
+        )
         parser.add_argument("--empty", action="store_true", help="load no content, now or later")
 
     def run(self, *, cards: Path | None, empty: bool, **options: Any) -> None:
@@ -38,7 +49,10 @@ class Command(SiteCommand):
             make_roles()
             self.make_admin()
         for ruleset in SHAPES:
-            self.load_content(ruleset, paths.game_file(ruleset, cards), empty=empty, encoding=options.get("encoding"))
+            reading: dict[str, Any] = {"encoding": options.get("encoding")}
+            if ruleset == BATTLE.ruleset:
+                reading |= {"learn": options.get("learn", False), "format": options.get("format")}
+            self.load_content(ruleset, paths.game_file(ruleset, cards), empty=empty, **reading)
         if cards:  # Last, so that a wrong file is not remembered.
             paths.remember_game_file(cards)
             self.say(
@@ -55,20 +69,42 @@ class Command(SiteCommand):
                 self.say(f"Sign in as admin, with the password {password}")
                 self.say("It is shown only this once. `changepassword admin` sets another.")
 
-    def load_content(self, ruleset: str, game_file: Path, *, empty: bool, encoding: str | None = None) -> None:
-        with store.locked():
-            if SetupStep.claim(f"{ruleset} cards") and not empty and not MODELS[ruleset].objects.exists():
-                self.load_cards(ruleset, game_file, encoding)
+    def load_content(self, ruleset: str, game_file: Path, *, empty: bool, **reading: Any) -> None:
+        format = reading.get("format")
+        with store.locked() as library:
+            if SetupStep.claim(f"{ruleset} cards") and not MODELS[ruleset].objects.exists():
+                if not empty:
+                    self.load_cards(ruleset, game_file, **reading)
+                elif format:
+                    self.adopt(rulebook_for(format), "--format")
+            elif format and format != library.format:
+                self.warn(f"warning: --format is for a new site, and this one keeps the {library.format} format")
             if SetupStep.claim(f"{ruleset} encounters") and not empty and load_starter_content(ruleset):
                 self.say(f"Loaded the starter {SHAPES[ruleset].label} decks and encounters.")
 
-    def load_cards(self, ruleset: str, game_file: Path, encoding: str | None = None) -> None:
+    def load_cards(
+        self,
+        ruleset: str,
+        game_file: Path,
+        encoding: str | None = None,
+        *,
+        learn: bool = False,
+        format: str | None = None,
+    ) -> None:
         theirs = game_file.exists()
         path = game_file if theirs else settings.CARDSITE_FIXTURES / SHAPES[ruleset].filename
+        beside, asked = paths.rulebook_beside(game_file), Format(format) if format else None
+        if theirs and ruleset == BATTLE.ruleset and beside.is_file():
+            self.adopt(load_rulebook(beside), str(beside))
+            self.say(f"Took the rulebook from {beside}.")
         try:
-            file = paths.read_cards(str(path), ruleset, self.track, encoding=encoding if theirs else None)
-            with store.change(None, *((Source.SETUP, str(path)) if theirs else (Source.STARTER,))) as change:
-                result = plan_import(file, track=self.track)
+            arrival = Arrival(str(path), read_path(path), SHAPES[ruleset], encoding if theirs else None, format=asked)
+            with (
+                nullcontext() if learn else arrival.suggesting_to_learn(),
+                store.change(None, *((Source.SETUP, str(path)) if theirs else (Source.STARTER,))) as change,
+            ):
+                file, learnt = arrival.learn(self.track) if learn and theirs else (arrival.read(self.track), None)
+                result = plan_import(file, format=asked, track=self.track, learnt=learnt)
                 change.apply(result.plan, self.track)
         except CardLoadError as error:
             hint = Problem(f"{path} cannot be loaded: mend it, or start without any cards by --empty")
@@ -76,6 +112,12 @@ class Command(SiteCommand):
         if theirs:
             syncing.remember(path, ruleset, file.cards)
         self.warn_of(result.warnings)
+        if learnt:
+            self.say(*describe_learnt(learnt))
         loaded = count(len(file.cards), f"{SHAPES[ruleset].label} card")
-        format = f", in the {result.plan.format} format" if result.plan.format else ""
-        self.say(f"Loaded {loaded} from {path if theirs else 'the starter set'}{format}.")
+        switched = f", in the {result.plan.format} format" if result.plan.format else ""
+        self.say(f"Loaded {loaded} from {path if theirs else 'the starter set'}{switched}.")
+
+    def adopt(self, rulebook: Rulebook, note: str) -> None:
+        with store.change(None, Source.SETUP, note) as change:
+            change.apply(plan_rulebook(rulebook))

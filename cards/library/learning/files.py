@@ -1,0 +1,113 @@
+"""Reading a file of battle cards by the rulebook that it needs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..containers import is_sheet, read_file
+from ..definitions import CardDefinition
+from ..problems import CardLoadError, Level, Problem, refuse_errors
+from ..progress import Track, untracked
+from ..reader import CardFile, json_entries, read_entries
+from ..rulebook import Rulebook, Rules
+from ..shapes import BATTLE, Shape
+from ..sheets.table import SheetFile
+from .learner import learn
+from .lessons import Corrections, Learnt, Lesson, Topic
+from .survey import objects_in
+
+
+def unlearnt(
+    name: str, data: bytes, rulebook: Rulebook, *, encoding: str | None = None, partial: bool = False
+) -> Learnt | None:
+    """What learning would make of a file that was refused, or None if it would not help."""
+    try:
+        file, learnt = read_learning(name, data, rulebook, encoding=encoding, partial=partial)
+    except CardLoadError:
+        return None
+    if learnt.has_new_names or (learnt.lessons and not any(p.is_error for p in file.problems(learnt.rulebook))):
+        return learnt
+    return None
+
+
+def read_learning(
+    name: str,
+    data: bytes,
+    rulebook: Rulebook,
+    track: Track = untracked,
+    *,
+    encoding: str | None = None,
+    partial: bool = False,
+    corrections: Corrections | None = None,
+) -> tuple[CardFile[CardDefinition], Learnt]:
+    """The file, read by what was learnt from it. Raises CardLoadError if that makes no valid rulebook.
+
+    A spreadsheet teaches types, rarities and effect types, and never a column.
+    """
+    corrections = corrections or Corrections()
+    if is_sheet(name):
+        learnt = learn(_sheet_entries(name, data, rulebook, encoding, partial), rulebook, corrections)
+        _refuse_unfit(learnt)
+        lessons = tuple(replace(lesson, known=()) for lesson in learnt.lessons)  # A misspelling is mended in the sheet.
+        file = read_file(name, data, BATTLE, encoding=encoding, partial=partial, rulebook=learnt.rulebook)
+        return file, replace(learnt, lessons=lessons)
+    entries, notes = json_entries(data, encoding)
+    learnt = learn(entries, rulebook, corrections)
+    misspelt = [(lesson, corrections.meant.get(lesson.key, "")) for lesson in learnt.lessons]
+    if misspelt := [(lesson, meant) for lesson, meant in misspelt if meant in lesson.known]:
+        for lesson, meant in sorted(misspelt, key=lambda pair: pair[0].topic is not Topic.PARAMETER):
+            _respell(entries, lesson, meant)
+            message = f"read {lesson.name} as {meant}. The file still has to be mended, or the game may refuse it"
+            notes.append(Problem(message, level=Level.WARNING, code="misspelt"))
+        learnt = replace(learn(entries, rulebook, corrections), misspelt=tuple(misspelt))
+    _refuse_unfit(learnt)
+    file = read_entries(entries, BATTLE, track, rulebook=learnt.rulebook)
+    file.notes += notes
+    return file, learnt
+
+
+def read_any_version(name: str, data: bytes, shape: Shape[Any], rulebook: Rules, encoding: str | None) -> CardFile[Any]:
+    """A file to compare with, which may have what a game's own rulebook lacks now."""
+    if shape is not BATTLE or not isinstance(rulebook, Rulebook) or rulebook.is_format:
+        return read_file(name, data, shape, encoding=encoding)
+    return read_learning(name, data, rulebook, encoding=encoding)[0]
+
+
+def _sheet_entries(name: str, data: bytes, rulebook: Rulebook, encoding: str | None, partial: bool) -> list[object]:
+    file = read_file(name, data, BATTLE, encoding=encoding, partial=partial, rulebook=rulebook)
+    assert isinstance(file, SheetFile)
+    entries = [file.json_of(cells, []) for cells in file.rows]
+    if partial:  # What its upgrades and fields lack is only left as it is.
+        whole = ("id", "type", "rarity", "target", "cost", "effects")
+        entries = [{key: entry[key] for key in whole if key in entry} for entry in entries]
+    return list(entries)
+
+
+def _refuse_unfit(learnt: Learnt) -> None:
+    refuse_errors(problem.of("cannot learn this file: in the rulebook,") for problem in learnt.rulebook.problems())
+
+
+def _respell(entries: Sequence[object], lesson: Lesson, meant: str) -> None:
+    """Puts the name that was meant in place of a misspelt one, throughout the cards' JSON."""
+    cards = list(objects_in(list(entries)))
+    sides = [*cards, *objects_in([card.get("upgrade") for card in cards])]
+    effects = [effect for side in sides for effect in objects_in(side.get("effects"))]
+    match lesson.topic:
+        case Topic.FIELD:
+            _rename_key(sides, lesson.name, meant)
+        case Topic.PARAMETER:
+            _rename_key([effect for effect in effects if effect.get("type") == lesson.of], lesson.name, meant)
+        case _:
+            owners, key = (effects, "type") if lesson.topic is Topic.EFFECT else (sides, lesson.topic.name.lower())
+            for owner in owners:
+                if isinstance(owner.get(key), str) and owner[key].casefold() == lesson.name.casefold():
+                    owner[key] = meant
+
+
+def _rename_key(owners: list[dict[str, Any]], wrong: str, meant: str) -> None:
+    for owner in owners:
+        for key in [key for key in owner if key.casefold() == wrong.casefold()]:
+            if meant in owner:
+                place = f"card {owner['id']}" if isinstance(owner.get("id"), str) else ""
+                raise CardLoadError([Problem(f"{key} cannot stand for {meant}, as both are there", owner=place)])
+            owner[meant] = owner.pop(key)

@@ -1,0 +1,99 @@
+"""What was learnt, line by line, and how a person corrects a line."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from ..problems import count
+from ..rulebook import Rulebook
+from ..rulebook.declarations import KINDS
+
+
+class Topic(Enum):
+    FIELD = ("field", "fields")
+    EFFECT = ("effect type", "effect types")
+    PARAMETER = ("parameter", "parameters")
+    TYPE = ("card type", "card types")
+    RARITY = ("rarity", "rarities")
+    #: Something that the rulebook has already, and must now take more of.
+    RULE = ("looser rule", "looser rules")
+
+    @property
+    def noun(self) -> str:
+        return self.value[0]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    topic: Topic
+    #: As the file spells it.
+    name: str
+    detail: str = ""
+    #: The effect type that a parameter belongs to.
+    of: str = ""
+    #: The ids of the cards that have it.
+    cards: tuple[str, ...] = ()
+    #: The known names that it could be a misspelling of, and the likeliest.
+    known: tuple[str, ...] = ()
+    nearest: str = ""
+    #: What it was taken for (a field's kind; `helpful` or `harmful`), and all that its values allow.
+    guess: str = ""
+    guesses: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return lesson_key(self.topic, self.name, self.of)
+
+    @property
+    def title(self) -> str:
+        if self.topic is Topic.RULE:
+            return self.name
+        return f"new {self.topic.noun} {self.name}" + (f" of {self.of}" if self.of else "")
+
+    @property
+    def worded_guesses(self) -> list[tuple[str, str]]:
+        return [(guess, KINDS.get(guess, guess.capitalize())) for guess in self.guesses]
+
+    def __str__(self) -> str:
+        line = f"{self.title}: {self.detail}" if self.detail else self.title
+        if self.cards:
+            line += f", on {count(len(self.cards), 'card')}"
+        return f"{line}. Is it a misspelling of {self.nearest}?" if self.nearest else line
+
+
+def lesson_key(topic: Topic, name: str, of: str = "") -> str:
+    """Names a lesson in a form, whatever characters its name has."""
+    return hashlib.sha256(ascii((topic.name, name, of)).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Corrections:
+    """By a lesson's key: the known name that was meant, or the guess that is right."""
+
+    meant: Mapping[str, str] = field(default_factory=dict)
+    guesses: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Learnt:
+    rulebook: Rulebook
+    lessons: tuple[Lesson, ...] = ()
+    #: The lessons that corrections have made needless, each with the name that was meant.
+    misspelt: tuple[tuple[Lesson, str], ...] = ()
+
+    @property
+    def has_new_names(self) -> bool:
+        """Whether the file names things that the rulebook lacks, as against breaking rules that it has."""
+        return any(lesson.topic is not Topic.RULE for lesson in self.lessons)
+
+    @property
+    def summary(self) -> str:
+        """Such as "3 new fields, 1 new effect type"."""
+        counts = Counter(lesson.topic for lesson in self.lessons)
+        parts = []
+        for topic in (topic for topic in Topic if counts[topic]):
+            nouns = topic.value if topic is Topic.RULE else [f"new {noun}" for noun in topic.value]
+            parts.append(count(counts[topic], *nouns))
+        return ", ".join(parts)
