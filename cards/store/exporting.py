@@ -199,7 +199,8 @@ class Destination:
             command = f"cards import {self.path} --merge --learn" if merge else f"cards import {self.path} --learn"
             hint = f"{self.path} has what the rulebook lacks ({learnt.summary}). Bring that in with `{command}`"
         else:
-            hint = f"{self.path} has these problems, so it may hold an unfinished edit. Mend it, or replace it with --force"
+            hint = f"{self.path} has these problems, so it may hold an unfinished edit"
+            hint += ". Mend it, or replace it with --force"
         raise Refused([*self.errors[:20], Problem(hint)])
 
     def write(self, *, force: bool = False) -> bool:

@@ -11,7 +11,7 @@ from cards.library.advice import UPDATE_COLUMNS
 from cards.library.containers import named_base
 from cards.library.learning import Learnt
 from cards.library.merge import Merger
-from cards.library.problems import LISTED, Problem, Refused, count, listing
+from cards.library.problems import LISTED, Refused, count, listing
 from cards.library.reader import CardFile
 from cards.library.shapes import SHAPES
 from cards.management import paths
