@@ -12,9 +12,11 @@ from uuid import uuid4
 from django.db import transaction
 from django.utils import timezone
 
+from cards.library import CardDefinition
 from cards.library.problems import Refused, refuse_errors, show
 from cards.library.shapes import to_json
 from cards.library.values import choice_fault, line_fault
+from cards.models import Library
 from cards.store import DatabaseCards
 from cards.store.renames import present_id, renamed_since
 
@@ -25,6 +27,7 @@ from .engine.sitting import PERSON, Sitting
 from .engine.streams import MAX_SEED
 from .engine.upgrades import upgraded_form
 from .models import CombatSession, Encounter
+from .models.decks import playing_rules
 from .tables import TABLES
 
 STALE = "stale"
@@ -104,7 +107,7 @@ def prepare(
     if upgraded and not getattr(card, "upgrade", None):
         raise Refused(f"{card.name} has no saved upgrade")
     card = upgraded_form(card, library) if upgraded else card
-    refuse_errors(problem.of(f"card {card_id}") for problem in RULESETS[ruleset].shape.validate(card, None))
+    refuse_errors(problem.of(f"card {card_id}") for problem in RULESETS[ruleset].shape.validate(card, playing_rules()))
     setup, notice = table.feature(table.setup(encounter) if encounter else None, card)
     title = f"{card.name} in {encounter.name}" if encounter else f"Practice with {card.name}"
     return setup, title, f"{notice} {lacking}".strip()
@@ -172,7 +175,16 @@ def restart(session: CombatSession, version: int) -> None:
             columns = {"title": title, "notice": notice, "card": card, "dealt_at": today.read_at}
         else:  # Only the cards that still exist can be brought up to date. They keep the ids that the fight knows.
             cards = [to_json(today.version_of(card)) for card in sitting.setup.cards.values()]
-            setup = load_setup(ruleset, session.setup | {"cards": cards})
+            setup = sitting.setup
+            rules = (
+                {"rulebook": today.rulebook.public.to_json()}
+                if "rulebook" in session.setup or today.has_own_rules
+                else {}
+            )
+            with suppress(
+                Refused
+            ):  # A card that is gone may not fit today's rulebook. The fight then stays as it was dealt.
+                setup = load_setup(ruleset, session.setup | rules | {"cards": cards})
         fresh = Sitting(ruleset, setup, session.seed, session.seats)
         _save(session, columns | {"setup": dump_setup(ruleset, setup), **_progress(fresh)})
 
@@ -186,6 +198,8 @@ def edited_since(session: CombatSession, sitting: Sitting) -> list[str]:
         afresh = _prepare_again(session, sitting, today) if session.encounter else None
         if afresh and afresh[0] != sitting.setup:
             renamed = [card.name for card in cards if (today.find(card.id) or card).id != card.id]
+            if getattr(afresh[0], "rulebook", None) != getattr(sitting.setup, "rulebook", None):
+                return ["the rulebook"]
             return renamed or ["a deck, an enemy or the encounter"]
     return []
 
@@ -196,6 +210,8 @@ class _CardsToday:
     def __init__(self, session: CombatSession) -> None:
         self.read_at = timezone.now()
         self.renamed = renamed_since(session.ruleset, session.dealt_at)
+        self.rulebook = Library.current().rulebook
+        self.has_own_rules = session.ruleset == "battle" and not self.rulebook.public.is_format
         self.library = DatabaseCards(session.ruleset, drafts=True)
         self.by_id: dict[str | None, Any] = {card.id: card for card in self.library.get_all_cards()}
 
@@ -208,7 +224,8 @@ class _CardsToday:
 
     def version_of(self, card: Any) -> Any:
         """Today's version of a fight's card, under the fight's id. A card that is gone stays as it is."""
-        return replace(self.find(card.id) or card, id=card.id)
+        found = replace(self.find(card.id) or card, id=card.id)
+        return self.rulebook.for_the_game(found) if isinstance(found, CardDefinition) else found
 
 
 def _prepare_again(session: CombatSession, sitting: Sitting, today: _CardsToday) -> tuple[Setup, str, str] | None:

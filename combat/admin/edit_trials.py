@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from cards.admin.pages import permission, require
 from cards.admin.unsaved import unsaved_card
 from cards.library.problems import Refused
-from cards.models import Card
+from cards.models import Card, Library
 from cards.models.rows import sentence
 from combat.engine import Json
 from combat.reports import edit_trials
@@ -22,7 +22,7 @@ def answer(request: HttpRequest) -> HttpResponse:
     require(request, permission("change" if row else "add", Card))
     unsaved = unsaved_card(request, Card, row.pk if row else None)
     context: Json = {"problem": "Fix the card's errors first." if unsaved.errors else None}
-    if not (unsaved.errors or unsaved.card.effects):
+    if not (unsaved.errors or unsaved.card.effects or Library.current().rulebook.allows("no_effects")):
         context["problem"] = "Give the card an effect first."
     elif not unsaved.errors:
         saved, encounter = unsaved.saved, request.POST.get("trial_encounter") or None

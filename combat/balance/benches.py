@@ -12,12 +12,16 @@ from cards.library.effects import EFFECTS
 from cards.library.gwent import WEATHER, GwentDefinition
 from combat.engine import Answer
 from combat.engine.battle import Battle, BattleSetup
+from combat.engine.battle.rulebooks import skipped_effects
 from combat.engine.battle.setup import COOLDOWN, cooldown_of
 from combat.engine.matches import Match, MatchSetup
+
+from .verdicts import NOT_SIMULATED
 
 #: Whichever card is on trial has this id, so that both fights of a pair sort and shuffle it alike.
 #: No card of a library can have it, since it starts with a space.
 TRIAL = " trial"
+_UNSCALED = {name for name, kind in EFFECTS.items() if not kind.scales}
 
 
 class Bench(ABC):
@@ -51,6 +55,10 @@ class Bench(ABC):
     @abstractmethod
     def hand(self, game: Any, seat: int) -> Sequence[str]: ...
 
+    def withheld(self, setup: Any, card: Any) -> str | None:
+        """Why the card can get no verdict under that setup's rules, or None if it can."""
+        return None
+
     def discards_hand(self, game: Any, answer: Answer) -> bool:
         return False
 
@@ -79,8 +87,11 @@ class BattleBench(Bench):
         return replace(setup, deck=tuple(map(version, setup.deck)))
 
     def essence(self, card: CardDefinition) -> object:
-        effects = [effect if EFFECTS[effect.type].scales else replace(effect, value=1) for effect in card.effects]
+        effects = [replace(effect, value=1) if effect.type in _UNSCALED else effect for effect in card.effects]
         return card.cost, card.target, effects, cooldown_of(card)
+
+    def withheld(self, setup: BattleSetup, card: CardDefinition) -> str | None:
+        return NOT_SIMULATED if skipped_effects(card, setup.rulebook) else None
 
     def group(self, card: CardDefinition) -> str:
         return label(card.rarity)

@@ -53,6 +53,9 @@ def ever_played(change: Revision, comparison: Comparison) -> bool:
 
 def weigh_changes(lab: Lab, changes: Sequence[Revision]) -> Json:
     """Each change on paired seeds. A direction stands only if fresh seeds show it again."""
+    reasons = [lab.withheld(change.old, change.new.card) for change in changes]
+    unjudged = [(change.new, reason) for change, reason in zip(changes, reasons, strict=True) if reason]
+    changes = [change for change, reason in zip(changes, reasons, strict=True) if not reason]
     trials = [change.trial(lab.bench) for change in changes]
     measured = lab.compare("Measuring", trials)
     flagged = [index for index, comparison in enumerate(measured) if direction(comparison.delta) != INCONCLUSIVE]
@@ -66,7 +69,7 @@ def weigh_changes(lab: Lab, changes: Sequence[Revision]) -> Json:
         if ever_played(change, comparison):
             rows[-1].update(verdict=verdict, confirmation=again.delta.to_json() if again else None)
     described = encounters(lab, lab.simulate())
-    return report(lab, "changes", rows) | {"encounters": described}
+    return report(lab, "changes", rows, unjudged) | {"encounters": described}
 
 
 def compare_quickly(lab: Lab, change: Revision, share: float = 1) -> Comparison:

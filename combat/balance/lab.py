@@ -100,6 +100,11 @@ class Lab:
     def bench(self) -> Bench:
         return BENCHES[self.matchup.ruleset]
 
+    def withheld(self, *cards: Any) -> str | None:
+        """Why one of these cards can get no verdict, or None if all can."""
+        reasons = (self.bench.withheld(arena.setup, card) for arena in self.arenas[:1] for card in cards if card)
+        return next(filter(None, reasons), None)
+
     def seeds(self, arena: Arena, stage: str) -> range:
         """Each encounter and stage has seeds of its own, whatever else the run includes."""
         first = 2 * Stream.seeded(self.seed, f"{stage} {arena.id}").below(2**51)

@@ -4,7 +4,7 @@ from combat.engine import Json
 
 from .estimates import Tally, mean_interval, wilson
 from .fights import Record
-from .lab import Lab
+from .lab import Arena, Lab
 
 #: An encounter whose win rate is this near to 0% or 100% leaves a card no room to change it.
 ONE_SIDED = 0.03
@@ -29,9 +29,16 @@ def simulate(lab: Lab) -> Json:
 
 def encounters(lab: Lab, records: list[Record]) -> list[Json]:
     return [
-        {"id": arena.id, "name": arena.name, **summary(lab, record), **_room(lab, record)}
+        {"id": arena.id, "name": arena.name, **summary(lab, record), **_room(lab, record), **unjudged_in(lab, arena)}
         for arena, record in zip(lab.arenas, records, strict=True)
     ]
+
+
+def unjudged_in(lab: Lab, arena: Arena) -> Json:
+    """The deck's cards that are not played as people would play them, under "unjudged" if there are any."""
+    reasons = ((card, lab.bench.withheld(arena.setup, card)) for card in arena.setup.cards.values())
+    cards = [{"id": card.id, "name": card.name, "reason": reason} for card, reason in reasons if reason]
+    return {"unjudged": cards} if cards else {}
 
 
 def summary(lab: Lab, record: Record) -> Json:

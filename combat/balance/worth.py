@@ -116,6 +116,8 @@ def weigh(lab: Lab, library: CardService[Any], wanted: Sequence[Entry] | None = 
     bench = lab.bench
     entries = [entry for card in library.get_all_cards() for entry in forms_of(card, library)]
     wanted = entries if wanted is None else wanted
+    unjudged = [(entry, reason) for entry in wanted if (reason := lab.withheld(entry.card))]
+    entries, wanted = ([entry for entry in some if not lab.withheld(entry.card)] for some in (entries, wanted))
     cards = {entry.card.id: entry.card for entry in (*entries, *wanted)} | {REFERENCE: bench.reference}
     first: dict[str, Comparison] = {}
     second: dict[str, Comparison] = {}
@@ -144,7 +146,7 @@ def weigh(lab: Lab, library: CardService[Any], wanted: Sequence[Entry] | None = 
             rows[-1].update(verdict=finding.verdict, fair={key: round(at + blank, 4) for key, at in fair.items()})
             rows[-1]["confirmation"] = second[entry.card.id].delta.to_json() if finding.flagged else None
     described = encounters(lab, list(first[REFERENCE].controls))
-    return report(lab, "worth", rows) | {"blank": round(blank, 4), "encounters": described}
+    return report(lab, "worth", rows, unjudged) | {"blank": round(blank, 4), "encounters": described}
 
 
 def row(lab: Lab, entry: Entry, comparison: Comparison) -> Json:
@@ -158,6 +160,9 @@ def row(lab: Lab, entry: Entry, comparison: Comparison) -> Json:
     }
 
 
-def report(lab: Lab, kind: str, rows: list[Json]) -> Json:
+def report(lab: Lab, kind: str, rows: list[Json], unjudged: Sequence[tuple[Entry, str]] = ()) -> Json:
     ranked = sorted(rows, key=lambda row: -row["delta"])
-    return {"kind": kind, **lab.to_json(), "games": lab.games, "measure": lab.bench.measure, "cards": ranked}
+    result = {"kind": kind, **lab.to_json(), "games": lab.games, "measure": lab.bench.measure, "cards": ranked}
+    if unjudged:
+        result["unjudged"] = [entry.to_json() | {"reason": reason} for entry, reason in unjudged]
+    return result

@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 
 from cards.library import CardDefinition
+from cards.models import Library
 from cards.store import DatabaseCards
 from combat.engine import Json
 from combat.engine.battle.setup import ENERGY
@@ -48,7 +49,9 @@ def _choose(cards: Sequence[Any], size: int) -> list[Any]:
     """The first cards, repeated if there are too few. A battle deck must be affordable, and half of it must hurt."""
     if not isinstance(cards[0], CardDefinition):
         return list(islice(cycle(cards), size))
-    cards = [card for card in cards if card.cost <= ENERGY] or cards
+    rulebook = Library.current().rulebook
+    cards = [card for card in cards if card.effects and all(map(rulebook.simulates, card.effects))] or cards
+    cards = [card for card in cards if 0 <= card.cost <= ENERGY] or cards
     attacks, others = ([card for card in cards if _hurts(card) == side] or cards for side in (True, False))
     return [*islice(cycle(attacks), size - size // 2), *islice(cycle(others), size // 2)]
 

@@ -140,6 +140,8 @@ class Ruleset(Generic[S]):
     deck_size: int | None = None
     #: For a game with secrets: a scenario's `setup` from a view, and the blank card that it has for each unseen one.
     write_position: Callable[[Json], tuple[Json, Any]] | None = None
+    #: The cards as bots know them.
+    bot_cards: Callable[[S], Mapping[str, Any]] = lambda setup: setup.cards
 
     @property
     def name(self) -> str:
@@ -151,4 +153,4 @@ class Ruleset(Generic[S]):
 
     def bot(self, name: str, setup: S, seed: int, seat: int = 0, step: int = 0) -> Responder:
         """A bot for that seat. One that joins a fight under way gets fresh numbers from `step`."""
-        return self.bots[name](setup.cards, Stream.seeded(seed, f"bot {seat} {step}"))
+        return self.bots[name](self.bot_cards(setup), Stream.seeded(seed, f"bot {seat} {step}"))

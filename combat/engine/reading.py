@@ -12,6 +12,7 @@ from cards.library import CardLibrary, CardService, limits
 from cards.library.fields import Choice, Field, Flag, Id, Line, ListOf, Number, Text
 from cards.library.problems import Level, Location, Problem, refuse_errors, show
 from cards.library.repairs import Fields
+from cards.library.rulebook import Rulebook
 from cards.library.values import REQUIRED, id_fault
 
 from .upgrades import find_card
@@ -28,6 +29,8 @@ class Source:
     problems: list[Problem]
     library: CardService[Any] = CardLibrary(())  # noqa: RUF009
     path: Location = ()
+    #: That of the library's cards. None for either released format.
+    rulebook: Rulebook | None = None
 
     def open(self, *keys: str, others: Level = Level.ERROR) -> "Checked":
         """The object, which may have these keys."""
@@ -40,7 +43,7 @@ class Checked:
     def __init__(self, source: Source, keys: tuple[str, ...], others: Level) -> None:
         if len(source.problems) > limits.ERRORS and source.problems[-1].is_error:
             refuse_errors([Problem("the file has too many problems, so only its start was checked"), *source.problems])
-        self.library, self.path = source.library, source.path
+        self.library, self.path, self.rulebook = source.library, source.path, source.rulebook
         if isinstance(source.raw, dict):
             self.fields = Fields(source.raw, keys, source.problems, source.path, others=others)
         else:
@@ -99,7 +102,7 @@ class Checked:
         return [self._source(raw, key, index) for index, raw in enumerate(self.items(key, noun, most, empty=empty))]
 
     def _source(self, raw: object, *steps: str | int) -> Source:
-        return Source(raw, self.fields.problems, self.library, (*self.path, *steps))
+        return Source(raw, self.fields.problems, self.library, (*self.path, *steps), self.rulebook)
 
     def card(self, key: str, *, required: bool = False) -> Any:
         """The definition that an id names, or None."""

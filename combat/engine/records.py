@@ -5,6 +5,7 @@ from typing import Any
 from cards.library import CardLibrary, Problem
 from cards.library.problems import refuse_errors
 from cards.library.readable import readable_json as readable_json
+from cards.library.rulebook import Rulebook
 
 from .controller import Fight
 from .protocol import Game, Json, Ruleset, S
@@ -13,13 +14,16 @@ from .reading import Source
 
 def dump_setup(ruleset: Ruleset[S], setup: S) -> Json:
     cards = [ruleset.shape.to_json(card) for _, card in sorted(setup.cards.items())]
-    return {"cards": cards, "start": ruleset.write_start(setup)}
+    rulebook = getattr(setup, "rulebook", None)
+    rules = {"rulebook": rulebook.to_json()} if rulebook else {}
+    return rules | {"cards": cards, "start": ruleset.write_start(setup)}
 
 
 def load_setup(ruleset: Ruleset[S], data: Json) -> S:
     problems: list[Problem] = []
-    library = CardLibrary(map(ruleset.shape.from_json, data["cards"]))
-    setup = ruleset.read_start(Source(data["start"], problems, library))
+    rulebook = Rulebook.from_json(data["rulebook"]) if "rulebook" in data else None
+    library = CardLibrary(map(ruleset.shape.from_json, data["cards"]), rulebook)
+    setup = ruleset.read_start(Source(data["start"], problems, library, rulebook=rulebook))
     refuse_errors(problems)
     return setup
 
@@ -28,8 +32,8 @@ def as_scenario(ruleset: Ruleset[S], setup: S, seed: int, fight: Fight, name: st
     """A scenario file that replays the fight so far, and expects what that seat can see now."""
     dumped = dump_setup(ruleset, setup)
     expect = _shared(fight.game.view(seat), fight.game.inspect())
-    scenario = {"name": name, "seed": seed, "start": dumped["start"], "actions": fight.answers, "expect": expect}
-    return {"ruleset": ruleset.name, "cards": dumped["cards"], "scenarios": [scenario]}
+    scenario = {"name": name, "seed": seed, "start": dumped.pop("start"), "actions": fight.answers, "expect": expect}
+    return {"ruleset": ruleset.name, **dumped, "scenarios": [scenario]}
 
 
 def as_position(ruleset: Ruleset[S], setup: S, game: Game, name: str, seat: int) -> Json:

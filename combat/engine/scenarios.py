@@ -9,6 +9,7 @@ from cards.library import CardLibrary, CardService, limits
 from cards.library.jsonfile import RepeatedKeys, parse_json
 from cards.library.problems import Level, Location, Problem, Refused, count, refuse_errors, shorten, show
 from cards.library.reader import read_entries
+from cards.library.rulebook import Rulebook, read_rulebook
 from cards.library.values import REQUIRED, suggest
 
 from .controller import Fight, as_answer
@@ -45,27 +46,47 @@ class Scenario:
         return [*failures, *differences(self.expect, fight.game.inspect(), ("expect",))]
 
 
-def read_scenarios(data: bytes, library: Callable[[str], CardService[Any]]) -> tuple[list[Scenario], list[Problem]]:
-    """A file's scenarios and warnings. `library` gives a ruleset's cards, and is asked only if the file has none."""
+def read_scenarios(
+    data: bytes, library: Callable[[str], CardService[Any]], library_rules: Callable[[], Rulebook | None] = lambda: None
+) -> tuple[list[Scenario], list[Problem]]:
+    """A file's scenarios and warnings. `library` gives a ruleset's cards, and is asked only if the file has none.
+
+    `library_rules` then gives their rulebook.
+    """
     document, problems = parse_json(data)
     if not isinstance(document, dict):
         raise Refused(f'the file must be an object with "ruleset" and "scenarios", got {show(document)}')
-    file = Source(document, problems).open("ruleset", "cards", "scenarios", others=Level.WARNING)
+    file = Source(document, problems).open("ruleset", "rulebook", "cards", "scenarios", others=Level.WARNING)
     ruleset = RULESETS[file.choice("ruleset", tuple(RULESETS))]
     sources = file.children("scenarios", "scenario", MOST, empty=False)
     refuse_errors(problems)
-    cards = _own_cards(file, ruleset) if file.has("cards") else library(ruleset.name)
-    scenarios = [_read(replace(source, library=cards), ruleset) for source in sources]
+    rulebook = _own_rulebook(file, ruleset)
+    if file.has("cards"):
+        cards = _own_cards(file, ruleset, rulebook)
+    else:
+        cards, rulebook = library(ruleset.name), library_rules()
+    scenarios = [_read(replace(source, library=cards, rulebook=rulebook), ruleset) for source in sources]
     refuse_errors(problems)
     return scenarios, problems
 
 
-def _own_cards(file: Checked, ruleset: Ruleset[Any]) -> CardService[Any]:
-    cards = read_entries(file.items("cards", "card", limits.CARDS), ruleset.shape)
+def _own_rulebook(file: Checked, ruleset: Ruleset[Any]) -> Rulebook | None:
+    if not file.has("rulebook"):
+        return None
+    if ruleset.name != "battle" or not file.has("cards"):
+        raise Refused([Problem('is for the battle cards of the file\'s own "cards" list', ("rulebook",))])
+    try:
+        return read_rulebook(file.fields.get("rulebook"))
+    except Refused as refusal:
+        raise Refused(problem.under("rulebook") for problem in refusal.problems) from refusal
+
+
+def _own_cards(file: Checked, ruleset: Ruleset[Any], rulebook: Rulebook | None) -> CardService[Any]:
+    cards = read_entries(file.items("cards", "card", limits.CARDS), ruleset.shape, rulebook=rulebook)
     # Whether the game could play a card is for `cards check` to say: the engine can play any.
-    file.report(problem for problem in cards.problems(None) if problem.code not in ("empty", "target"))
+    file.report(problem for problem in cards.problems(rulebook) if problem.code not in ("empty", "target"))
     refuse_errors(file.fields.problems)
-    return CardLibrary(cards.cards)
+    return CardLibrary(cards.cards, rulebook)
 
 
 def _read(source: Source, ruleset: Ruleset[Any]) -> Scenario:

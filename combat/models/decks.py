@@ -8,9 +8,10 @@ from django.db.models import Q
 
 from cards.library import Problem
 from cards.library.problems import Refused, count, listing
+from cards.library.rulebook import Rulebook
 from cards.library.shapes import SHAPES
 from cards.library.validation import faults
-from cards.models import MODELS, BaseCard, Card, Document, DuelCard, Effect, GwentCard, Reference
+from cards.models import MODELS, BaseCard, Card, Document, DuelCard, Effect, GwentCard, Library, Reference
 from cards.models.kinds import Surroundings
 from cards.models.rows import RULESET_CHOICES
 from cards.store import DatabaseCards
@@ -26,8 +27,16 @@ from .documents import DeckDocument
 CARD_FIELDS = {"battle": "card", "gwent": "gwent_card", "duel": "duel_card"}
 
 
+def playing_rules() -> Rulebook | None:
+    """The library's rulebook, or None if it is just a released format: a fight takes the cards of either."""
+    rulebook = Library.current().rulebook
+    return None if rulebook.is_format else rulebook
+
+
 def _unfinished() -> Q:
-    """Selects the entries whose card is a draft without effects."""
+    """Selects the entries whose card is a draft without effects, where a card needs some."""
+    if Library.current().rulebook.allows("no_effects"):
+        return Q(pk__in=())
     with_effects = Effect.objects.filter(in_upgrade=False).values("card")
     return Q(card__in=Card.objects.filter(draft=True).exclude(pk__in=with_effects))
 
@@ -55,10 +64,11 @@ class Deck(Content):
         entries = list(self.entries.exclude(_unfinished()) if finished_only else self.entries.all())
         rows = MODELS[self.ruleset].objects.among(getattr(entry, field) for entry in entries)
         by_pk = {stored.pk: stored.card for stored in rows.stored()}
+        rulebook = playing_rules()
         problems = [
             problem.of(f"deck {self.name}, card {card.id}")
             for card in by_pk.values()
-            for problem in SHAPES[self.ruleset].validate(card, None)
+            for problem in SHAPES[self.ruleset].validate(card, rulebook)
             if problem.is_error
         ]
         if fault := deck_size_fault(self.ruleset, sum(entry.count for entry in entries)):

@@ -8,9 +8,8 @@ from math import ceil, floor, log10
 from django.urls import reverse
 
 from cards.library import CardLibrary
-from cards.library.definitions import RARITIES
 from cards.library.problems import Refused
-from cards.models import MODELS, Stored
+from cards.models import MODELS, Library, Stored
 from cards.store import all_cards
 from cards.store.renames import renamed_since
 from combat.balance.worth import forms_of
@@ -24,7 +23,7 @@ class Axis:
     """Round ticks that cover the values, and where a value lies between the first and the last."""
 
     def __init__(self, values: list[float]) -> None:
-        least, most = min(0, *values), max(0, *values)
+        least, most = min([0, *values]), max([0, *values])
         rough = max(most - least, 0.01) / 6
         power = 10 ** floor(log10(rough))
         step = next(size * power for size in (1, 2, 5, 10) if size * power >= rough)
@@ -60,7 +59,7 @@ def present(result: Json, made: datetime | None = None) -> Json:
 
     def line(row: Json) -> Json:
         stored = saved.get(row["card"])
-        forms = forms_of(replace(stored.card, id=row["card"]), CardLibrary(())) if stored else []
+        forms = forms_of(replace(today.for_the_game(stored.card), id=row["card"]), CardLibrary(())) if stored else []
         return row | cells(row) | {
             "url": reverse(page, args=[stored.pk]) if stored else None,
             "edited": stored and row["fingerprint"] not in [entry.fingerprint for entry in forms],
@@ -71,8 +70,10 @@ def present(result: Json, made: datetime | None = None) -> Json:
             + [cells(row) | {"name": "All together"}] * (len(names) > 1),
         }  # fmt: skip
 
+    places = {rarity: place for place, rarity in enumerate(Library.current().rulebook.rarities)}
+
     def kind(row: Json) -> tuple[bool, int, str]:
-        return row["upgrade"], RARITIES.index(row["rarity"]) if row["rarity"] else 0, row["group"]
+        return row["upgrade"], places.get(row["rarity"], len(places)), row["group"]
 
     verdicts = {row["verdict"] for row in rows}
     return {
@@ -88,6 +89,7 @@ def present(result: Json, made: datetime | None = None) -> Json:
         "measure": wording.MEASURES[measure],
         "meanings": {verdict: meaning for verdict, meaning in wording.MEANINGS.items() if verdict in verdicts},
         "encounters": wording.encounter_grid(result),
+        "unjudged": wording.unjudged_notes(result),
         "notes": wording.encounter_notes(result),
         "effort": wording.effort(result),
         "caution": wording.NOT_PLAYERS,

@@ -11,6 +11,7 @@ from cards.library import CardDefinition
 from cards.library.problems import Refused, count, listing, shorten
 from cards.library.shapes import BATTLE
 from cards.library.text.writing import rewrite_text
+from cards.models import Library
 from cards.store import DatabaseCards
 from combat.balance.benches import BENCHES, TRIAL
 from combat.balance.edits import (
@@ -26,11 +27,12 @@ from combat.balance.edits import (
 from combat.balance.estimates import Estimate
 from combat.balance.fights import Matchup
 from combat.balance.lab import Arena, Comparison, Lab
+from combat.balance.simulation import unjudged_in
 from combat.engine import Event, Json
 from combat.models import Encounter
 from combat.tables.battle.setups import setup as battle_setup
 
-from .wording import with_interval
+from .wording import NO_VERDICT, deck_notes, with_interval
 
 BENCH, MATCHUP = BENCHES["battle"], Matchup("battle", "greedy")
 #: With more, each would get too few fights in the time.
@@ -42,6 +44,8 @@ def answers(old: CardDefinition | None, new: CardDefinition, encounter: str | No
     """One for the card and one for its upgrade, where they play differently."""
     # Decks know a renamed card by its saved id.
     new = replace(new, id=old.id) if old else new
+    rulebook = Library.current().rulebook
+    old, new = old and rulebook.for_the_game(old), rulebook.for_the_game(new)
     changes = list(changes_between(BENCH, old, new, DatabaseCards(drafts=True)))
     if not changes:
         return []
@@ -50,7 +54,11 @@ def answers(old: CardDefinition | None, new: CardDefinition, encounter: str | No
     chosen = [every[at * len(every) // spread] for at in range(spread)] or [Encounter.find("battle", encounter)]
     arenas, left_out = _playable(chosen)
     lab = Lab(MATCHUP, arenas, games=0)
-    found = [_answer(lab, change, compare_quickly(lab, change, 1 / len(changes))) for change in changes]
+    left_out += dict.fromkeys(note for arena in arenas for note in deck_notes(unjudged_in(lab, arena)))
+    found = [
+        _withheld(lab, change) or _answer(lab, change, compare_quickly(lab, change, 1 / len(changes)))
+        for change in changes
+    ]
     return [answer | {"left_out": left_out} for answer in found]
 
 
@@ -76,6 +84,14 @@ def _playable(encounters: list[Encounter]) -> tuple[list[Arena], list[str]]:
             f"Drafts without effects were left out of the deck: {', '.join(listing(sorted(set(drafts)), 10))}."
         )
     return arenas, notes
+
+
+def _withheld(lab: Lab, change: Revision) -> Json | None:
+    """The answer for a card that can get no verdict, in either version."""
+    if not (reason := lab.withheld(change.old, change.new.card)):
+        return None
+    sentence = f"{change.new.card.name}: {NO_VERDICT[reason]}. You can still playtest it."
+    return {"direction": "unplayed", "sentence": sentence, "wins": None, "method": "", "fight": None}
 
 
 def _answer(lab: Lab, change: Revision, found: Comparison) -> Json:

@@ -9,13 +9,14 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from cards.library import CardLibrary
+from cards.library import CardDefinition, CardLibrary
 from cards.library.notes.sections import old_ids, renames
 from cards.library.problems import Refused, refuse_errors, show
+from cards.library.rulebook import Rulebook
 from cards.library.shapes import SHAPES
 from cards.library.values import choice_fault, suggest
 from cards.library.writer import dump_cards
-from cards.models import ReleaseFile
+from cards.models import Library, ReleaseFile
 from cards.store import DatabaseCards, all_cards
 from cards.store.releases import release_file
 from combat.balance.benches import BENCHES
@@ -25,6 +26,7 @@ from combat.balance.fights import Matchup
 from combat.balance.lab import Arena, Lab, Progress
 from combat.balance.worth import Entry, forms_of, weigh
 from combat.engine import RULESETS, Json
+from combat.engine.battle.rulebooks import under
 from combat.engine.records import dump_setup
 from combat.engine.upgrades import find_card
 from combat.models import Encounter
@@ -45,6 +47,16 @@ def fingerprint(data: object) -> str:
     return sha256(json.dumps(data).encode()).hexdigest()[:16]
 
 
+def rulebook_of(file: ReleaseFile) -> Rulebook:
+    """The rulebook that a release's cards are played under."""
+    return Library.current().rulebook
+
+
+def _own(rulebook: Rulebook) -> Rulebook | None:
+    """None for a released format, since the lab takes the cards of either."""
+    return None if rulebook.is_format else rulebook
+
+
 def changes_in(file: ReleaseFile) -> list[Revision]:
     """The cards that play differently than in the release before, renamed ones included."""
     previous = file.release.previous
@@ -54,7 +66,7 @@ def changes_in(file: ReleaseFile) -> list[Revision]:
     by_id = {stored.card.id: stored.card for stored in old}
     was = old_ids(ids_then.values(), ids_now.values(), renames(ids_then, ids_now))
     pairs = [(by_id[was[stored.card.id]], stored.card) for stored in new if stored.card.id in was]
-    library = CardLibrary(stored.card for stored in new)
+    library = CardLibrary((stored.card for stored in new), _own(rulebook_of(file)))
     return [
         change
         for before, card in pairs
@@ -92,10 +104,19 @@ class Study:
         return release_file(self.release, self.ruleset) if self.release else None
 
     @cached_property
+    def rulebook(self) -> Rulebook:
+        return rulebook_of(self.file) if self.file else Library.current().rulebook
+
+    def for_the_game(self, card: Any) -> Any:
+        """The card without its private fields."""
+        return self.rulebook.for_the_game(card) if isinstance(card, CardDefinition) else card
+
+    @cached_property
     def library(self) -> CardLibrary[Any]:
-        if self.file:
-            return CardLibrary(stored.card for stored in self.file.stored())
-        return CardLibrary(DatabaseCards(self.ruleset).get_all_cards())
+        cards = (
+            [stored.card for stored in self.file.stored()] if self.file else DatabaseCards(self.ruleset).get_all_cards()
+        )
+        return CardLibrary(map(self.for_the_game, cards), _own(self.rulebook))
 
     @cached_property
     def released_encounters(self) -> ReleasedEncounters | None:
@@ -106,7 +127,8 @@ class Study:
     @cached_property
     def arenas(self) -> list[Arena]:
         if self.released_encounters:
-            return self.released_encounters.arenas(self.ruleset, self.encounters, self.library)
+            arenas = self.released_encounters.arenas(self.ruleset, self.encounters, self.library)
+            return [arena._replace(setup=under(self.rulebook, arena.setup, self.library)) for arena in arenas]
         chosen: Iterable[Encounter] = [Encounter.find(self.ruleset, key) for key in dict.fromkeys(self.encounters)]
         chosen = chosen or Encounter.objects.filter(ruleset=self.ruleset) or [Encounter.find(self.ruleset)]
         return [self._as_released(arena) if self.file else arena for arena in map(arena_of, chosen)]
@@ -118,7 +140,8 @@ class Study:
         def released(card: Any) -> Any:
             return find_card(self.library, ids.get(card.id, card.id)) or card
 
-        return arena._replace(setup=BENCHES[self.ruleset].with_versions(arena.setup, released))
+        setup = BENCHES[self.ruleset].with_versions(arena.setup, released)
+        return arena._replace(setup=under(self.rulebook, setup, self.library))
 
     @cached_property
     def renamed(self) -> dict[str, str]:
@@ -139,8 +162,10 @@ class Study:
         library = self.library if self.file else DatabaseCards(self.ruleset, drafts=True)
         for source in (card_id, card_id.removesuffix("+")):
             if card := library.get_card(source):
-                refuse_errors(problem.of(f"card {source}") for problem in SHAPES[self.ruleset].validate(card, None))
-                if forms := forms_of(card, library)[source != card_id :]:
+                refuse_errors(
+                    problem.of(f"card {source}") for problem in SHAPES[self.ruleset].validate(card, _own(self.rulebook))
+                )
+                if forms := forms_of(self.for_the_game(card), library)[source != card_id :]:
                     return forms
         hint = suggest(card_id[:60], tuple(card.id for card in self.library.get_all_cards()))
         hint = f". {hint}" if hint.endswith("?") else ""

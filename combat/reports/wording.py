@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from cards.library.problems import count
+from cards.library.problems import count, listing
 from combat.engine import Json
 
 NOT_PLAYERS = "Bots are not players: they never plan beyond a turn. Treat a verdict as a reason to playtest."
@@ -16,6 +16,10 @@ MEANINGS = {
     "weaker": "the new version does worse",
     "inconclusive": "these games cannot tell, or fresh seeds did not confirm them; more games would help",
     "unplayed": "the bot never played it, or could not afford it",
+}
+NO_VERDICT = {
+    "not simulated": "not simulated, since the engine skips an effect that has no script",
+    "withheld": "verdict withheld, since bots cannot judge scripted mechanics",
 }
 
 
@@ -54,7 +58,8 @@ def headline(result: Json) -> str:
 
 def verdict_counts(result: Json) -> str:
     counts = Counter(row["verdict"] for row in result["cards"])
-    return ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in MEANINGS if counts[verdict])
+    counts.update(row["reason"] for row in result.get("unjudged", ()))
+    return ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in (*MEANINGS, *NO_VERDICT) if counts[verdict])
 
 
 def effort(result: Json) -> str:
@@ -76,6 +81,25 @@ def encounter_notes(result: Json) -> list[str]:
     """One line for all the encounters that share a note."""
     names: dict[str, list[str]] = {}
     for each in result["encounters"]:
+        for note in deck_notes(each):
+            names.setdefault(note, []).append(each["name"])
         if each["note"]:
             names.setdefault(each["note"], []).append(each["name"])
     return [f"{', '.join(group)}: {note[0].lower()}{note[1:]}" for note, group in names.items()]
+
+
+def deck_notes(encounter: Json) -> list[str]:
+    """A sentence for each kind of card in the encounter's deck that is not played as people would play it."""
+    return [f"The deck holds {names} ({why}), so real fights may go otherwise." for names, why in _unjudged(encounter)]
+
+
+def unjudged_notes(result: Json) -> list[str]:
+    """A sentence for each reason that cards of this result have no verdict."""
+    return [f"{names}: {why}." for names, why in _unjudged(result)]
+
+
+def _unjudged(result: Json) -> list[tuple[str, str]]:
+    names: dict[str, list[str]] = {}
+    for card in result.get("unjudged", ()):
+        names.setdefault(card["reason"], []).append(card["name"])
+    return [(", ".join(listing(group, 30)), NO_VERDICT[reason]) for reason, group in names.items()]

@@ -18,6 +18,7 @@ RULESET = Ruleset(
     write_start=write_start,
     read_position=read_position,
     bots={"random": random_bot, "greedy": Planner(greedy), "search": Planner(search)},
+    bot_cards=lambda setup: setup.plain_cards,
 )
 
 __all__ = ["RULESET", "Battle", "BattleSetup", "EnemyDefinition", "Move"]

@@ -12,6 +12,7 @@ from .effects import RESOLVERS, play_card, resolve
 from .fighters import Fighter
 from .narration import ENDINGS, narrate
 from .refusals import explain
+from .rulebooks import skipped_effects
 from .setup import COOLDOWN, LAST_ROUND, WEIGHTED, BattleSetup, cooldown_of
 
 END_TURN, NEW_HAND = ("end_turn",), ("new_hand",)
@@ -55,7 +56,7 @@ class Battle(Game):
     def request(self) -> Request:
         if self.picks:
             return Request(0, "pick", [("pick", card_id) for card_id in sorted(set(self.draw_pile))])
-        cards, energy = self.setup.cards, self.player.energy
+        cards, energy = self.setup.plain_cards, self.player.energy
         answers: list[Answer] = []
         for card_id in dict.fromkeys(self.hand):
             card = cards[card_id]
@@ -95,15 +96,17 @@ class Battle(Game):
             self.picks -= 1
 
     def _play(self, card_id: str, target: int | None) -> None:
-        card = self.setup.cards[card_id]
+        card = self.setup.plain_cards[card_id]
         self.hand.remove(card_id)
         if self.setup.hand_rule == COOLDOWN:
-            self.cooling.append((card_id, self.round + cooldown_of(card)))
+            self.cooling.append((card_id, self.round + cooldown_of(self.setup.cards[card_id])))
         else:
             self.discard_pile.append(card_id)
         if self.listeners:
             aim = "" if target is None else f" on {self.enemies[target].name}"
             self.emit("card_played", f"Player plays {card.name}{aim}.", card=card_id, target=target)
+            for effect in skipped_effects(self.setup.cards[card_id], self.setup.rulebook):
+                self.emit("effect_skipped", f"{effect} is not simulated, so it is skipped.", effect=effect)
         play_card(card, self.player, self.enemies, target, self._watched if self.listeners else None)
         self.settle()
 

@@ -12,6 +12,7 @@ from ..protocol import Json
 from ..reading import PILE, Checked, Source
 from .fighters import STATUSES, Fighter
 from .game import Battle
+from .rulebooks import under
 from .setup import (
     CYCLE,
     DRAW,
@@ -85,7 +86,11 @@ def read_start(source: Source) -> BattleSetup:
         fields.refuse(f"the deck has too few copies of {show(card_id)}", "opening")
     enemies = fields.children("enemies", "item", MOST_ENEMIES, empty=False)
     definitions = tuple(read_enemy(enemy.open(*ENEMY_KEYS)) for enemy in enemies)
-    return BattleSetup(deck, definitions, opening=opening, **read_rules(fields))
+    return _under_its_rules(BattleSetup(deck, definitions, opening=opening, **read_rules(fields)), source)
+
+
+def _under_its_rules(setup: BattleSetup, source: Source) -> BattleSetup:
+    return under(source.rulebook, setup, source.library) if source.rulebook else setup
 
 
 def write_start(setup: BattleSetup) -> Json:
@@ -111,7 +116,7 @@ def read_position(source: Source, seed: int) -> Battle:
         energy=player.number("energy", ENERGY),
         **_read_hand_rules(fields),
     )
-    battle = Battle(setup, seed)
+    battle = Battle(_under_its_rules(setup, source), seed)
     battle.hand, battle.draw_pile, battle.discard_pile = ([card.id for card in pile] for pile in piles)
     max_energy = player.number("max_energy", max(ENERGY, setup.energy), least=setup.energy)
     battle.player = replace(battle.player, armour=player.number("armour", 0), max_energy=max_energy)

@@ -1,10 +1,11 @@
 """What a battle starts from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
 from cards.library import CardDefinition, EffectDefinition
+from cards.library.rulebook import Rulebook
 
 DRAW, COOLDOWN = HAND_RULES = ("draw", "cooldown")
 CYCLE, WEIGHTED = MOVE_ORDERS = ("cycle", "weighted")
@@ -41,6 +42,8 @@ class BattleSetup:
     hand_rule: str = DRAW
     #: Ids of cards of the deck that are dealt first.
     opening: tuple[str, ...] = ()
+    #: None for either released format.
+    rulebook: Rulebook | None = None
 
     @cached_property
     def cards(self) -> dict[str, CardDefinition]:
@@ -49,6 +52,16 @@ class BattleSetup:
             if cards.setdefault(card.id, card) != card:
                 raise ValueError(f"the deck has two different cards with the id {card.id!r}")
         return cards
+
+    @cached_property
+    def plain_cards(self) -> dict[str, CardDefinition]:
+        """Each card with only its built-in effects and a cost of at least 0, which is all that a bot knows of it."""
+        if (rulebook := self.rulebook) is None:
+            return self.cards
+        return {
+            key: replace(card, cost=max(card.cost, 0), effects=tuple(filter(rulebook.simulates, card.effects)))
+            for key, card in self.cards.items()
+        }
 
     @cached_property
     def running_weights(self) -> list[list[int]]:

@@ -7,6 +7,7 @@ from cards.library.battle import write_effect
 from ..protocol import Json
 from .forecast import forecast_card, forecast_enemies
 from .refusals import explain
+from .rulebooks import skipped_effects
 
 if TYPE_CHECKING:
     from .game import Battle
@@ -45,10 +46,12 @@ def table(battle: "Battle") -> Json:
 
 
 def _option(battle: "Battle", card_id: str) -> Json:
-    card = battle.setup.cards[card_id]
+    card = battle.setup.plain_cards[card_id]
     plays = [
         {"action": answer, "hits": forecast_card(card, battle.player, battle.enemies, (*answer, None)[2])}
         for answer in battle.request().answers
         if answer[:2] == ("play", card_id)
     ]
-    return {"id": card_id, "plays": plays, "reason": None if plays else str(explain(battle, ("play", card_id)))}
+    option = {"id": card_id, "plays": plays, "reason": None if plays else str(explain(battle, ("play", card_id)))}
+    skipped = skipped_effects(battle.setup.cards[card_id], battle.setup.rulebook)
+    return option | {"not_simulated": skipped} if skipped else option

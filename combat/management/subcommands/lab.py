@@ -100,7 +100,8 @@ class Simulate(LabCommand):
         rows = [[row["name"], f"{row['held']:,}", f"{row['played_when_held']:.0%}"] for row in result["cards"]]
         self.say_grid(Grid(["Card", "Held", "Played"], rows))
         sides = ["Wins are the first deck's; the decks swap seats."] if RULESETS[ruleset].seats > 1 else []
-        return self.say(*sides, f"In brackets: 95% intervals. {wording.effort(result)}")
+        notes = dict.fromkeys(note for each in result["encounters"] for note in wording.deck_notes(each))
+        return self.say(*sides, *notes, f"In brackets: 95% intervals. {wording.effort(result)}")
 
 
 class Balance(LabCommand):
@@ -154,5 +155,9 @@ class Balance(LabCommand):
         self.say(wording.headline(result), "")
         self.say_grid(Grid([*headings, *wins, "Played"], rows), text_columns=3)
         self.say_grid(wording.encounter_grid(result))
-        self.say(*wording.encounter_notes(result), f"{wording.verdict_counts(result)}. {wording.effort(result)}")
+        self.say(
+            *wording.unjudged_notes(result),
+            *wording.encounter_notes(result),
+            f"{wording.verdict_counts(result)}. {wording.effort(result)}",
+        )
         self.say(f"Cards' SHA-256: {result['cards_sha256']}", wording.NOT_PLAYERS)

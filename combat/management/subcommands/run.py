@@ -9,6 +9,7 @@ from cards.management.base import SiteCommand
 from cards.management.paths import read_input
 from cards.store import DatabaseCards
 from combat.engine.scenarios import read_scenarios
+from combat.models.decks import playing_rules
 
 
 class Run(SiteCommand):
@@ -22,7 +23,7 @@ class Run(SiteCommand):
         passed = failed = unreadable = 0
         for path in options["files"]:
             try:
-                scenarios, warnings = read_scenarios(read_input(path), self.library)
+                scenarios, warnings = read_scenarios(read_input(path), self.library, playing_rules)
             except Refused as refusal:
                 self.warn(*(f"error: {path}: {line}" for line in listing(refusal.problems)))
                 unreadable += 1

@@ -50,6 +50,7 @@ def _option(option: Json) -> Json:
     damages = sorted({hit["damage"] for play in plays for hit in play["hits"]})
     return {
         "reason": option["reason"],
+        "not_simulated": option.get("not_simulated"),
         "aimed": bool(plays) and len(plays[0]["action"]) > 2,
         "action": plays[0]["action"] if plays else None,
         "damage": "–".join(map(str, dict.fromkeys(damages[:1] + damages[-1:]))),

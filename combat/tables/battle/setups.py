@@ -4,8 +4,11 @@ from dataclasses import replace
 
 from cards.library import CardDefinition, EffectDefinition
 from cards.library.problems import Refused
+from cards.models import Library
+from cards.store import DatabaseCards
 from combat.engine.battle import BattleSetup, EnemyDefinition, Move
 from combat.engine.battle.positions import RULE_KEYS
+from combat.engine.battle.rulebooks import skipped_effects, under
 from combat.models import Encounter
 from combat.models.encounters import lineup_fault
 
@@ -17,7 +20,11 @@ def setup(encounter: Encounter, *, finished_only: bool = False) -> BattleSetup:
     if fault := lineup_fault(len(enemies)):
         raise Refused(f"encounter {encounter}: {fault}")
     deck = encounter.deck.cards(finished_only=finished_only)
-    return BattleSetup(deck, enemies, **{key: getattr(encounter, key) for key in RULE_KEYS})
+    return under_todays_rules(BattleSetup(deck, enemies, **{key: getattr(encounter, key) for key in RULE_KEYS}))
+
+
+def under_todays_rules(setup: BattleSetup) -> BattleSetup:
+    return under(Library.current().rulebook, setup, DatabaseCards(drafts=True))
 
 
 def feature(setup: BattleSetup | None, card: CardDefinition) -> tuple[BattleSetup, str]:
@@ -29,4 +36,7 @@ def feature(setup: BattleSetup | None, card: CardDefinition) -> tuple[BattleSetu
     if card.cost > setup.energy:
         notes.append(f"Energy is raised from {setup.energy} to {card.cost}, so that you can pay for {card.name}.")
     deck = deck if card in deck else (*deck, card)
-    return replace(setup, deck=deck, opening=(card.id,), energy=max(setup.energy, card.cost)), " ".join(notes)
+    setup = under_todays_rules(replace(setup, deck=deck, opening=(card.id,), energy=max(setup.energy, card.cost)))
+    if skipped := skipped_effects(card, setup.rulebook):
+        notes.append(f"{card.name} is not simulated: playing it skips {', '.join(skipped)}.")
+    return setup, " ".join(notes)

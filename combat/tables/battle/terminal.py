@@ -21,9 +21,10 @@ def lines(scene: Scene) -> Iterator[str]:
     yield f"Draw pile {len(player['undrawn'])}. {away}."
     for option in forecast["hand"]:
         card = scene.cards[option["id"]]
-        yield f"  ({card.cost}) {card.name}: {' '.join(card.description.split())}" + (
-            f"  [{option['reason']}]" if option["reason"] else ""
-        )
+        line = f"  ({option.get('cost', card.cost)}) {card.name}: {' '.join(card.description.split())}"
+        if "not_simulated" in option:
+            line += f"  [Not simulated: skips {', '.join(option['not_simulated'])}.]"
+        yield f"{line}  [{option['reason']}]" if option["reason"] else line
 
 
 def _fighter(fighter: Json, width: int) -> str:
