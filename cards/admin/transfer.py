@@ -9,10 +9,9 @@ from django.utils.http import content_disposition_header
 
 from cards import store
 from cards.library import advice
-from cards.library.learning import Corrections, Learnt
+from cards.library.learning import Corrections
 from cards.library.merge import Merger
 from cards.library.problems import CardLoadError, Problem, Refused, count, listing
-from cards.library.reader import CardFile
 from cards.models import BaseCard, Change, Source
 from cards.store import artwork
 from cards.store.exporting import Export
@@ -42,11 +41,9 @@ def import_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
 
     def make_plan() -> store.Plan:
         if options.get("learn"):
-            file, learnt = form.arrival.learn(corrections=Corrections(form.answers("meant-"), form.answers("guess-")))
-            found.update(learnt=learnt, lessons=[*learnt.misspelt, *((lesson, "") for lesson in learnt.lessons)])
-            return plan_for(file, learnt)
+            return plan_for(learn=True)
         try:
-            return plan_for(form.read(), None)
+            return plan_for(learn=False)
         except CardLoadError as error:
             if not (offered := form.arrival.unlearnt()):
                 raise
@@ -54,10 +51,16 @@ def import_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
             # A few are enough, or the offer would stand below a hundred lines about the same key.
             raise CardLoadError(map(Problem, listing(error.problems, 5))) from error
 
-    def plan_for(file: CardFile[Any], learnt: Learnt | None) -> store.Plan:
-        base = form.chosen_base(file.notes)
+    def plan_for(*, learn: bool) -> store.Plan:
+        doubts: list[Problem] = []
+        corrections = Corrections(form.answers("meant-"), form.answers("guess-"))
+        reading = form.arrival.against(form.chosen_base(doubts), learn=learn, corrections=corrections)
+        reading.file.notes += doubts
+        base, learnt = reading.base, reading.learnt
+        if learnt:
+            found.update(learnt=learnt, lessons=[*learnt.misspelt, *((lesson, "") for lesson in learnt.lessons)])
         result = plan_import(
-            file,
+            reading.file,
             prune=options.get("prune", False),
             drop_examples=options["drop_examples"],
             format=form.arrival.format,
@@ -66,6 +69,7 @@ def import_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
             update=options["update"],
             learnt=learnt,
         )
+        result.file_cards = reading.as_written or result.file_cards
         found.update(result=result, keep_columns=advice.UPDATE_COLUMNS(), warnings=listing(result.warnings))
         found["conflicts"] = [(conflict, choices.get(conflict.key)) for conflict in merger.conflicts]
         if merger.unsettled:

@@ -2,18 +2,31 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from cards.library import Format, Rulebook, advice
+from cards.library import CardDefinition, Format, Rulebook, advice
 from cards.library.containers import read_file
 from cards.library.learning import Corrections, Learnt, read_learning, unlearnt
 from cards.library.problems import LISTED, CardLoadError, Problem, Refused
 from cards.library.progress import Track, untracked
 from cards.library.reader import CardFile
-from cards.library.shapes import BATTLE, Shape
+from cards.library.rulebook.bridging import without_bridge
+from cards.library.shapes import BATTLE, Definition, Shape
 from cards.models import Library
 from cards.models.library import rulebook_of
+
+from .bases import Base
+from .catching_up import CatchUp
+
+
+@dataclass(frozen=True)
+class Reading:
+    file: CardFile[Any]
+    base: Base | None
+    learnt: Learnt | None
+    #: Set if `file` has newer names than the file itself, whose next merge or export starts from these.
+    as_written: tuple[Definition, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -26,11 +39,13 @@ class Arrival:
     partial: bool = False
     #: The format that the library is to switch to.
     format: Format | None = None
+    #: What to read it by, in place of the library's rulebook.
+    rules: Rulebook | None = None
 
     @property
     def rulebook(self) -> Rulebook:
         library = Library.current()
-        return rulebook_of(self.format or library.format, library.own_rules)
+        return self.rules or rulebook_of(self.format or library.format, library.own_rules)
 
     def read(self, track: Track = untracked) -> CardFile[Any]:
         options: dict[str, Any] = {"encoding": self.encoding, "partial": self.partial, "rulebook": self.rulebook}
@@ -49,6 +64,34 @@ class Arrival:
             partial=self.partial,
             corrections=corrections,
         )
+
+    def against(
+        self,
+        base: Base | None,
+        track: Track = untracked,
+        *,
+        learn: bool = False,
+        corrections: Corrections | None = None,
+    ) -> Reading:
+        """The file and the base of its merge, both with the names that the rulebook has since given things."""
+
+        def as_it_is(arrival: Arrival, base: Base | None) -> Reading:
+            file, learnt = arrival.learn(track, corrections) if learn else (arrival.read(track), None)
+            return Reading(file, base, learnt)
+
+        if base is None or self.shape is not BATTLE:
+            return as_it_is(self, base)
+        catch_up = CatchUp.since(base.when, [card for card in base.cards if isinstance(card, CardDefinition)])
+        catch_up = replace(catch_up, rulebook=self.rulebook)
+        base = catch_up.base(base)
+        if self.partial or not catch_up.refits:  # A partial sheet gets the rest of each card from the base.
+            return as_it_is(self, base)
+        reading = as_it_is(replace(self, rules=catch_up.lenient), base)
+        as_written, learnt = reading.file.cards, reading.learnt
+        if learnt:
+            learnt = replace(learnt, rulebook=without_bridge(learnt.rulebook, catch_up.lenient, self.rulebook))
+            catch_up = replace(catch_up, rulebook=learnt.rulebook)
+        return Reading(catch_up.file(reading.file), base, learnt, as_written)
 
     def unlearnt(self) -> Learnt | None:
         """What learning would make of this file, if that would help."""

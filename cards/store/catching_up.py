@@ -1,14 +1,15 @@
 """Reads a file that still has the names that the rulebook had before, so that they do not look like its own edits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, Self
 
 from cards.library import CardDefinition, Rulebook
 from cards.library.problems import Level, Problem
 from cards.library.reader import CardFile
+from cards.library.rulebook import rulebook_for
 from cards.library.rulebook.bridging import bridge
 from cards.library.rulebook.refitting import Refit
 from cards.library.rulebook.terms import Term, declared_keys, terms_of
@@ -30,13 +31,19 @@ class CatchUp:
     refits: list[Refit]
 
     @classmethod
-    def since(cls, when: datetime | None) -> Self:
-        """All that was done after `when`, which is when the file was last in step with the library.
+    def since(cls, when: datetime | None, base: Sequence[CardDefinition] = ()) -> Self:
+        """All that was done after `when`, which is when the file last held the cards of `base`.
 
-        From before then, only the new names of what the rulebook still lacks: a merge leaves the file as it is.
+        A merge leaves the file as it is. So from before then come the new names of what the rulebook still lacks, and
+        the dropping of what `base` still has.
         """
         library = Library.current()
-        return cls(library.rulebook, list(_refits(library, when)))
+        return cls(library.rulebook, list(_refits(library, when, base)))
+
+    @cached_property
+    def lenient(self) -> Rulebook:
+        """The rulebook that takes the old names as well as the new."""
+        return reduce(bridge, (refit.old for refit in reversed(self.refits)), self.rulebook)
 
     def card(self, card: CardDefinition) -> CardDefinition:
         return reduce(lambda result, refit: refit.card(result), self.refits, card)
@@ -45,14 +52,9 @@ class CatchUp:
         cards = [self.card(card) if isinstance(card, CardDefinition) else card for card in base.cards]
         return replace(base, cards=cards)
 
-    def read(self, read: Callable[[Rulebook], CardFile[Any]]) -> CardFile[Any]:
-        """The file with today's names, and a warning for each old one. `read` reads it under the rulebook given."""
-        if not self.refits:
-            return read(self.rulebook)
-        lenient = reduce(bridge, (refit.old for refit in reversed(self.refits)), self.rulebook)
-        file = read(lenient)
-        if file.shape is not BATTLE:
-            return file
+    def file(self, file: CardFile[Any]) -> CardFile[Any]:
+        """Returns the file, which was read by `lenient`, after giving it today's names and a warning for each."""
+        lenient = rulebook_for(file.rulebook)  # With whatever was learnt from it.
         used: set[Term] = set()
         keys = declared_keys(lenient)
         for index, card in enumerate(file.entries):
@@ -70,7 +72,7 @@ class CatchUp:
         return file
 
 
-def _refits(library: Library, when: datetime | None) -> Iterator[Refit]:
+def _refits(library: Library, when: datetime | None, base: Sequence[CardDefinition]) -> Iterator[Refit]:
     def is_recent(change: Change) -> bool:
         return when is not None and change.created_at > when
 
@@ -87,11 +89,14 @@ def _refits(library: Library, when: datetime | None) -> Iterator[Refit]:
             continue  # The two cancel out.
         refit = refit_of(original).reversed() if original else refit_of(snapshot)
         if is_recent(change):
-            yield refit
-        elif renames := _still_lost(refit, library.rulebook):
+            if refit.renames or refit.requires_more:
+                yield refit
+        elif renames := _still_lost(refit, library.rulebook, base):
             yield replace(refit, renames=renames, fills=False)
 
 
-def _still_lost(refit: Refit, rulebook: Rulebook) -> dict[Term, str | None]:
-    today = replace(refit, new=rulebook)
-    return {term: name for term, name in refit.renames.items() if name and today.is_lost(term)}
+def _still_lost(refit: Refit, rulebook: Rulebook, base: Sequence[CardDefinition]) -> dict[Term, str | None]:
+    today, keys = replace(refit, new=rulebook), declared_keys(refit.old)
+    lost = {term: name for term, name in refit.renames.items() if today.is_lost(term)}
+    in_base = {term for card in base for term in terms_of(card, keys)} if None in lost.values() else set()
+    return {term: name for term, name in lost.items() if name or term in in_base}

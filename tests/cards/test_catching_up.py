@@ -1,5 +1,8 @@
 """A file that was last in step with the library before a change to the rulebook."""
 
+import json
+from pathlib import Path
+
 import pytest
 from django.utils import timezone
 
@@ -16,9 +19,10 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def exported():
+def exported(run):
     """The time of the export, after which a field and a rarity are renamed and a field is dropped."""
     adopt(RULES, STUDY, FLURRY)
+    assert run("cards", "export", "cards.json").code == 0
     when = timezone.now()
     rules = rulebook(fields=[{"key": "burn", "kind": "flag"}], rarities=["STARTER"])
     renames = {Term("fields", "exhaust"): "burn", Term("fields", "tags"): None, Term("rarities", "BASIC"): "STARTER"}
@@ -28,7 +32,8 @@ def exported():
 
 
 def read(when, *entries):
-    file = CatchUp.since(when).read(lambda rules: read_entries(entries, BATTLE, rulebook=rules))
+    catch_up = CatchUp.since(when)
+    file = catch_up.file(read_entries(entries, BATTLE, rulebook=catch_up.lenient))
     return list(file.cards), file.problems(Library.current().rulebook)
 
 
@@ -55,3 +60,26 @@ def test_an_undo_takes_the_new_names_back(exported, run):
     run("cards", "undo", "--no-input")
     assert read(exported, STUDY, FLURRY) == (library(), [])
     assert read(between, FLURRY | {"burn": True})[0][0].fields == {"exhaust": True}
+
+
+def in_file():
+    return json.loads(Path("cards.json").read_bytes())["cards"]
+
+
+def test_the_next_export_writes_the_new_names(exported, run):
+    assert run("cards", "export", "cards.json").code == 0
+    assert (in_file()[0]["burn"], in_file()[0]["rarity"], "tags" in in_file()[0]) == (True, "STARTER", False)
+
+
+@pytest.mark.parametrize(("added", "options"), [({}, []), ({"weight": 2}, ["--learn"])])
+def test_a_programmers_edits_are_merged_and_then_exported_under_the_new_names(exported, run, write, added, options):
+    for cost in (2, 3):
+        write(STUDY, FLURRY | {"exhaust": True, "cost": cost} | added)
+        assert run("cards", "export", "cards.json").code == 1
+        merged = run("cards", "import", "cards.json", "--merge", *options)
+        assert merged.code == 0, merged.err
+        assert "exhaust is read as burn" in merged.err
+        assert [card.fields for card in library()] == [{"burn": True}, {"burn": True} | added]
+    assert [field.key for field in Library.current().rulebook.fields] == ["burn", *added]
+    assert run("cards", "export", "cards.json").code == 0
+    assert (in_file()[1]["burn"], in_file()[1]["cost"], "exhaust" in in_file()[1]) == (True, 3, False)

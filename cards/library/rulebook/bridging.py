@@ -23,6 +23,17 @@ def bridge(new: Rulebook, old: Rulebook) -> Rulebook:
     )
 
 
+def without_bridge(learnt: Rulebook, bridged: Rulebook, new: Rulebook) -> Rulebook:
+    """The rulebook `new`, with what `learnt` has added to or changed in its bridge."""
+    if learnt == bridged:
+        return new
+    for section in (FIELDS, TYPES, RARITIES, EFFECTS, STATUSES):
+        lent = section.known(bridged)
+        changed = {name: item for name, item in section.known(learnt).items() if lent.get(name) != item}
+        learnt = section.holding(learnt, list((section.known(new) | changed).values()))
+    return learnt
+
+
 def _keys(new: tuple[FieldDeclaration, ...], old: tuple[FieldDeclaration, ...]) -> tuple[FieldDeclaration, ...]:
     keys = {declared.key: declared for declared in (*old, *new)}
     for earlier in old:

@@ -32,6 +32,15 @@ class Refit:
     def _new_keys(self) -> Keys:
         return declared_keys(self.new)
 
+    @property
+    def requires_more(self) -> bool:
+        """Whether the new rulebook requires a field or parameter that the old one does not."""
+        old, new = (
+            {(owner, key) for owner, declared in keys.items() for key in declared if declared[key].required}
+            for keys in (self._old_keys, self._new_keys)
+        )
+        return not new <= old
+
     def name_for(self, term: Term) -> str | None:
         return self.renames.get(term, term.name)
 

@@ -6,13 +6,12 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from cards import store
-from cards.library import Format
+from cards.library import Format, Problem, Rulebook
 from cards.library.advice import UPDATE_COLUMNS
 from cards.library.containers import named_base
 from cards.library.learning import Learnt
 from cards.library.merge import Merger
 from cards.library.problems import LISTED, Refused, count, listing
-from cards.library.reader import CardFile
 from cards.library.shapes import SHAPES
 from cards.management import paths
 from cards.management.base import SiteCommand, WrongUsage
@@ -72,26 +71,29 @@ class Import(SiteCommand):
             nullcontext() if learn else arrival.suggesting_to_learn(),
             store.change(source=Source.IMPORT, note="standard input" if path == paths.STANDARD else path) as change,
         ):
-            file, learnt = arrival.learn(self.track) if learn else (arrival.read(self.track), None)
+            doubts: list[Problem] = []
             if options["base"] is not None:
-                base: Base | None = _named_base(options["base"], ruleset, encoding, file)
+                base: Base | None = _named_base(options["base"], ruleset, encoding, doubts, arrival.rulebook)
             else:
                 base = syncing.find_base(on_disk, ruleset, named_base(path, arrival.data))
             if options["merge"] and base is None:
                 raise Refused(
                     f"{path} has never been imported or exported: name what it started from with --base FILE|RELEASE"
                 )
+            reading = arrival.against(base if options["merge"] else None, self.track, learn=learn)
+            reading.file.notes += doubts
             result = importing.plan_import(
-                file,
+                reading.file,
                 prune=options["prune"],
                 drop_examples=options["drop_examples"],
                 format=format,
-                base=base if options["merge"] else None,
+                base=reading.base,
                 merger=merger,
                 track=self.track,
                 update=update,
-                learnt=learnt,
+                learnt=reading.learnt,
             )
+            result.file_cards = reading.as_written or result.file_cards
             importing.refuse_conflicts(merger)
             overwritten = [] if options["merge"] else list(overwritten_edits(result.plan, base.cards if base else None))
             imported = self.carry_out(change, result, dry_run)
@@ -150,7 +152,7 @@ def describe(plan: store.Plan, *, rulebook_too: bool = True) -> Iterator[str]:
     yield from listing([f"removed {edit.latest.card.id}" for edit in plan.removed])
 
 
-def _named_base(named: str, ruleset: str, encoding: str | None, file: CardFile[Any]) -> Base:
+def _named_base(named: str, ruleset: str, encoding: str | None, warnings: list[Problem], rulebook: Rulebook) -> Base:
     if find_release(named):
         return Base.of_release(release_file(named, ruleset))
-    return Base(paths.read_valid_cards(named, ruleset, encoding, file.notes, file.rulebook))
+    return Base(paths.read_valid_cards(named, ruleset, encoding, warnings, rulebook))
