@@ -7,6 +7,7 @@ from django.db.models import Model, QuerySet, signals
 
 from .models import KINDS, Library, kind_of
 from .models.rows import post_bulk_create, pre_bulk_write
+from .models.rulebook import LibraryRulebook
 from .models.writes import Write
 from .store.writing import open_writer
 
@@ -19,7 +20,10 @@ def connect() -> None:
             pre_bulk_write.connect(rows_will_change, model)
         signals.post_save.connect(card_was_saved, kind.model)
         post_bulk_create.connect(rows_were_inserted, kind.model)
-    signals.post_save.connect(library_was_saved, Library)
+    for library in (Library, LibraryRulebook):
+        signals.pre_save.connect(rules_will_change, library)
+        pre_bulk_write.connect(rules_will_change, library)
+        signals.post_save.connect(library_was_saved, library)
 
 
 def row_will_change(sender: type[Model], instance: Model, signal: object = None, **_: Any) -> None:
@@ -50,6 +54,17 @@ def card_was_saved(sender: type[Model], instance: Model, created: bool, **_: Any
 def rows_were_inserted(sender: type[Model], instances: Sequence[Model], **_: Any) -> None:
     # With `ignore_conflicts` the instances are not told their primary keys.
     _were_inserted(sender, lambda: [*(row.pk for row in instances), *_holders_of_ids(sender, instances)])
+
+
+def rules_will_change(values: Mapping[str, Any] | None = None, instance: Model | None = None, **_: Any) -> None:
+    """For a write to the library's own row, which has the format and the rulebook beside the token."""
+    writer = open_writer.get()
+    if (writer and writer.applying) or not (instance or {"format", "own_rules"} & set(values or ())):
+        return
+    if not instance:  # A save would write its old token back, so `library_was_saved` renews that.
+        Library.renew_token()
+    if writer:
+        writer.watch_rules()
 
 
 def library_was_saved(**_: Any) -> None:

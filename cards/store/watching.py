@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from cards.models import KINDS, Edit, Stored
+from cards.library.shapes import BATTLE
+from cards.models import KINDS, Edit, Library, Stored
+from cards.models.rulebook import RULEBOOK
 
 from .plan import Plan
+from .written_rules import checked_format
 
 #: For each kind and primary key, the item as it was before it was touched. None if it is new.
 Originals = dict[str, dict[int, Stored | None]]
@@ -17,12 +20,20 @@ class Watch:
 
     def __init__(self, outer: "Watch | None") -> None:
         self.originals: Originals = defaultdict(dict)
+        #: The library's format before the ORM wrote to its row. Empty if it has not.
+        self.old_format = ""
         self._outer: list[Watch] = [outer, *outer._outer] if outer else []
         self._outer_originals = [{kind: dict(items) for kind, items in w.originals.items()} for w in self._outer]
 
     def before_write(self, kind: str, pks: Iterable[int]) -> None:
         if unseen := self._unseen(kind, pks):
             self.originals[kind] |= dict.fromkeys(unseen) | {old.pk: old for old in KINDS[kind].stored(unseen)}
+
+    def before_rules_write(self) -> None:
+        library = Library.current()
+        self.before_write(RULEBOOK, [library.pk])
+        if not any(watch.old_format for watch in (self, *self._outer)):
+            self.old_format = library.format
 
     def after_insert(self, kind: str, pks: Iterable[int]) -> None:
         self.originals[kind] |= dict.fromkeys(self._unseen(kind, pks))
@@ -53,6 +64,9 @@ class Watch:
     def take(self) -> list[Plan]:
         """What has been done to each kind. The watch then starts afresh."""
         plans = []
+        if self.old_format and (format := checked_format(Library.current())) != self.old_format:
+            plans.append(Plan(BATTLE.ruleset, format=format))
+        self.old_format = ""
         for kind, originals in self.originals.items():
             now = {new.pk: new for new in KINDS[kind].stored(originals)} if originals else {}
             plan = Plan(kind, [Edit(old, now.get(pk)) for pk, old in originals.items() if old != now.get(pk)])

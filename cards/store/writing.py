@@ -16,8 +16,9 @@ from django.db.models import Model
 from cards.library.problems import printable
 from cards.library.progress import Track, untracked
 from cards.library.shapes import BATTLE
-from cards.models import MODELS, Change, Edit, Library, Snapshot, Source, kind_of
+from cards.models import KINDS, MODELS, Change, Edit, Library, Snapshot, Source, Stored, kind_of
 from cards.models.columns import insert
+from cards.models.rulebook import RULEBOOK
 
 from .outcome import Outcome
 from .plan import Plan
@@ -85,6 +86,14 @@ class Writer:
         finally:
             open_writer.reset(token)
 
+    @contextmanager
+    def _unwatched(self) -> Iterator[None]:
+        self.applying = True
+        try:
+            yield
+        finally:
+            self.applying = False
+
     def apply(self, plan: Plan, track: Track = untracked, *, undoes: Change | None = None) -> Change | None:
         renames = plan.renames
         plan = following_renames(Plan.together(plan), self._watch.originals_of(BATTLE.ruleset))
@@ -92,18 +101,17 @@ class Writer:
         if not plan:
             return None
         told = self._watch.hand_over(plan)
-        change = self._record(replace(told, renames=renames), undoes)
-        self.applying = True
-        try:
-            with self.opened(), ExitStack() as blocks:
-                for part in plan.parts:
-                    blocks.enter_context(part.kind.around_change([edit.new for edit in part.edits if edit.new]))
-                touched = _write(plan, told, change, track)
-        finally:
-            self.applying = False
-        if plan.format:
-            self.library.format = plan.format
-            Library.objects.update(format=plan.format)
+        old_format = Library.current().format if plan.format else ""
+        if plan.format and self._watch.old_format:  # The ORM has switched it already, and this change tells both.
+            old_format, self._watch.old_format = self._watch.old_format, plan.format
+        change = self._record(replace(told, renames=renames), old_format, undoes)
+        with self._unwatched(), self.opened(), ExitStack() as blocks:
+            for part in plan.parts:
+                blocks.enter_context(part.kind.around_change([edit.new for edit in part.edits if edit.new]))
+            touched = _write(plan, told, change, track)
+            if plan.format:
+                self.library.format = plan.format
+                Library.objects.update(format=plan.format)
         if edit := plan.rulebook_edit:
             self.library.own_rules = edit.latest.card.own_rules
         Library.renew_token(None if plan.format else touched)
@@ -116,31 +124,40 @@ class Writer:
     def watch_new(self, model: type[Model], pk: int) -> None:
         self._watch.after_insert(kind_of(model).name, [pk])
 
+    def watch_rules(self) -> None:
+        """Remembers the format and the rulebook as they are, before the ORM changes them."""
+        self._watch.before_rules_write()
+
     def record_watched(self) -> None:
+        old_format = self._watch.old_format
         if done := Plan.together(*self._watch.take()):
             plan = following_renames(done)
             plan.check()
             if plan is not done:
                 self._write_followers(plan, done)
-            change = self._record(plan)
+            if edit := plan.rulebook_edit:
+                self._settle_rulebook(edit.latest)
+            change = self._record(plan, old_format if plan.format else "")
             for part in plan.parts:
                 _snapshot(change, part.ruleset, part.edits)
+
+    def _settle_rulebook(self, rulebook: Stored) -> None:
+        """Does to the cards' rows what a plan does when it writes a rulebook."""
+        with self._unwatched(), KINDS[RULEBOOK].around_change([rulebook]):
+            self.library.own_rules = rulebook.card.own_rules
 
     def _write_followers(self, plan: Plan, done: Plan) -> None:
         """Writes the references that `plan` has changed beyond what the ORM has `done`."""
         written = {(part.ruleset, edit.latest.pk): edit.new for part in done.parts for edit in part.edits}
         touched = {}
-        self.applying = True
-        try:
+        with self._unwatched():
             for part in plan.parts:
                 if items := [e.new for e in part.edits if e.new and e.new != written.get((part.ruleset, e.new.pk))]:
                     touched[part.ruleset] = part.kind.write(items)
-        finally:
-            self.applying = False
         if touched:
             Library.renew_token(touched)
 
-    def _record(self, plan: Plan, undoes: Change | None = None) -> Change:
+    def _record(self, plan: Plan, old_format: str, undoes: Change | None = None) -> Change:
         moves = {part.ruleset: part.moves for part in plan.parts if part.moves}
         ruleset = next((part.ruleset for part in plan.parts if part.ruleset in MODELS), "")
         return Change.objects.create(
@@ -152,7 +169,7 @@ class Writer:
             summary=plan.headline,
             moves=moves.pop(ruleset, []),
             other_moves=moves,
-            old_format=self.library.format if plan.format else "",
+            old_format=old_format,
             renames=[[*astuple(term), name] for term, name in plan.renames.items()],
             undoes=undoes,
         )
