@@ -1,14 +1,17 @@
 """One person's fight. `combat.sessions` starts and changes it."""
 
 import uuid
+from collections.abc import Sequence
+from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
 from cards.library import limits
-from cards.models.rows import RULESET_CHOICES
+from cards.models.rows import RULESET_CHOICES, integers, post_bulk_create
 from combat.engine import RULESETS
 
 from .encounters import Encounter
@@ -36,6 +39,8 @@ class CombatSession(models.Model):
 
     # What a restart starts from.
     encounter = models.ForeignKey(Encounter, models.SET_NULL, null=True, related_name="+")
+    #: The primary key of its encounter while that is deleted. A restored encounter gets its key back.
+    deleted_encounter_pk = models.BigIntegerField(null=True, editable=False)
     card = models.CharField(max_length=limits.NAME, blank=True)
     upgraded = models.BooleanField(default=False)
     #: When the ids in `card` and `setup` were the library's. Renames are followed from then.
@@ -56,3 +61,14 @@ class CombatSession(models.Model):
     @property
     def shown_seed(self) -> int | None:
         return None if RULESETS[self.ruleset].hides_seed(self.result) else self.seed
+
+
+@receiver(models.signals.pre_delete, sender=Encounter)
+def _remember_encounter(instance: Encounter, **_: Any) -> None:
+    CombatSession.objects.filter(encounter=instance).update(deleted_encounter_pk=instance.pk)
+
+
+@receiver(post_bulk_create, sender=Encounter)
+def _rejoin_encounters(instances: Sequence[Encounter], **_: Any) -> None:
+    fights = CombatSession.objects.filter(deleted_encounter_pk__in=integers(row.pk for row in instances if row.pk))
+    fights.update(encounter=models.F("deleted_encounter_pk"), deleted_encounter_pk=None)
