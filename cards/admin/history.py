@@ -15,7 +15,7 @@ from django.utils.text import capfirst
 
 from cards.library import limits
 from cards.models import KINDS, MODELS, Change, Kind, Snapshot, Source, kind_of
-from cards.store.history import plan_restore, plan_undo, versions, when, who_and_when
+from cards.store.history import plan_restore, plan_undo, versions, when, who_and_when, with_unrecorded_start
 from cards.store.rulesets import rulesets_in_use
 
 from .pages import admin_url, confirm_plan, page, permission, require
@@ -31,11 +31,13 @@ def _snapshots_page(
         for kind in kinds
         for stored in kind.stored(snapshot.card_pk for snapshot in shown if snapshot.kind == kind.name)
     }
+    unrecorded = with_unrecorded_start(shown)
     rows = [
         {
             "snapshot": snapshot,
             "kind": KINDS[snapshot.kind],
             "current": now.pop((snapshot.kind, snapshot.card_pk), None) == snapshot.edit.latest,
+            "offer_before": snapshot.pk in unrecorded,
             "history_url": admin_url(KINDS[snapshot.kind].model, "history", snapshot.card_pk),
         }
         for snapshot in shown
@@ -153,12 +155,13 @@ class ChangeAdmin(admin.ModelAdmin[Change]):
 
     def restore_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         snapshot = get_object_or_404(Snapshot, pk=pk)
-        model, version = KINDS[snapshot.kind].model, f"the version of {who_and_when(snapshot.change)}"
+        model, before = KINDS[snapshot.kind].model, "before" in request.GET and bool(snapshot.before)
+        version = f"the version {'before the edit by' if before else 'of'} {who_and_when(snapshot.change)}"
         require(request, permission("change", model))
         title, about = f"Restore {snapshot}", f"This goes back to {version}. Nothing else is touched."
         return confirm_plan(
             request,
-            lambda: plan_restore(snapshot),
+            lambda: plan_restore(snapshot, before=before),
             lambda outcome: page(request, model, "confirm.html", title, about=about, verb="Restore", **outcome),
             Source.RESTORE,
             version,

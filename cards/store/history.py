@@ -1,10 +1,10 @@
 """Reading history, and planning the ways back: undoing a change and restoring a version."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from cards.library import Format
 from cards.library.problems import Problem, Refused, refuse_errors
@@ -52,9 +52,21 @@ def plan_undo(change: Change) -> Plan:
     return Plan.together(*plans).linked()
 
 
-def plan_restore(snapshot: Snapshot) -> Plan:
-    """Brings one item back to this version or, for a deletion, to what it was before."""
-    version = snapshot.edit.latest
+def with_unrecorded_start(snapshots: Iterable[Snapshot]) -> set[int]:
+    """The primary keys of those edits that began from a version which the item's previous snapshot does not hold.
+
+    That is the first edit of an item that is older than its history, and one that follows a write outside the store.
+    """
+    edits = {snapshot.pk: snapshot for snapshot in snapshots if snapshot.before and snapshot.after}
+    earlier = Snapshot.objects.filter(kind=OuterRef("kind"), card_pk=OuterRef("card_pk"), pk__lt=OuterRef("pk"))
+    previous = dict(Snapshot.objects.filter(pk__in=edits).values_list("pk", Subquery(earlier.values("pk")[:1])))
+    left = {pk: snapshot.edit.new for pk, snapshot in Snapshot.objects.in_bulk(filter(None, previous.values())).items()}
+    return {pk for pk, snapshot in edits.items() if left.get(previous[pk]) != snapshot.edit.old}
+
+
+def plan_restore(snapshot: Snapshot, *, before: bool = False) -> Plan:
+    """Brings one item back to this version or, for a deletion and with `before`, to what it was before."""
+    version = snapshot.edit.old if before and snapshot.edit.old else snapshot.edit.latest
     return Plan(snapshot.kind, [_onto(KINDS[snapshot.kind].get(version.pk), version, {})]).linked()
 
 
