@@ -28,7 +28,7 @@ def possible_fields(
         kinds = ["text", "choice", "card", "status"]
         if all(value in card_ids and value != own for value, own in given) and _ABOUT_A_CARD.search(key):
             kinds.insert(0, "card")
-        elif all(map(_CONSTANT.fullmatch, values)) and len(set(values)) <= _MOST_CHOICES:
+        elif all(map(_CONSTANT.fullmatch, values)) and 1 < len(set(values)) <= _MOST_CHOICES:
             kinds.insert(0, "choice")
     elif values:
         kinds = ["flag", "number", "list"]

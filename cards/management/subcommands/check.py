@@ -68,7 +68,7 @@ class Check(SiteCommand):
             raise SystemExit(1)
 
     def design_warnings(self, file: CardFile[Any], assets: Path | None) -> Iterator[Problem]:
-        review, folder = Review(file.cards), assets and AssetsFolder(assets)
+        review, folder = Review(file.cards, file.rulebook), assets and AssetsFolder(assets)
         for index, card in enumerate(self.track(file.cards, "Reviewing")):
             for problem in (*review.warnings(card), *(artwork_warnings(folder, card.texture_path) if folder else ())):
                 yield file.locate(index, problem)

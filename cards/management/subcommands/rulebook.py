@@ -14,8 +14,10 @@ from cards.library.rulebook.outline import rulebook_differences
 from cards.management import paths
 from cards.management.base import SiteCommand
 from cards.models import Library, Source
+from cards.store.arrivals import with_hint
 from cards.store.privacy import with_private_fields
-from cards.store.rulebook import has_had, plan_rulebook
+from cards.store.refitting import Proposal, propose
+from cards.store.rulebook import has_had
 
 
 class RulebookCommand(SiteCommand):
@@ -64,14 +66,23 @@ class RulebookCommand(SiteCommand):
             before = change.library.rulebook
             if not rulebook.private_keys:  # It may be the API's or a release's, which never tell of those.
                 rulebook = with_private_fields(rulebook, before)
-            plan = plan_rulebook(rulebook)
-            if dry_run:
-                plan.check()
-            else:
+            plan = _checked(propose(rulebook))
+            if not dry_run:
                 change.apply(plan)
         self.warn_of(notes)
         self.say(*rulebook_differences(before.to_json(), rulebook.to_json()))
         self.say(f"Dry run, nothing was saved: {plan.summary}." if dry_run else f"{plan.summary.capitalize()}.")
+
+
+def _checked(proposal: Proposal) -> store.Plan:
+    try:
+        proposal.plan.check()
+    except CardLoadError as error:
+        if not proposal.loose_ends:
+            raise
+        hint = "To rename or drop such things on the cards in the same change, use Import on the admin's Rulebook page"
+        raise Refused(with_hint(error.problems, hint)) from error
+    return proposal.plan
 
 
 def _rulebook_in(data: bytes, path: str) -> Rulebook:

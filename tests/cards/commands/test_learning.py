@@ -8,13 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cards import store
 from cards.library import CardLoadError, dump_cards
 from cards.library.frozen import same_json
 from cards.library.learning import learn, read_learning
 from cards.library.problems import refuse_errors
 from cards.library.rewriting import edit_cards
 from cards.library.rulebook import read_rulebook, rulebook_for
+from cards.library.rulebook.terms import key_term
 from cards.models import Card, Change, Library
+from cards.store.refitting import propose
 from cards.store.releases import make_release
 from tests.card_strategies import with_bytes_damaged, with_one_value_replaced
 from tests.rulebooks import FLURRY, RULES, STUDY, adopt, games, rulebook
@@ -84,6 +87,22 @@ def test_a_field_that_the_designers_dropped_leaves_the_file_and_nothing_else_doe
     adopt({"extends": "base", "fields": [{"key": "tags", "kind": "list"}]})
     assert run("cards", "export", path).code == 0
     assert changed_lines(text, path.read_text()) == ['- \t\t\t"exhaust": true,']
+
+
+@pytest.mark.parametrize("learning", [False, True])
+def test_a_renamed_field_is_no_edit_of_the_files(learning, run, write):
+    path = write(card(exhaust=True), card("cut"))
+    run("cards", "import", path, "--learn")
+    burning = read_rulebook({"extends": "base", "fields": [{"key": "burns", "kind": "flag"}]})
+    with store.change() as change:
+        change.apply(propose(burning, {key_term("exhaust"): "burns"}).plan)
+    new = {"tags": ["a"]} if learning else {}
+    write(card(exhaust=True, cost=3), card("cut", exhaust=False, **new))
+    assert run("cards", "export", path).code == 1
+    assert run("cards", "import", path, "--merge", *(["--learn"] if learning else [])).code == 0
+    assert [field["key"] for field in declared()["fields"]] == ["burns", *new]
+    assert run("cards", "export", path).code == 0
+    assert json.loads(path.read_bytes())["cards"] == [card(burns=True, cost=3), card("cut", burns=False, **new)]
 
 
 GUESSES = [
