@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from cards.library.notes.markdown import code
 from cards.library.notes.phrases import ABSENT, JsonObject, differing, list_changes
 from cards.library.notes.sections import Comparison, key_changes, name_of, old_ids, renames
 from cards.store.releases import Contents
@@ -48,8 +49,19 @@ class CombatNotes:
             comparison = Comparison(old, new, self._renamed(key))
             told = ((after, [*self._phrases(before, after)]) for before, after in comparison.pairs)
             changed = [f"{name_of(entry)}: {', '.join(phrases)}" for entry, phrases in told if phrases]
-            sections.append(comparison.section(key.capitalize(), _describe, changed))
+            technical = [line for before, after in comparison.pairs for line in self._new_card_ids(before, after)]
+            sections.append(comparison.section(key.capitalize(), _describe, changed, technical))
         return "".join(sections)
+
+    def _new_card_ids(self, old: JsonObject, new: JsonObject) -> Iterator[str]:
+        """A line of Markdown for each card that a deck has kept, but lists under another id."""
+        if "cards" not in new or old["ruleset"] != new["ruleset"]:
+            return
+        listed = {line["id"] for line in new["cards"]}
+        for old_id in dict.fromkeys(line["id"] for line in old["cards"]):
+            card = self.cards[old["ruleset"]].old[old_id]
+            if card.id != old_id and card.id in listed:
+                yield f"Deck {code(new['id'])} now lists {code(old_id)} as {code(card.id)}"
 
     def _renamed(self, key: str) -> dict[str, str]:
         old, new = ({pk: entry["id"] for pk, entry in file.by_pk(key).items()} for file in self.files)

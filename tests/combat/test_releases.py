@@ -117,6 +117,8 @@ def test_notes_cover_enemies_decks_and_encounters(run):
         "## Decks",
         "### Changed",
         "- Starter deck: Strike 4 → 9 copies",
+        "### For programmers",
+        "- Deck `starter` now lists `strike` as `blow`",
         "## Encounters",
         "### Changed",
         r"- The Ditch: enemies Ditch Lurker → \*Rat\*, hand size 5 → 6",
