@@ -1,5 +1,6 @@
 """Rows as CSV that Excel opens cleanly, and CSV as people save it."""
 
+import codecs
 import csv
 import io
 import re
@@ -28,6 +29,9 @@ _RISKY = re.compile(
     rf"|(?=\D*+\d)(?:{_MONTH}|[ap]m|[\de.,:/%$€£()+\-\s])++\Z))",
     re.IGNORECASE,
 )
+# Saving in a code page leaves a question mark for each letter that it lacks. Those that end a sentence are typed.
+_QUESTION_MARKS = re.compile(r"(?<![\w?!.])\?{2,}+")
+_UNICODE_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 #: Far more than a sheet's columns and the commas in a card's texts together.
 _DELIMITERS_IN_A_ROW = 1_000_000
@@ -48,6 +52,7 @@ def read(data: bytes, notes: list[Problem], encoding: str | None = None, own: Co
     notes += (replace(note, level=Level.WARNING) for note in decoding_notes if note.code == UNSURE_ENCODING)
     if not text.strip():
         raise CardLoadError("the file is empty")
+    notes += _lost_letters(data, text)
     headers = {delimiter: _header(text, delimiter, own) for delimiter in ",;\t|"}
     delimiter = max(headers, key=lambda candidate: heading_count(headers[candidate], own))
     number_columns = [index for name, index in known_headings(headers[delimiter]).items() if name in NUMBERS]
@@ -56,6 +61,20 @@ def read(data: bytes, notes: list[Problem], encoding: str | None = None, own: Co
         if len(lines) > 1 and not (lines[0].startswith('"') and "\n" not in row[0]):
             notes += _swallowed_rows(row, number, delimiter, number_columns)
         yield [_value(cell) for cell in row] if any(row) else ()
+
+
+def _lost_letters(data: bytes, text: str) -> Iterator[Problem]:
+    """A warning if the file may have been saved in a code page, and has question marks where a word should be."""
+    shows_unicode = data.startswith(_UNICODE_MARKS) or (not data.isascii() and data == text.encode(errors="replace"))
+    if not shows_unicode and (found := _QUESTION_MARKS.search(text)):
+        line = text.count("\n", 0, found.start()) + 1
+        yield Problem(
+            f"{show(found[0])} may be letters that were lost when the file was saved. "
+            "If so, save the sheet again as “CSV UTF-8” or as a workbook",
+            level=Level.WARNING,
+            code="lost letters",
+            owner=f"line {line}",
+        )
 
 
 def _value(cell: str) -> object:

@@ -28,6 +28,7 @@ Cells = dict[int, object]
 # A workbook spells a UTF-16 unit that XML cannot hold as _x001B_, and the underscore of such text as _x005F_.
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_PERCENTAGE = re.compile(r"[#,]*0(?:\.(0+))?( ?%)")
 _UNCALCULATED = "holds a formula that was never calculated: open the workbook in Excel or LibreOffice, and save it"
 
 
@@ -142,6 +143,15 @@ def _value(cell: Any) -> object:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        zeros = re.fullmatch("00+", cell.number_format or "")
-        return str(value).zfill(len(zeros[0])) if zeros else value
+        return _number_as_shown(value, cell.number_format or "")
     return Unreadable(f"Excel has turned this cell into a date ({value}): format it as text and type it again")
+
+
+def _number_as_shown(value: float, number_format: str) -> object:
+    """The text of 007 or 50%, which Excel stores as 7 and 0.5. Any other number stays a number."""
+    if re.fullmatch("00+", number_format):
+        return str(value).zfill(len(number_format))
+    if percentage := _PERCENTAGE.fullmatch(number_format):
+        decimals, sign = percentage.groups("")
+        return f"{value * 100:.{len(decimals)}f}{sign}"
+    return value
