@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from math import ceil
+from typing import NamedTuple
 
 from .problems import Level, Problem
 from .shapes import Definition
@@ -17,6 +18,28 @@ _WIDTH, _HEIGHT = 83.0, 38.0
 _SMALL, _MOST_HEIGHT = 5.0, 63.0
 #: Text this short, on one line, needs no measuring.
 _SURELY_FITS = 200
+
+#: The room for the name, which is bold and so wider than `_width` says.
+_NAME_WIDTH, _BOLD = 71.0, 1.15
+
+
+class _NameStyle(NamedTuple):
+    css_classes: str
+    size: float
+    lines: int
+    most_letters: int
+
+    def fits(self, name: str) -> bool:
+        return len(name) <= self.most_letters and _wrapped(name, _NAME_WIDTH / self.size / _BOLD) <= self.lines
+
+
+_NAME_STYLES = (
+    _NameStyle("", 8.2, 2, 16),
+    _NameStyle("face-long", 6.6, 2, 30),
+    _NameStyle("face-long face-longer", 5.2, 3, 60),
+    _NameStyle("face-long face-longest", 4.0, 4, 120),
+)
+_NAME_SURELY_FITS = 30
 
 _ABILITY_TEXT = {
     "MORALE": "Morale: +1 to the other units in its row.",
@@ -42,9 +65,18 @@ def text_size(texts: Sequence[str]) -> float:
     return _SIZES[-1]
 
 
+def name_classes(name: str) -> str:
+    """The CSS classes of the largest style in which the name fits, or of the smallest if it never does."""
+    return next((style for style in _NAME_STYLES if style.fits(name)), _NAME_STYLES[-1]).css_classes
+
+
 def fit_warnings(card: Definition) -> Iterator[Problem]:
+    upgrade = getattr(card, "upgrade", None)
+    for path, name in ((("name",), card.name), (("upgrade", "name"), upgrade.name if upgrade else None)):
+        if name and len(name) > _NAME_SURELY_FITS and not _NAME_STYLES[-1].fits(name):
+            yield Problem("is too long for the card's face, and is cut off: shorten it", path, Level.WARNING, "fit")
     sides: list[tuple[tuple[str, ...], list[str]]] = [((), paragraphs(card))]
-    if (upgrade := getattr(card, "upgrade", None)) and upgrade.description:
+    if upgrade and upgrade.description:
         sides.append((("upgrade",), [upgrade.description]))
     for prefix, texts in sides:
         if all(len(text) <= _SURELY_FITS and "\n" not in text for text in texts):

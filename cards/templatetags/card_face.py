@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from cards.assets import AssetsFolder
 from cards.library.definitions import label
-from cards.library.face import FULL_SIZE, paragraphs, text_size
+from cards.library.face import FULL_SIZE, name_classes, paragraphs, text_size
 from cards.library.shapes import Definition, shape_of
 from cards.models import MODELS
 
@@ -93,6 +93,7 @@ def card_face(context: template.Context, card: Any, **options: Any) -> dict[str,
         "card": card,
         "picture": pictures.url(card, options["upload"] if "upload" in options else pictures.upload(card)),
         "emblem": EMBLEMS.get(face["emblem"] or "", _SUN),
+        "name_classes": name_classes(card.name or ""),
         "paragraphs": texts,
         "text_size": "" if size == FULL_SIZE else str(size),
         "hue": seed % 50 - 25,
