@@ -18,6 +18,7 @@ from cards.library.sheets.table import SheetFile
 from cards.library.validation import fitting_format
 from cards.models import KINDS, MODELS, Change, Library, ReleaseFile, Snapshot, Source, Stored
 from cards.models.library import rulebook_of, rules_problems
+from cards.models.stored import Passed
 
 from . import syncing
 from .bases import Base
@@ -109,6 +110,7 @@ def plan_import(
     wanted = list(_updated([stored for stored in current if stored.pk not in dropped], incoming, publish=publish))
     if file.ordered and not incoming.keeps_order:
         wanted = in_order(wanted, list(incoming.ids.values()))
+    wanted = _marked_as_passed(wanted, file, rulebook)
     plan = Plan.between(ruleset, current, keeping_private(wanted, current, rulebook) if lacks_private else wanted)
     return Import(
         _with_rulebook(plan, rulebook),
@@ -208,6 +210,12 @@ def _accept(file: CardFile[Any], rulebook: Rulebook, track: Track) -> list[Probl
         problems = [Problem(f"{message}. {hint}"), *(p for p in problems if p.code != EXTENDED_ONLY)]
     refuse_errors(problems)
     return problems
+
+
+def _marked_as_passed(cards: list[Stored], file: CardFile[Any], rulebook: Rulebook) -> list[Stored]:
+    """The cards, of which those from the file say that `_accept` has checked them. Its drafts had a milder check."""
+    passed = {card.id: Passed(card, rulebook) for card in file.cards if card.id not in file.drafts}
+    return [Stored(s.card, s.draft, s.artwork, s.pk, s.position, passed.get(s.card.id)) for s in cards]
 
 
 def _updated(cards: list[Stored], incoming: Incoming, *, publish: bool) -> Iterator[Stored]:

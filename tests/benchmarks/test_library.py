@@ -17,9 +17,34 @@ from cards.signals import card_was_saved, connect, row_will_change
 from cardsite import urls
 from tests.forms import admin_url, card_form
 from tests.processes import Site
+from tests.rulebooks import adopt
 from tests.samples import add_cards, edit, many_cards
 
 pytestmark = pytest.mark.benchmark
+
+#: Each with its declaration, and the value that every card has.
+TEN_FIELDS = {
+    "exhaust": ({"kind": "flag"}, True),
+    "innate": ({"kind": "flag"}, False),
+    "tier": ({"kind": "number"}, 2),
+    "price": ({"kind": "number"}, 50),
+    "flavour": ({"kind": "text"}, "It was sharper yesterday."),
+    "artist": ({"kind": "text"}, "Ann"),
+    "school": ({"kind": "choice", "choices": ["FIRE", "ICE"]}, "ICE"),
+    "tags": ({"kind": "list"}, ["blade", "quick"]),
+    "pools": ({"kind": "list"}, ["shop"]),
+    "animation": ({"kind": "json"}, {"frames": 8}),
+}
+TEN_FIELD_RULES = {"extends": "extended", "fields": [{"key": key} | kind for key, (kind, _) in TEN_FIELDS.items()]}
+with_and_without_fields = pytest.mark.parametrize("added", [False, True], ids=["plain", "ten added fields"])
+
+
+def with_ten_fields(cards):
+    return [card | {key: value for key, (_, value) in TEN_FIELDS.items()} for card in cards]
+
+
+def described(size, added):
+    return f"{size:,} cards with ten added fields" if added else f"{size:,} cards"
 
 
 def seconds(work, times=1):
@@ -31,10 +56,14 @@ def seconds(work, times=1):
     return median(once() for _ in range(times))
 
 
-def test_import_against_loaddata(transactional_db, run, write):
-    file = write(*many_cards(10_000))
+@with_and_without_fields
+def test_import_against_loaddata(transactional_db, run, write, added):
+    if added:
+        adopt(TEN_FIELD_RULES)
+    file = write(*(with_ten_fields(many_cards(10_000)) if added else many_cards(10_000)))
     ours = seconds(lambda: run("cards", "import", file))
-    assert Card.objects.count() == Snapshot.objects.count() == 10_000
+    assert Card.objects.count() == Snapshot.objects.filter(kind="battle").count() == 10_000
+    assert len(Card.objects.last().fields) == (10 if added else 0)
     run("dumpdata", "cards.card", "cards.effect", "--output", "dump.json")
     call_command("flush", interactive=False)
     try:  # The baseline is stock Django, without the cost of our signals.
@@ -45,8 +74,9 @@ def test_import_against_loaddata(transactional_db, run, write):
     finally:
         connect()
     assert Effect.objects.count() == 20_000
-    print(f"\n10,000 cards: import {ours:.2f} s, loaddata {baseline:.2f} s, {baseline / ours:.1f}× as fast")
-    assert baseline / ours >= 2
+    ratio = baseline / ours
+    print(f"\n{described(10_000, added)}: import {ours:.2f} s, loaddata {baseline:.2f} s, {ratio:.1f}× as fast")
+    assert ratio >= (4 if added else 5)
 
 
 class NestedEffect(serializers.ModelSerializer):
@@ -72,12 +102,19 @@ class Baseline:
     urlpatterns = [*urls.urlpatterns, path("nested", view)]
 
 
+@with_and_without_fields
 @override_settings(ROOT_URLCONF=Baseline, WHITENOISE_AUTOREFRESH=False)
-def test_the_whole_file_against_a_nested_serializer(db, client):
-    add_cards(*many_cards(1000))
-    assert len(client.get("/api/v1/cards.json").json()["cards"]) == len(client.get("/nested").json()) == 1000
+def test_the_whole_file_against_a_nested_serializer(db, client, added):
+    if added:
+        adopt(TEN_FIELD_RULES, *with_ten_fields(many_cards(1000)))
+    else:
+        add_cards(*many_cards(1000))
+    served = client.get("/api/v1/cards.json").json()["cards"]
+    assert len(served) == len(client.get("/nested").json()) == 1000
+    assert (served[0].keys() >= TEN_FIELDS.keys()) == added
     ours, baseline = seconds(lambda: client.get("/api/v1/cards.json"), 1000), seconds(lambda: client.get("/nested"), 15)
-    print(f"\n1,000 cards: whole file {1 / ours:,.0f} requests/s, nested {1 / baseline:.1f}/s, {baseline / ours:.0f}×")
+    rates = f"whole file {1 / ours:,.0f} requests/s, nested {1 / baseline:.1f}/s"
+    print(f"\n{described(1000, added)}: {rates}, {baseline / ours:.0f}×")
     assert baseline / ours >= 50
 
 

@@ -1,5 +1,6 @@
+import gc
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +51,8 @@ class Import(SiteCommand):
                 raise WrongUsage("--release takes only --ruleset and --dry-run")
             self.roll_back(options["release"], ruleset, dry_run)
         else:
-            self.import_file(paths.chosen_path(options["path"], ruleset), ruleset, dry_run, options)
+            with _collecting_seldom():
+                self.import_file(paths.chosen_path(options["path"], ruleset), ruleset, dry_run, options)
 
     def roll_back(self, name: str, ruleset: str, dry_run: bool) -> None:
         file = release_file(name, ruleset)
@@ -150,6 +152,17 @@ def describe(plan: store.Plan, *, rulebook_too: bool = True) -> Iterator[str]:
     yield from (f"changed {e.latest.card.id}: {', '.join(map(str, e.differences))}" for e in changed[:LISTED])
     yield from listing(changed)[LISTED:]
     yield from listing([f"removed {edit.latest.card.id}" for edit in plan.removed])
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Nearly all that an import makes lives to its end, and searching that for garbage takes a sixth of its time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _named_base(named: str, ruleset: str, encoding: str | None, warnings: list[Problem], rulebook: Rulebook) -> Base:
