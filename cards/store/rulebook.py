@@ -22,6 +22,6 @@ def plan_rulebook(rulebook: Rulebook) -> Plan:
 def has_had(rulebook: Rulebook) -> bool:
     """Whether the library's own rules have ever been these, with or without their private fields."""
     versions = Snapshot.objects.filter(kind=RULEBOOK).values_list("after", flat=True)
-    own_rules = [{}, *(RulebookDocument.from_json(version).own_rules for version in versions)]
+    own_rules = [{}, *(RulebookDocument.from_json(version).own_rules for version in versions if version)]
     earlier = (rulebook_of(rulebook.format, rules) for rules in own_rules)
     return any(rulebook in (version, version.public) for version in earlier)

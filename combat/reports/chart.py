@@ -60,14 +60,16 @@ def present(result: Json, made: datetime | None = None) -> Json:
     def line(row: Json) -> Json:
         stored = saved.get(row["card"])
         forms = forms_of(replace(today.for_the_game(stored.card), id=row["card"]), CardLibrary(())) if stored else []
+        details = [cells(each) | {"name": names[each["id"]]} for each in row["encounters"]]
+        if len(names) > 1:
+            details.append(cells(row) | {"name": "All together"})
         return row | cells(row) | {
             "url": reverse(page, args=[stored.pk]) if stored else None,
             "edited": stored and row["fingerprint"] not in [entry.fingerprint for entry in forms],
             "marks": {end: axis.at(row[end]) for end in ("low", "delta", "high")},
             "band": row["fair"] and {end: axis.at(row["fair"][end]) for end in ("low", "high")},
             "again": row["confirmation"] and wording.with_interval(row["confirmation"], measure),
-            "details": [cells(each) | {"name": names[each["id"]]} for each in row["encounters"]]
-            + [cells(row) | {"name": "All together"}] * (len(names) > 1),
+            "details": details,
         }  # fmt: skip
 
     places = {rarity: place for place, rarity in enumerate(Library.current().rulebook.rarities)}
@@ -78,7 +80,7 @@ def present(result: Json, made: datetime | None = None) -> Json:
     verdicts = {row["verdict"] for row in rows}
     return {
         "groups": [
-            {"title": title + " upgrades" * upgrade, "rows": [*map(line, group)]}
+            {"title": f"{title} upgrades" if upgrade else title, "rows": [*map(line, group)]}
             for (upgrade, _, title), group in groupby(sorted(rows, key=kind), kind)
         ],
         "ticks": [

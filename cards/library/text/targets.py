@@ -27,8 +27,8 @@ def check_target(text: str, target: str, effects: Effects = (), rulebook: Rules 
     """The first place where a rule names another target than the card's, or than that of all its effects."""
     vocabulary = vocabulary_for(rulebook)
     if vocabulary is not BUILT_IN:
-        for sentence in sorted((sentence_for(effect, target, rulebook) for effect in effects), key=len, reverse=True):
-            text = text.replace(sentence, "", 1)
+        for written in sorted((sentence_for(effect, target, rulebook) for effect in effects), key=len, reverse=True):
+            text = text.replace(written, "", 1)
         aims = {aim_of(effect, target, rulebook) for effect in effects} - {Target.SELF}
         if len(aims) > 1 or any(effect.params.given.get("target") == Target.SELF for effect in effects):
             return None

@@ -1,7 +1,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from django.conf import settings
 from django.core.management.base import CommandParser
@@ -15,6 +15,15 @@ from cards.library.rulebook import parse_rulebook, rulebook_for
 from cards.library.shapes import BATTLE
 from cards.management import paths
 from cards.management.base import SiteCommand, WrongUsage
+
+
+class Summary(TypedDict):
+    """What `--json` prints before the errors and warnings."""
+
+    cards: int
+    format: str | None
+    #: The path of the rulebook that the file was checked against.
+    rulebook: NotRequired[str]
 
 
 class Check(SiteCommand):
@@ -38,7 +47,7 @@ class Check(SiteCommand):
 
     def run(self, *, ruleset: str, assets: Path | None, **options: Any) -> None:
         path, assets = paths.chosen_path(options["path"], ruleset), assets or settings.CARDSITE_ASSETS_DIR
-        summary: dict[str, Any] = {"cards": 0, "format": None}
+        summary: Summary = {"cards": 0, "format": None}
         if assets and not assets.is_dir():
             raise Refused(f"the assets folder {assets} does not exist")
         try:
@@ -61,7 +70,7 @@ class Check(SiteCommand):
         warnings = [problem for problem in problems if problem.level is Level.WARNING]
         if options["json"]:
             lists = {"errors": list(map(_as_json, errors)), "warnings": list(map(_as_json, warnings))}
-            self.stdout.write(json.dumps(summary | lists, indent=2))
+            self.stdout.write(json.dumps({**summary, **lists}, indent=2))
         else:
             self.report(path, summary, errors, warnings)
         if errors:
@@ -73,7 +82,7 @@ class Check(SiteCommand):
             for problem in (*review.warnings(card), *(artwork_warnings(folder, card.texture_path) if folder else ())):
                 yield file.locate(index, problem)
 
-    def report(self, path: str, summary: dict[str, Any], errors: list[Problem], warnings: list[Problem]) -> None:
+    def report(self, path: str, summary: Summary, errors: list[Problem], warnings: list[Problem]) -> None:
         self.warn_of(warnings)
         self.fail_with(errors)
         if not errors:
