@@ -7,12 +7,14 @@ from django.shortcuts import redirect
 
 from cards import store
 from cards.models import Library, Source
+from cards.web.overwriting import CheckedForm
 
 from .pages import admin_url, permission, require
 
 
 @admin.register(Library)
 class LibraryAdmin(admin.ModelAdmin[Library]):
+    form = CheckedForm
     radio_fields = {"format": admin.VERTICAL}
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -37,4 +39,4 @@ class LibraryAdmin(admin.ModelAdmin[Library]):
 
     def save_model(self, request: HttpRequest, obj: Library, form: Any, change: bool) -> None:
         with store.change(request.user, Source.ADMIN) as writer:
-            writer.apply(store.Plan("battle", format=obj.card_format if form.has_changed() else None))
+            writer.apply(store.Plan("battle", format=obj.card_format if "format" in form.changed_data else None))
