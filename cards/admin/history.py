@@ -1,7 +1,5 @@
 """History: every change, one item's versions, deleted items, and the ways back. For every kind of content."""
 
-import re
-from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import admin
@@ -13,8 +11,8 @@ from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 from django.utils.text import capfirst
 
-from cards.library import limits
 from cards.models import KINDS, MODELS, Change, Kind, Snapshot, Source, kind_of
+from cards.models.searching import holding, words_in
 from cards.store.history import plan_restore, plan_undo, versions, when, who_and_when, with_unrecorded_start
 from cards.store.rulesets import rulesets_in_use
 
@@ -74,12 +72,6 @@ def deleted_view(request: HttpRequest, model: type[Model]) -> HttpResponse:
     return _snapshots_page(request, [kind], snapshots, f"Deleted {model._meta.verbose_name_plural}")
 
 
-def holding(word: str, columns: Iterable[str]) -> Q:
-    """SQLite's LIKE ignores case in ASCII only, so other words go by pattern."""
-    lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
-    return Q(*((f"{column}__{lookup}", value) for column in columns), _connector=Q.OR)
-
-
 class KindFilter(admin.SimpleListFilter):
     title, parameter_name = "content", "kind"
 
@@ -118,7 +110,7 @@ class ChangeAdmin(admin.ModelAdmin[Change]):
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         """Each word must be in the change itself, or in a name or an id that one of its items had."""
         names = {f"{side}_{key}": KT(f"{side}__{key}") for side in ("before", "after") for key in ("id", "name")}
-        for word in set(search_term[: limits.NAME].split()):
+        for word in words_in(search_term):
             touched = Snapshot.objects.alias(**names).filter(holding(word, names)).values("change")
             queryset = queryset.filter(holding(word, self.search_fields) | Q(pk__in=touched))
         return queryset, False

@@ -12,6 +12,7 @@ from django.urls import URLPattern, path
 from cards import store
 from cards.library.problems import Refused
 from cards.models import Edit, Source, kind_of
+from cards.models.searching import holding, words_in
 
 from . import history
 
@@ -30,6 +31,10 @@ class StoredAdmin(admin.ModelAdmin[Any]):
             for name, view in self.own_views().items()
         ]
         return ours + super().get_urls()
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        columns = self.get_search_fields(request)
+        return queryset.filter(*(holding(word, columns) for word in words_in(search_term))), False
 
     def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
         if request.method != "POST":

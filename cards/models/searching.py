@@ -3,13 +3,28 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
+
+from django.db.models import Q
+
+from cards.library import limits
 
 _MARKS = "[\u0300-\u036f]*"
 #: Latin, Greek and Cyrillic, with their extensions.
 _ACCENTED = (*range(0xC0, 0x500), *range(0x1E00, 0x2000))
 _WITH_STROKE = re.compile(r"LATIN (?:SMALL|CAPITAL) LETTER (?:DOTLESS )?([A-Z])(?: WITH .*)?")
 _LIGATURES = {"ß": "ss", "æ": "ae", "œ": "oe"}
+
+
+def words_in(search: str) -> set[str]:
+    return set(search[: limits.NAME].split())
+
+
+def holding(word: str, columns: Iterable[str]) -> Q:
+    """The condition that one of these columns holds the word."""
+    pattern = pattern_for(word)
+    return Q(*((f"{column}__regex", pattern) for column in columns), _connector=Q.OR)
 
 
 def pattern_for(word: str) -> str:
