@@ -20,3 +20,4 @@ CHOICES = 500  # Also the most types, rarities and statuses.
 WORDS = 50  # That the text check knows one effect type by.
 KEY = 100  # Characters in a field's key, or in the name of a type, a rarity, a choice or an effect type.
 ITEMS = 200  # In a card's list.
+HAND = 1_000  # The highest hand limit.

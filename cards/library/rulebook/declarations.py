@@ -7,9 +7,12 @@ from typing import Any
 
 from .. import limits
 from ..fields import AnyJson, Blank, Choice, Each, Flag, Id, Line, ListOf, Nested, Number, Record, Text
+from ..frozen import NO_VALUES, Values
 from ..problems import Location, Problem, show
 from ..repairs import Fields
+from ..scripts.vocabulary import CARD_TRIGGERS, KEYWORDS, MODIFIERS, QUANTITIES, TRIGGERS
 from ..values import id_fault, line_fault
+from .script_fields import ScriptField, Scripts, ScriptText
 from .sentences import NAMES, sentence_fault
 
 BUILT_IN = ("base", "extended", "blank")
@@ -31,6 +34,8 @@ ALLOWANCES = {
     "partial_upgrades": "An upgrade that has only what changes, which may be any field",
     "unplayable_targets": "An effect that does not suit the card's target, with a warning: the game only loads it",
 }
+STACKINGS = ("add", "extend", "longest", "replace", "separate")
+TICKS = ("turn_end", "turn_start")
 DURATIONS = ("never", "always", "optional")
 #: The keys that every battle card and every effect has. A rulebook's own cannot take them.
 CARD_KEYS = (
@@ -83,6 +88,10 @@ class EffectDeclaration:
     #: What written text calls its amount, the "damage" of "6 damage", and other words that mention it.
     nouns: tuple[str, ...] = ()
     verbs: tuple[str, ...] = ()
+    script: ScriptText | None = None
+    requires: ScriptText | None = None
+    #: Scripts, by what happens to the effect's own card.
+    on: Values = NO_VALUES
 
 
 @dataclass(frozen=True)
@@ -90,6 +99,13 @@ class StatusDeclaration:
     id: str
     name: str | None = None
     text: str | None = None
+    debuff: bool = False
+    stacking: str = "add"
+    always: bool = False
+    ticks: str = "turn_end"
+    on: Values = NO_VALUES
+    modify: Values = NO_VALUES
+    forbids: ScriptText | None = None
 
 
 @dataclass(frozen=True)
@@ -103,6 +119,8 @@ class Declarations:
     fields: tuple[FieldDeclaration, ...] = ()
     effects: tuple[EffectDeclaration, ...] = ()
     statuses: tuple[StatusDeclaration, ...] = ()
+    keywords: Values = NO_VALUES
+    hand_limit: int | None = None
 
 
 def _name_fault(name: Any) -> str | None:
@@ -265,10 +283,27 @@ EFFECT = Record(
         _Declared("params", record=PARAMETER_FIELD, noun="parameter", most=limits.PARAMETERS),
         _Names("nouns", noun="word", most=limits.WORDS),
         _Names("verbs", noun="word", most=limits.WORDS),
+        ScriptField("script"),
+        ScriptField("requires"),
+        Scripts("on", keys=CARD_TRIGGERS),
     ),
     rules=_sentence_problems,
 )
-STATUS = Record(StatusDeclaration, (_Name("id"), Line("name", required=False), _words("text")))
+STATUS = Record(
+    StatusDeclaration,
+    (
+        _Name("id"),
+        Line("name", required=False),
+        _words("text"),
+        _flag("debuff"),
+        Choice("stacking", STACKINGS, required=False, default="add"),
+        _flag("always"),
+        Choice("ticks", TICKS, required=False, default="turn_end"),
+        Scripts("on", keys=tuple(TRIGGERS)),
+        Scripts("modify", keys=tuple(QUANTITIES), inner=MODIFIERS),
+        ScriptField("forbids"),
+    ),
+)
 RULEBOOK = Record(
     Declarations,
     (
@@ -280,5 +315,7 @@ RULEBOOK = Record(
         _Declared("fields", record=FIELD, noun="field", most=limits.FIELDS),
         _Declared("effects", record=EFFECT, noun="effect type", most=limits.EFFECT_TYPES),
         _Declared("statuses", record=STATUS, noun="status", most=limits.CHOICES),
+        Scripts("keywords", keys=KEYWORDS),
+        Number("hand_limit", 1, limits.HAND, required=False),
     ),
 )

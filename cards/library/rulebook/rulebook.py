@@ -11,8 +11,9 @@ from ..definitions import CardDefinition, EffectDefinition, Format
 from ..fields import Field
 from ..problems import Problem, show
 from ..values import suggest
-from .declarations import RULEBOOK, Declarations, FieldDeclaration
+from .declarations import RULEBOOK, Declarations, EffectDeclaration, FieldDeclaration, StatusDeclaration
 from .kinds import EffectKind, field_for, kind_for
+from .mechanics import Mechanics
 
 T = TypeVar("T")
 #: The built-in parts of a card that `without` can drop.
@@ -69,8 +70,18 @@ class Rulebook:
             types=_in_order(merged(inherited.types, ()), own.types),
             rarities=_in_order(merged(inherited.rarities, ()), own.rarities),
             fields=merged(inherited.fields, own.fields, lambda field: field.key),
-            effects=merged(inherited.effects, own.effects, lambda effect: effect.type),
-            statuses=merged(inherited.statuses, own.statuses, lambda status: status.id),
+            effects=merged(
+                inherited.effects,
+                (_reworded_effect(each, inherited) for each in own.effects),
+                lambda effect: effect.type,
+            ),
+            statuses=merged(
+                inherited.statuses,
+                (_reworded_status(each, inherited) for each in own.statuses),
+                lambda status: status.id,
+            ),
+            keywords=inherited.keywords.updated(own.keywords),
+            hand_limit=own.hand_limit or inherited.hand_limit,
         )
 
     @property
@@ -93,6 +104,11 @@ class Rulebook:
     @cached_property
     def effects(self) -> Mapping[str, EffectKind]:
         return {declared.type: kind_for(declared, self.statuses) for declared in self.whole.effects}
+
+    @cached_property
+    def mechanics(self) -> Mechanics:
+        """Its scripts, compiled."""
+        return Mechanics(self.whole, self.declared)
 
     def allows(self, allowance: str) -> bool:
         return allowance in self.whole.allow
@@ -134,7 +150,8 @@ class Rulebook:
         return replace(card, fields=card.fields.without(self.private_keys))
 
     def problems(self) -> list[Problem]:
-        return RULEBOOK.problems(self.declared) or [*self._unknown_drops(), *self._twins(), *self._bad_fields()]
+        problems = RULEBOOK.problems(self.declared) or [*self._unknown_drops(), *self._twins(), *self._bad_fields()]
+        return problems or list(self.mechanics.problems)
 
     def _unknown_drops(self) -> Iterator[Problem]:
         inherited = self.inherited
@@ -180,6 +197,24 @@ class Rulebook:
         if declared.default is None:
             return []
         return field_for(replace(declared, key="default"), self.statuses).problems(declared.default)
+
+
+def _reworded_effect(effect: EffectDeclaration, inherited: Declarations) -> EffectDeclaration:
+    """The effect, with the scripts of the inherited one if it only changes that one's words or ranges."""
+    if effect.script is not None or effect.params:
+        return effect
+    for old in inherited.effects:
+        if (old.type, old.helpful) == (effect.type, effect.helpful):
+            return replace(effect, script=old.script, requires=effect.requires or old.requires, on=effect.on or old.on)
+    return effect
+
+
+def _reworded_status(status: StatusDeclaration, inherited: Declarations) -> StatusDeclaration:
+    """The status, with the behaviour of the inherited one if it has only a name and a text."""
+    old = next((old for old in inherited.statuses if old.id == status.id), None)
+    if old and status == StatusDeclaration(status.id, status.name, status.text):
+        return replace(old, name=status.name, text=status.text)
+    return status
 
 
 def _in_order(inherited: tuple[str, ...], listed: tuple[str, ...]) -> tuple[str, ...]:
