@@ -106,7 +106,11 @@ def _target_problems(types: EffectTypes, side: CardDefinition, path: Location) -
 
 # Writing and reading back need no rulebook, only one that leaves out what a partial upgrade lacks.
 _ANY_CARD = record(rulebook_for(Format.EXTENDED).changed(allow=("partial_upgrades",)))
-to_json, from_json = _ANY_CARD.to_json, _ANY_CARD.from_json
+from_json = _ANY_CARD.from_json
+
+
+def to_json(card: CardDefinition) -> dict[str, Any]:
+    return _ANY_CARD.to_json(card)
 
 
 def with_defaults(card: CardDefinition, rulebook: Rulebook) -> CardDefinition:

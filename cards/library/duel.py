@@ -1,6 +1,7 @@
 """The duel card: its definition and its fields."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from .definitions import freeze
 from .fields import Id, Line, ListOf, Number, Record
@@ -34,4 +35,8 @@ RECORD = Record(
         *PRESENTATION,
     ),
 )
-KEYS, read, validate, to_json, from_json = RECORD.keys, RECORD.read, RECORD.validate, RECORD.to_json, RECORD.from_json
+KEYS, read, validate, from_json = RECORD.keys, RECORD.read, RECORD.validate, RECORD.from_json
+
+
+def to_json(card: DuelDefinition) -> dict[str, Any]:
+    return RECORD.to_json(card)

@@ -1,6 +1,7 @@
 """The Gwent card: its definition and its fields."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from .fields import Choice, Id, Line, Number, Record
 from .fields.records import where
@@ -56,4 +57,8 @@ RECORD = Record(
         "else": where(strength={"minimum": 1}, ability={"enum": [*UNIT_ABILITIES, None]}),
     },
 )
-KEYS, read, validate, to_json, from_json = RECORD.keys, RECORD.read, RECORD.validate, RECORD.to_json, RECORD.from_json
+KEYS, read, validate, from_json = RECORD.keys, RECORD.read, RECORD.validate, RECORD.from_json
+
+
+def to_json(card: GwentDefinition) -> dict[str, Any]:
+    return RECORD.to_json(card)

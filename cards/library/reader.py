@@ -41,9 +41,9 @@ class CardFile(Generic[D]):
     #: Whether the cards' order in the file means anything.
     ordered: bool = True
     #: The ids of the cards that stay drafts, which may be unfinished.
-    drafts: Collection[str] = ()
+    drafts: Collection[str] = field(default=(), kw_only=True)
     #: What says which keys a card may have. None for those of either released format.
-    rulebook: Rules = None
+    rulebook: Rules = field(default=None, kw_only=True)
     _errors_noted: int = field(default=0, init=False, repr=False, compare=False)
 
     @cached_property

@@ -32,6 +32,7 @@ def kept_up(update: Callable[[str, tuple[UUID, T] | None], T]) -> Callable[[str]
                 kept[ruleset] = token, update(ruleset, kept.get(ruleset))
             return kept[ruleset][1]
 
+    del get.__wrapped__  # Or `help` would show the parameters of `update`.
     return get
 
 

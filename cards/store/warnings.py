@@ -22,6 +22,16 @@ from .texture_paths import TexturePaths
 
 @dataclass(frozen=True)
 class Reviewed:
+    """What a card is measured against, and what that has found."""
+
+    review: Review
+    paths: TexturePaths
+    #: By primary key. Errors too, which only the ORM can leave.
+    problems: Mapping[int, list[Problem]]
+
+
+@dataclass(frozen=True)
+class RunningReview:
     """It knows which kinds of warning each card has, and words them on demand.
 
     A message names another card, so that renaming one card can reword thousands.
@@ -42,7 +52,7 @@ class Reviewed:
     _worded: dict[int, list[Problem]] = field(default_factory=dict, init=False)
 
     @classmethod
-    def empty(cls, ruleset: str, rulebook: Rules) -> "Reviewed":
+    def empty(cls, ruleset: str, rulebook: Rules) -> "RunningReview":
         return cls(ruleset, rulebook, review=Review((), rulebook), drafts=Review((), rulebook))
 
     @cached_property
@@ -59,7 +69,7 @@ class Reviewed:
             self._worded[pk] = self._problems(self.cards[pk], self._validate(self.cards[pk]))
         return self._worded[pk]
 
-    def updated(self, cards: Sequence[Stored]) -> "Reviewed":
+    def updated(self, cards: Sequence[Stored]) -> "RunningReview":
         """The review of these cards. One that is the very object that was reviewed before is taken as unchanged."""
         now = {stored.pk: stored for stored in cards}
         old = [stored for pk, stored in self.cards.items() if now.get(pk) is not stored]
@@ -67,7 +77,7 @@ class Reviewed:
         if not old and not new:
             return self
         if self.cards and (max(len(old), len(new)) > MOST_CHANGES or len(old) == len(self.cards)):
-            return Reviewed.empty(self.ruleset, self.format).updated(cards)
+            return RunningReview.empty(self.ruleset, self.format).updated(cards)
 
         own = {stored.pk: self._validate(stored) for stored in new}
         removed = [stored for stored in old if stored.card.id in self.valid]
@@ -104,7 +114,7 @@ class Reviewed:
 class Warnings(Mapping[int, list[Problem]]):
     """Each card's problems by its primary key, for the cards that have any. `kinds` has just their codes, at once."""
 
-    def __init__(self, reviewed: Reviewed, further: Mapping[int, list[Problem]]) -> None:
+    def __init__(self, reviewed: RunningReview, further: Mapping[int, list[Problem]]) -> None:
         self._reviewed, self._further = reviewed, further
         self.kinds = dict(reviewed.kinds)
         for pk, problems in further.items():
@@ -126,15 +136,20 @@ class Warnings(Mapping[int, list[Problem]]):
 
 
 @kept_up
-def reviewed(ruleset: str, kept: tuple[UUID, Reviewed] | None) -> Reviewed:
+def running_review(ruleset: str, kept: tuple[UUID, RunningReview] | None) -> RunningReview:
     cards, rulebook = all_cards(ruleset), Library.current().rulebook
-    earlier = kept[1] if kept and kept[1].format == rulebook else Reviewed.empty(ruleset, rulebook)
+    earlier = kept[1] if kept and kept[1].format == rulebook else RunningReview.empty(ruleset, rulebook)
     return earlier.updated(cards)
+
+
+def reviewed(ruleset: str) -> Reviewed:
+    library = running_review(ruleset)
+    return Reviewed(library.review, library.paths, library.problems)
 
 
 def open_warnings(ruleset: str) -> Warnings:
     """Each card's warnings by its primary key. Artwork is looked for anew, as the folder changes without us."""
-    library = reviewed(ruleset)
+    library = running_review(ruleset)
     further = dict(library.dangling)
     if settings.CARDSITE_ASSETS_DIR:
         folder = AssetsFolder(settings.CARDSITE_ASSETS_DIR)

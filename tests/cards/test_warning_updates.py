@@ -11,7 +11,7 @@ from cards.library.design import Review
 from cards.models import Stored
 from cards.store.reading import rank_of
 from cards.store.texture_paths import TexturePaths
-from cards.store.warnings import Reviewed
+from cards.store.warnings import RunningReview
 
 
 def random_card(random, card_id):
@@ -64,7 +64,7 @@ def plainly(cards):
 def test_an_update_gives_what_starting_again_would(seed, monkeypatch):
     monkeypatch.setattr(ranking, "_BLOCK", 7)
     monkeypatch.setattr(ranking, "_RECENT", 9)
-    random, empty = Random(seed), Reviewed("battle", Format.BASE)
+    random, empty = Random(seed), RunningReview("battle", Format.BASE)
     cards = {pk: Stored(random_card(random, f"card_{pk}"), pk % 4 == 0, pk=pk, position=pk) for pk in range(1, 25)}
     kept = empty
     for step in range(1, 60):

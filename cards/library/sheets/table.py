@@ -82,7 +82,7 @@ class SheetFile(CardFile[D]):
     ordered: bool = False
     row_numbers: list[int] = field(default_factory=list)
     #: Each card's cells, by their column's name.
-    rows: list[Mapping[str, object]] = field(default_factory=list)
+    rows: list[Mapping[str, object]] = field(default_factory=list, kw_only=True)
     #: The index of each column that is read, by its name.
     header: dict[str, int] = field(default_factory=dict)
 
