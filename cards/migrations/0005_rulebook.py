@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = keeping_last_keys(
-        ["cards_card"],
+        ["cards_card", "cards_effect"],
         [
             migrations.CreateModel(
                 name="LibraryRulebook",
