@@ -14,6 +14,7 @@ from cards.store.history import versions
 
 #: What reading a version may raise when a browser sent something else.
 _UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
+_DELETED = "Someone else deleted this {noun} while you had it open, so your changes are not saved yet."
 
 
 @dataclass
@@ -59,4 +60,5 @@ class StoredForm(forms.ModelForm[Any]):
         last = versions(self.kind.name, self.saved.pk).first() if self.saved else None
         self.clash = Clash(changed, last.change if last and last.edit.new == self.saved else None, not self.saved)
         self.data[self.seen_field] = now  # type: ignore[index]  # Having been told, they may save again.
-        raise ValidationError(self.clash_message.format(noun=self.kind.noun))
+        message = self.clash_message if self.saved else _DELETED
+        raise ValidationError(message.format(noun=self.kind.noun))

@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils.safestring import SafeString
+from django.utils.text import get_text_list
 from markdown_it import MarkdownIt
 
 from cards import store
@@ -108,7 +109,8 @@ def _roll_back_whole(request: HttpRequest, pk: int) -> HttpResponse:
     release = get_object_or_404(Release, pk=pk)
     held = [f"{SHAPES[ruleset].label} cards" for ruleset in release.files.values_list("ruleset", flat=True)]
     held += (ATTACHMENTS[name].title.lower() for name in release.attachments.values_list("name", flat=True))
-    return _confirm_rollback(request, release, f"The {', '.join(held)}", lambda: plan_whole_rollback(release))
+    listed = ", ".join(held) if release.attachments.exists() else get_text_list([*held], "and")
+    return _confirm_rollback(request, release, f"The {listed}", lambda: plan_whole_rollback(release))
 
 
 def _confirm_rollback(

@@ -17,6 +17,7 @@ from cards.models.rows import RULESET_CHOICES
 from cards.store.rulesets import rulesets_in_use
 from combat.models import Content, Deck
 
+from .rows import DELETED_CHOICE
 from .rows import CountedRows as CountedRows
 from .rows import RowsInline as RowsInline
 
@@ -100,6 +101,7 @@ class RulesetAdmin(ContentAdmin):
                 field.help_text = "" if obj else "The list has an Add button for each ruleset."
             elif name.endswith("deck") and isinstance(field, forms.ModelChoiceField):
                 field.queryset, field.required = Deck.objects.filter(ruleset=ruleset), True
+                field.error_messages["invalid_choice"] = DELETED_CHOICE.format(noun="deck")
         return form
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
