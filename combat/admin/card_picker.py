@@ -5,6 +5,9 @@ from typing import Any
 
 from django import forms
 from django.contrib.admin.widgets import AutocompleteSelect
+from django.forms.utils import flatatt
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from cards.models import BaseCard
 
@@ -29,3 +32,18 @@ class CardPicker(AutocompleteSelect):
         options = [self.create_option(name, "", "", False, 0)]
         options += (self.create_option(name, pk, str(known[pk]), True, 1) for pk in value if pk in known)
         return [(None, options, 0)]
+
+
+class ChosenCard(forms.Select):
+    """Stands in for the picker of a filled row until that is scrolled to, when `decks.js` puts the picker there.
+
+    A thousand pickers take seconds to render, and a browser over a minute to set up.
+    """
+
+    def __init__(self, card: BaseCard) -> None:
+        super().__init__()
+        self.card = card
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        select = '<select class="chosen-card" name="{}"{}><option value="{}" selected>{}</option></select>'
+        return format_html(select, name, flatatt(attrs or {}), self.card.pk, self.card)

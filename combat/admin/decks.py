@@ -10,16 +10,19 @@ from combat.models import Deck, DeckEntry
 from combat.models.decks import CARD_FIELDS, deck_size_fault
 
 from .base import RulesetAdmin
-from .card_picker import CardChoice, CardPicker
+from .card_picker import CardChoice, CardPicker, ChosenCard
 from .rows import CountedRows, RowsInline
 
 
 class Entries(CountedRows):
     def add_fields(self, form: Any, index: int | None) -> None:
         super().add_fields(form, index)
-        for field in form.fields.values():
+        for name, field in form.fields.items():
             if isinstance(field, CardChoice):
                 field.known = self.chosen_cards
+                chosen = form.data.get(form.add_prefix(name)) if form.is_bound else form.initial.get(name)
+                if card := self.chosen_cards.get(str(chosen)):
+                    field.widget = ChosenCard(card)
 
     @cached_property
     def chosen_cards(self) -> dict[str, BaseCard]:

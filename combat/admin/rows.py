@@ -13,8 +13,14 @@ from django.http import HttpRequest, QueryDict
 from cards.admin.pages import permission
 from cards.models.rows import field_message, sentence
 
+from .quick_inputs import QuickInputs
+
+DELETED_CHOICE = "The {noun} that you chose has been deleted. Choose another, or restore it in another tab."
+
 
 class RowForm(forms.ModelForm[Any]):
+    default_renderer = QuickInputs()
+
     def _post_clean(self) -> None:
         """By the row's own rules alone: Django's checks of keys and constraints take several queries for each row."""
         construct_instance(self, self.instance)
@@ -73,6 +79,9 @@ class RowsInline(admin.TabularInline[Any, Any]):
         field = super().formfield_for_dbfield(db_field, request, **kwargs)
         if field and isinstance(field.widget, RelatedFieldWidgetWrapper):
             field.widget.can_delete_related = False  # Its ✕ looks like "remove this row", and deletes the card itself.
+        if isinstance(field, forms.ModelChoiceField):
+            noun = db_field.related_model._meta.verbose_name
+            field.error_messages["invalid_choice"] = DELETED_CHOICE.format(noun=noun)
         return field
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
