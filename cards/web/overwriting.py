@@ -16,7 +16,7 @@ class CheckedForm(forms.ModelForm[Any]):
     def __init__(self, data: Any = None, *args: Any, **kwargs: Any) -> None:
         super().__init__(None if data is None else data.copy(), *args, **kwargs)
         self._stored = {
-            name: _spelled(self.initial[name])
+            name: _spelled(self.get_initial_for_field(field, name))
             for name, field in self.fields.items()
             if self.instance.pk and name in self.initial and not field.disabled
         }

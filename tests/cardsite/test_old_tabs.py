@@ -23,9 +23,9 @@ def test_an_old_tab_does_not_switch_the_format_back(admin_client):
 
 def test_an_old_tab_does_not_give_an_account_its_access_back(admin_client):
     ann = User.objects.create_user("ann", is_staff=True)
-    old = Form(admin_client, f"/admin/auth/user/{ann.pk}/change/")
-    User.objects.filter(pk=ann.pk).update(is_staff=False)
-    assert "Staff status is now “no”" in old.set(first_name="Ann").refused().text
+    old, new = two_tabs(admin_client, f"/admin/auth/user/{ann.pk}/change/")
+    new.set(is_staff=[]).save()
+    assert "open. Staff status is now “no”. Save again" in old.set(first_name="Ann").refused().text
     assert not User.objects.get(pk=ann.pk).is_staff
 
 
