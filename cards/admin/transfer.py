@@ -104,7 +104,8 @@ def _download(request: HttpRequest, export: Export, name: str) -> HttpResponse:
         content = artwork.zip_of(artwork.uploads_by_path(export.stored), files)
     else:
         content = export.content(name)
+        export = export.for_file(name)
     # So that it can be picked as the base of a merge when it comes back.
-    export.for_file(name).remember(f"{name}, as {request.user} downloaded it", downloaded_by=request.user)
+    export.remember(f"{name}, as {request.user} downloaded it", downloaded_by=request.user)
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(content, mimetypes.guess_type(name)[0] or "application/octet-stream", headers=headers)
