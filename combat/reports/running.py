@@ -4,7 +4,8 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any
 
@@ -22,6 +23,7 @@ from .studies import IN_CHECKOUT, ROOT, Study
 from .wording import verdict_counts
 
 HEARTBEAT_SECONDS = 0.5
+SIGN_OF_LIFE_SECONDS = 5.0
 #: On Windows. Elsewhere the process lowers its own.
 _LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
 
@@ -81,16 +83,37 @@ class _Heartbeat:
             self.due = monotonic() + HEARTBEAT_SECONDS
 
 
+@contextmanager
+def _signs_of_life(row: ReportQuerySet) -> Iterator[None]:
+    """Keeps the report from being taken for dead while it has no progress to write, as when it loads its encounters."""
+    finished = threading.Event()
+
+    def give_signs() -> None:
+        while not finished.wait(SIGN_OF_LIFE_SECONDS):
+            with suppress(DatabaseError):  # The next one may get through.
+                row.running().update(heard_at=timezone.now())
+        connection.close()
+
+    thread = threading.Thread(target=give_signs, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        thread.join()
+
+
 @advice.on_pages()
 def fill(pk: int, study: Study) -> None:
     row = BalanceReport.objects.filter(pk=pk)
     if hasattr(os, "nice"):
         os.nice(10)  # Editors come first.
     try:
-        study.check()
-        # A pool even on one core, so that this process is free to answer however long a fight takes.
-        with process_pool(cores()) as crew:
-            result = study.weigh(crew, _Heartbeat(row))
+        with _signs_of_life(row):
+            study.check()
+            # A pool even on one core, so that this process is free to answer however long a fight takes.
+            with process_pool(cores()) as crew:
+                result = study.weigh(crew, _Heartbeat(row))
         row.end(Status.DONE, result=result, summary=verdict_counts(result), fights=result["fights"])
     except Refused as refusal:
         row.end(Status.FAILED, error=str(refusal))
