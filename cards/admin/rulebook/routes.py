@@ -13,6 +13,7 @@ from cards.models.rulebook import LibraryRulebook
 
 from ..history import card_history_view
 from ..pages import admin_url, permission, require
+from ..scripts.checking import check_view
 from . import editing, reading, sample, transfer
 
 View = Callable[..., HttpResponse]
@@ -32,6 +33,7 @@ class RulebookAdmin(admin.ModelAdmin[LibraryRulebook]):
             ("rulebook.json", "download", "view", transfer.download),
             ("import/", "import", "change", transfer.import_view),
             ("preview/", "preview", "change", sample.preview_view),
+            ("check-script/", "check_script", "view", check_view),
             ("<int:pk>/change/", "change", "view", lambda request, pk: redirect(admin_url(self.model, "changelist"))),
             (
                 "<int:pk>/history/",
