@@ -11,7 +11,7 @@ from tests.samples import add_cards, card
 
 
 def save(page):
-    with page.expect_navigation():
+    with page.expect_event("load"):
         page.get_by_role("button", name="Save", exact=True).click()
 
 
@@ -81,7 +81,7 @@ def test_a_double_click_and_another_save_store_a_new_move_once(page, starter_car
         await fetch(location.href, { method: "POST", body, headers: { "X-Requested-With": "fetch" } });
     }""")
     save(page)
-    with page.expect_navigation():
+    with page.expect_event("load"):
         page.get_by_role("button", name="Save and continue editing").dblclick()
     save(page)
     assert [move.type for move in enemy.moves.all()] == ["DAMAGE", "DAMAGE", "BLOCK", "HEAL"]

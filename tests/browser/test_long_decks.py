@@ -22,6 +22,6 @@ def test_a_row_far_down_gets_its_picker_when_it_is_reached_and_the_rest_is_saved
     last.locator(".select2-selection").click()
     page.locator(".select2-search__field").fill("Spare")
     page.locator(".select2-results").get_by_text("Spare", exact=True).click()
-    with page.expect_navigation():
+    with page.expect_event("load"):
         page.get_by_role("button", name="Save", exact=True).click()
     assert [line["id"] for line in deck.to_json()["cards"]] == [*ids[:-1], "spare"]
