@@ -1,6 +1,7 @@
 """What the lab must know of each ruleset: its plain card, where a card goes on trial, and what counts as better."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,10 +14,12 @@ from cards.library.gwent import WEATHER, GwentDefinition
 from combat.engine import Answer
 from combat.engine.battle import Battle, BattleSetup
 from combat.engine.battle.rulebooks import skipped_effects
+from combat.engine.battle.scripted import ScriptedBattle
+from combat.engine.battle.scripted.offers import has_keyword
 from combat.engine.battle.setup import COOLDOWN, cooldown_of
 from combat.engine.matches import Match, MatchSetup
 
-from .verdicts import NOT_SIMULATED
+from .verdicts import NOT_SIMULATED, WITHHELD
 
 #: Whichever card is on trial has this id, so that both fights of a pair sort and shuffle it alike.
 #: No card of a library can have it, since it starts with a space.
@@ -55,6 +58,14 @@ class Bench(ABC):
     @abstractmethod
     def hand(self, game: Any, seat: int) -> Sequence[str]: ...
 
+    def newly_held(self, game: Any, seat: int, kept: list[str]) -> Sequence[str]:
+        """The cards in hand beyond those that were kept. A card joins a hand at its end."""
+        return self.hand(game, seat)[len(kept) :]
+
+    def card_meant(self, game: Any, answer: Sequence[Any]) -> str:
+        """The id of the card that an answer plays."""
+        return str(answer[1])
+
     def withheld(self, setup: Any, card: Any) -> str | None:
         """Why the card can get no verdict under that setup's rules, or None if it can."""
         return None
@@ -91,13 +102,25 @@ class BattleBench(Bench):
         return card.cost, card.target, effects, cooldown_of(card)
 
     def withheld(self, setup: BattleSetup, card: CardDefinition) -> str | None:
-        return NOT_SIMULATED if skipped_effects(card, setup.rulebook) else None
+        if skipped_effects(card, setup.rulebook):
+            return NOT_SIMULATED
+        return WITHHELD if setup.has_scripted_fighters or setup.has_scripts(card) or has_keyword(card, setup) else None
 
     def group(self, card: CardDefinition) -> str:
         return label(card.rarity)
 
     def hand(self, game: Battle, seat: int) -> Sequence[str]:
         return game.hand
+
+    def newly_held(self, game: Battle | ScriptedBattle, seat: int, kept: list[str]) -> Sequence[str]:
+        if not isinstance(game, ScriptedBattle):
+            return game.hand[len(kept) :]
+        hand, before = Counter(game.hand), Counter(kept)
+        kept[:] = (hand & before).elements()  # Scripts take cards out of the hand too.
+        return list((hand - before).elements())
+
+    def card_meant(self, game: Battle | ScriptedBattle, answer: Sequence[Any]) -> str:
+        return game.hand[game.offers[answer[1]].place] if isinstance(game, ScriptedBattle) else str(answer[1])
 
     def discards_hand(self, game: Battle, answer: Answer) -> bool:
         return answer[0] == "new_hand" or (answer[0] == "end_turn" and game.setup.hand_rule != COOLDOWN)

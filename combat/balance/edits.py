@@ -5,7 +5,8 @@ from dataclasses import replace
 from time import monotonic
 from typing import Any, NamedTuple
 
-from cards.library import CardService
+from cards.library import CardDefinition, CardService
+from cards.library.rulebook import Rulebook
 from combat.engine import Json
 
 from .benches import Bench
@@ -33,13 +34,28 @@ class Revision(NamedTuple):
         return Trial(self.old, [self.new.card], self.old.id) if self.old else Trial(bench.reference, [self.new.card])
 
 
-def changes_between(bench: Bench, old: Any, new: Any, library: CardService[Any]) -> Iterator[Revision]:
+def changes_between(
+    bench: Bench, old: Any, new: Any, library: CardService[Any], rulebook: Rulebook | None = None
+) -> Iterator[Revision]:
     """The forms of a card that play differently now. A new name, text or picture is no change to a bot."""
     before = [entry.card for entry in forms_of(old, library)] if old else []
     for index, entry in enumerate(forms_of(new, library)):
         former = before[index] if index < len(before) else None
-        if former is None or bench.essence(former) != bench.essence(entry.card):
+        if (
+            former is None
+            or bench.essence(former) != bench.essence(entry.card)
+            or _scripts_can_tell(former, entry.card, rulebook)
+        ):
             yield Revision(former, entry)
+
+
+def _scripts_can_tell(old: Any, new: Any, rulebook: Rulebook | None) -> bool:
+    """Whether two battle cards differ in a type, a rarity or a field that some script reads."""
+    if rulebook is None or not isinstance(new, CardDefinition):
+        return False
+    read = {key for script in rulebook.mechanics.scripts for key in script.attributes}
+    fields = (key for key in read if old.fields.given.get(key) != new.fields.given.get(key))
+    return any(fields) or any(getattr(old, key) != getattr(new, key) for key in read & {"type", "rarity"})
 
 
 def direction(delta: Estimate) -> str:

@@ -52,15 +52,14 @@ class Matchup:
             kept: list[str] = []
 
             def respond(request: Request, look: Callable[[], Json]) -> Sequence[Any] | None:
-                # A card joins a hand at its end.
-                drawn = bench.hand(game, seat)[len(kept) :]
+                drawn = bench.newly_held(game, seat, kept)
                 held.extend(drawn)
                 kept.extend(drawn)
                 answer = bot(request, look)
                 assert answer
                 if answer[0] in ("play", "place"):
-                    played.append(answer[1])
-                    kept.remove(answer[1])
+                    played.append(bench.card_meant(game, answer))
+                    kept.remove(played[-1])
                 elif bench.discards_hand(game, tuple(answer)):
                     kept.clear()
                 return answer

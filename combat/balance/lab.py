@@ -102,7 +102,7 @@ class Lab:
 
     def withheld(self, *cards: Any) -> str | None:
         """Why one of these cards can get no verdict, or None if all can."""
-        reasons = (self.bench.withheld(arena.setup, card) for arena in self.arenas[:1] for card in cards if card)
+        reasons = (self.bench.withheld(arena.setup, card) for arena in self.arenas for card in cards if card)
         return next(filter(None, reasons), None)
 
     def seeds(self, arena: Arena, stage: str) -> range:

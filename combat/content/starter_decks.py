@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 
 from cards.library import CardDefinition
+from cards.library.rulebook import Rulebook
 from cards.models import Library
 from cards.store import DatabaseCards
 from combat.engine import Json
@@ -52,9 +53,11 @@ def _choose(cards: Sequence[Any], size: int) -> list[Any]:
     rulebook = Library.current().rulebook
     cards = [card for card in cards if card.effects and all(map(rulebook.simulates, card.effects))] or cards
     cards = [card for card in cards if 0 <= card.cost <= ENERGY] or cards
-    attacks, others = ([card for card in cards if _hurts(card) == side] or cards for side in (True, False))
+    attacks, others = ([card for card in cards if _hurts(card, rulebook) == side] or cards for side in (True, False))
     return [*islice(cycle(attacks), size - size // 2), *islice(cycle(others), size // 2)]
 
 
-def _hurts(card: CardDefinition) -> bool:
-    return card.target != "SELF" and any(effect.type in ("DAMAGE", "PIERCE", "POISON") for effect in card.effects)
+def _hurts(card: CardDefinition, rulebook: Rulebook) -> bool:
+    scripts = (rulebook.mechanics.effects[effect.type].script for effect in card.effects if rulebook.simulates(effect))
+    deals_damage = any(script and script.calls & {"attack", "hurt", "lose"} for script in scripts)
+    return card.target != "SELF" and (deals_damage or any(effect.type == "POISON" for effect in card.effects))

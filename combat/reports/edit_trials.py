@@ -46,7 +46,7 @@ def answers(old: CardDefinition | None, new: CardDefinition, encounter: str | No
     new = replace(new, id=old.id) if old else new
     rulebook = Library.current().rulebook
     old, new = old and rulebook.for_the_game(old), rulebook.for_the_game(new)
-    changes = list(changes_between(BENCH, old, new, DatabaseCards(drafts=True)))
+    changes = list(changes_between(BENCH, old, new, DatabaseCards(drafts=True), rulebook))
     if not changes:
         return []
     every = [] if encounter else list(Encounter.objects.filter(ruleset="battle"))
@@ -149,7 +149,7 @@ def both_fights(link: str) -> Json:
     ):
         events: list[Event] = []
         outcome = MATCHUP.play(BENCH.with_card(arena.setup, card, replacing), seed, [events.append])
-        text = rewrite_text("", card.effects, card.target)
+        text = rewrite_text("", card.effects, card.target, arena.setup.rulebook)
         sides.append(
             {"title": title, "card": card, "text": text, "outcome": outcome, "rounds": list(_rounds(arena, events))}
         )
@@ -170,5 +170,5 @@ def _rounds(arena: Arena, events: list[Event]) -> Iterator[Json]:
             lines = []
             continue
         lines.append({"text": event.text, "kind": event.kind, "trial": event.data.get("card") == TRIAL})
-        if change := event.data.get("health_change"):
+        if (change := event.data.get("health_change")) and event.data["fighter"] in fighters:  # Not a summoned one.
             fighters[event.data["fighter"]]["health"] += change

@@ -47,11 +47,6 @@ def fingerprint(data: object) -> str:
     return sha256(json.dumps(data).encode()).hexdigest()[:16]
 
 
-def rulebook_of(file: ReleaseFile) -> Rulebook:
-    """The rulebook that a release's cards are played under."""
-    return Library.current().rulebook
-
-
 def _own(rulebook: Rulebook) -> Rulebook | None:
     """None for a released format, since the lab takes the cards of either."""
     return None if rulebook.is_format else rulebook
@@ -66,12 +61,14 @@ def changes_in(file: ReleaseFile) -> list[Revision]:
     by_id = {stored.card.id: stored.card for stored in old}
     was = old_ids(ids_then.values(), ids_now.values(), renames(ids_then, ids_now))
     pairs = [(by_id[was[stored.card.id]], stored.card) for stored in new if stored.card.id in was]
-    library = CardLibrary((stored.card for stored in new), _own(rulebook_of(file)))
+    library = CardLibrary((stored.card for stored in new), _own(file.release.rulebook))
     return [
         change
         for before, card in pairs
         if before != card
-        for change in changes_between(BENCHES[file.ruleset], replace(before, id=card.id), card, library)
+        for change in changes_between(
+            BENCHES[file.ruleset], replace(before, id=card.id), card, library, file.release.rulebook
+        )
         if change.old
     ]
 
@@ -105,7 +102,7 @@ class Study:
 
     @cached_property
     def rulebook(self) -> Rulebook:
-        return rulebook_of(self.file) if self.file else Library.current().rulebook
+        return self.file.release.rulebook if self.file else Library.current().rulebook
 
     def for_the_game(self, card: Any) -> Any:
         """The card without its private fields."""

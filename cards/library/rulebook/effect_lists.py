@@ -65,10 +65,10 @@ class EffectTypes:
     def read(self, raw: object, owner: Fields, *steps: str | int) -> Any:
         if not isinstance(raw, dict):
             return raw
-        record = self._record_for(raw)
+        record = self.record_for(raw)
         return record.read(Fields(raw, record.keys, owner.problems, (*owner.path, *steps)))
 
-    def _record_for(self, raw: dict[str, Any]) -> Record[EffectDefinition]:
+    def record_for(self, raw: dict[str, Any]) -> Record[EffectDefinition]:
         name = raw.get("type")
         if not (isinstance(name, str) and name in self.records):
             name = Fields(raw, ("type",), [], others=Level.WARNING).choice("type", self._names)

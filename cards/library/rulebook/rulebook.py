@@ -128,11 +128,31 @@ class Rulebook:
         return self.declared == Declarations(self.format.value)
 
     def simulates(self, effect: EffectDefinition) -> bool:
-        """Whether the engine knows what the effect does: it is a built-in one, used as the extended format would."""
-        own, known = self.effects.get(effect.type), built_in(Format.EXTENDED).effects.get(effect.type)
-        if not own or not known or own.helpful != known.helpful or effect.params or effect.value < known.least:
+        """Whether the engine knows what the effect does, which is when its type has a script."""
+        scripts = self.mechanics.effects.get(effect.type)
+        return scripts is not None and scripts.script is not None
+
+    def is_built_in(self, effect: EffectDefinition) -> bool:
+        """Whether the effect has the scripts of a built-in one, and is used as the extended format would use it."""
+        extended = built_in(Format.EXTENDED)
+        known = extended.effects.get(effect.type)
+        if not known or effect.params or effect.value < known.least:
             return False
-        return known.duration.value in ("optional", "always" if effect.duration else "never")
+        is_alike = self.mechanics.effects.get(effect.type) == extended.mechanics.effects[effect.type]
+        return is_alike and known.duration.value in ("optional", "always" if effect.duration else "never")
+
+    @cached_property
+    def changes_every_fight(self) -> bool:
+        """Whether it has a status that is always on, or a built-in status that behaves in another way."""
+        known = {status.id: status for status in built_in(Format.EXTENDED).whole.statuses}
+        return any(
+            status.always
+            or (
+                status.id in known
+                and replace(status, name=known[status.id].name, text=known[status.id].text) != known[status.id]
+            )
+            for status in self.whole.statuses
+        )
 
     @cached_property
     def private_keys(self) -> frozenset[str]:
@@ -141,6 +161,8 @@ class Rulebook:
     @cached_property
     def public(self) -> "Rulebook":
         """The rulebook as the game, a release and the API get it: without its private fields."""
+        if not self.private_keys:
+            return self
         return self.changed(fields=tuple(field for field in self.declared.fields if not field.private))
 
     def for_the_game(self, card: CardDefinition) -> CardDefinition:

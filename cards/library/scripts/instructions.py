@@ -48,6 +48,11 @@ class Script:
     cards: frozenset[str]
     enemies: frozenset[str]
 
+    @property
+    def attributes(self) -> set[str]:
+        """The attributes and fields that it reads."""
+        return {argument[0] for op, argument in self.instructions if op in (Op.GET, Op.FIELD)}
+
 
 class ScriptError(ValueError):
     """A script that is outside the language. Lines and columns count from 1."""

@@ -4,6 +4,7 @@ from cards.library.shapes import BATTLE
 
 from ..bots import random_bot
 from ..protocol import Ruleset
+from . import choosing
 from .bots import Planner, greedy, search
 from .game import Battle
 from .positions import read_position, read_start, write_start
@@ -12,8 +13,8 @@ from .setup import BattleSetup, EnemyDefinition, Move
 RULESET = Ruleset(
     shape=BATTLE,
     seats=1,
-    start=Battle.start,
-    resume=Battle.resume,
+    start=choosing.start,
+    resume=choosing.resume,
     read_start=read_start,
     write_start=write_start,
     read_position=read_position,

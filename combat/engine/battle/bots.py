@@ -10,7 +10,9 @@ from cards.library import CardDefinition
 from ..protocol import Answer, Json, Request
 from ..streams import Stream
 from .game import END_TURN
+from .improvising import Improviser
 from .outlook import Outlook, harm, numbers
+from .setup import ScriptedCards
 from .turns import Line, Turn
 
 #: The lines that `search` keeps at each depth. A hand of five against one enemy never has more.
@@ -91,6 +93,8 @@ class Planner:
     choose: Callable[[Turn], Line]
 
     def __call__(self, cards: Mapping[str, CardDefinition], stream: Stream) -> Callable[..., Answer]:
+        if isinstance(cards, ScriptedCards):
+            return Improviser(cards, self.choose, cards.scripted)
         plan: list[Answer] = []
         outlook: Outlook | None = None
 

@@ -3,21 +3,48 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 from cards.library import CardDefinition, EffectDefinition
-from cards.library.rulebook import Rulebook
+from cards.library.rulebook import Rulebook, rulebook_for
+from cards.library.rulebook.script_fields import ScriptText
+from cards.library.scripts import Script
+
+from .moves import compiled
 
 DRAW, COOLDOWN = HAND_RULES = ("draw", "cooldown")
 CYCLE, WEIGHTED = MOVE_ORDERS = ("cycle", "weighted")
+#: An enemy in a scenario file may also take the first move whose condition holds.
+ALL_MOVE_ORDERS = (*MOVE_ORDERS, "first")
 HEALTH, ENERGY, HAND_SIZE = 100, 3, 5
 MOST_ENEMIES, MOST_MOVES, LARGEST_HAND = 5, 32, 20
 LAST_ROUND = 100
 
 
+class Dose(NamedTuple):
+    status: str
+    stacks: int
+    #: 0 for no timer.
+    turns: int = 0
+
+
 @dataclass(frozen=True, slots=True)
 class Move:
-    effect: EffectDefinition
+    """One effect, or else a name with either several effects or a script."""
+
+    effect: EffectDefinition | None
     weight: int = 1
+    name: str = ""
+    effects: tuple[EffectDefinition, ...] = ()
+    script: ScriptText | None = None
+    when: ScriptText | None = None
+    #: An expression that stands in for `weight`.
+    weighing: ScriptText | None = None
+
+    @property
+    def title(self) -> str:
+        """What `last` and `intend` call it."""
+        return self.effect.type if self.effect else self.name
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +57,25 @@ class EnemyDefinition:
     order: str = CYCLE
     #: Its moves only stand in for a behaviour that a list cannot express.
     approximate: bool = False
+    #: With this, each fight rolls its health between `health` and here.
+    most_health: int | None = None
+    statuses: tuple[Dose, ...] = ()
+    #: What `summon` calls it.
+    id: str = ""
+
+    def is_scripted(self, rules: Rulebook) -> bool:
+        if self.most_health or self.statuses or self.order not in MOVE_ORDERS:
+            return True
+        return any(
+            move.when or move.weighing or not (move.effect and rules.is_built_in(move.effect)) for move in self.moves
+        )
+
+
+class ScriptedCards(dict[str, CardDefinition]):
+    """The plain cards of a scripted battle."""
+
+    #: The ids of those that have scripts of their own too.
+    scripted: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -44,11 +90,66 @@ class BattleSetup:
     opening: tuple[str, ...] = ()
     #: None for either released format.
     rulebook: Rulebook | None = None
+    #: What the player starts with.
+    statuses: tuple[Dose, ...] = ()
+    #: Cards outside the deck, and enemies outside the fight, that its scripts can name.
+    extras: tuple[CardDefinition, ...] = ()
+    summons: tuple[EnemyDefinition, ...] = ()
+
+    @cached_property
+    def rules(self) -> Rulebook:
+        return rulebook_for(self.rulebook)
+
+    @cached_property
+    def roster(self) -> tuple[EnemyDefinition, ...]:
+        return self.enemies + self.summons
+
+    @cached_property
+    def scripts(self) -> list[Script]:
+        """Those of the rulebook and of the enemies' moves."""
+        moves = (compiled(move, self.rules) for enemy in self.roster for move in enemy.moves)
+        return [*self.rules.mechanics.scripts, *(script for move in moves for script in move if script)]
+
+    @cached_property
+    def may_choose(self) -> bool:
+        return any("choose" in script.calls for script in self.scripts)
+
+    @cached_property
+    def has_scripted_fighters(self) -> bool:
+        """Whether the player or an enemy goes by scripts, whatever the deck holds."""
+        return (
+            bool(self.statuses)
+            or self.rules.changes_every_fight
+            or any(enemy.is_scripted(self.rules) for enemy in self.enemies)
+        )
+
+    def has_scripts(self, card: CardDefinition) -> bool:
+        """Whether any of its effects has a script other than a built-in one."""
+        for effect in card.effects:
+            scripts = self.rules.mechanics.effects.get(effect.type)
+            if scripts and (scripts.script or scripts.requires or scripts.on) and not self.rules.is_built_in(effect):
+                return True
+        return False
+
+    @cached_property
+    def is_scripted(self) -> bool:
+        mechanics = self.rules.mechanics
+        if self.has_scripted_fighters or mechanics.keywords or mechanics.hand_limit:
+            return True
+        return self.rulebook is not None and any(map(self.has_scripts, self.cards.values()))
+
+    def target_of(self, effect: EffectDefinition, card: CardDefinition) -> str:
+        has_own = effect.params and self.rules.allows("effect_targets") and effect.params.get("target")
+        return str(has_own or card.target)
+
+    def is_aimed(self, card: CardDefinition) -> bool:
+        """Whether playing it takes an enemy's index."""
+        return "SINGLE_ENEMY" in (card.target, *(self.target_of(effect, card) for effect in card.effects))
 
     @cached_property
     def cards(self) -> dict[str, CardDefinition]:
         cards: dict[str, CardDefinition] = {}
-        for card in self.deck:
+        for card in (*self.deck, *self.extras):
             if cards.setdefault(card.id, card) != card:
                 raise ValueError(f"the deck has two different cards with the id {card.id!r}")
         return cards
@@ -56,12 +157,16 @@ class BattleSetup:
     @cached_property
     def plain_cards(self) -> dict[str, CardDefinition]:
         """Each card with only its built-in effects and a cost of at least 0, which is all that a bot knows of it."""
-        if (rulebook := self.rulebook) is None:
+        if self.rulebook is None and not self.is_scripted:
             return self.cards
-        return {
-            key: replace(card, cost=max(card.cost, 0), effects=tuple(filter(rulebook.simulates, card.effects)))
+        cards = {
+            key: replace(card, cost=max(card.cost, 0), effects=tuple(filter(self.rules.is_built_in, card.effects)))
             for key, card in self.cards.items()
         }
+        if self.is_scripted:
+            cards = ScriptedCards(cards)
+            cards.scripted = frozenset(key for key, card in self.cards.items() if self.has_scripts(card))
+        return cards
 
     @cached_property
     def running_weights(self) -> list[list[int]]:

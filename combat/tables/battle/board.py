@@ -5,12 +5,11 @@ from collections import Counter
 from dataclasses import replace
 from zlib import crc32
 
-from cards.library.effects import EFFECTS
 from cards.models import Card
-from combat.engine import Json
+from combat.engine import Answer, Json
 
 from ..table import Scene
-from .wording import hit_text, intent_text, status_text
+from .wording import hit_text, is_hostile, plan_text, status_text
 
 CREATURES = 5
 
@@ -23,8 +22,9 @@ def board(scene: Scene) -> Json:
     return {
         "player": _fighter(scene, player, "player"),
         "enemies": [_enemy(scene, index) for index in range(len(view["enemies"]))],
-        "hand": [faces[option["id"]] | _option(option) for option in options],
-        "choices": [faces[a[1]] | {"action": a, "copies": undrawn[a[1]]} for a in answers if a[0] == "pick"],
+        "hand": [_priced(faces[option["id"]], option) | _option(option) for option in options],
+        "choices": [_choice(view, faces, answer) for answer in answers if answer[0] in ("pick", "choose")],
+        "exhausted": [faces[card_id] | {"copies": n} for card_id, n in Counter(player.get("exhaust_pile", ())).items()],
         "undrawn": [faces[card_id] | {"copies": copies} for card_id, copies in undrawn.items()],
         "discards": [faces[card_id] | {"copies": n} for card_id, n in Counter(player["discard_pile"]).items()],
         "cooling": [faces[entry["id"]] | entry for entry in player["cooling"]],
@@ -45,6 +45,17 @@ def _faces(scene: Scene) -> dict[str, Json]:
     }
 
 
+def _priced(face: Json, copy: Json) -> Json:
+    """The face with what that copy costs now."""
+    return face | {"card": replace(face["card"], cost=copy["cost"])} if "cost" in copy else face
+
+
+def _choice(view: Json, faces: dict[str, Json], answer: Answer) -> Json:
+    copy = view.get("copies", {}).get(answer[1], {"id": answer[1]})
+    copies = view["player"]["undrawn"].count(copy["id"]) if answer[0] == "pick" else 0
+    return _priced(faces[copy["id"]], copy) | {"action": answer, "copies": copies}
+
+
 def _option(option: Json) -> Json:
     plays = option["plays"]
     damages = sorted({hit["damage"] for play in plays for hit in play["hits"]})
@@ -54,6 +65,7 @@ def _option(option: Json) -> Json:
         "aimed": bool(plays) and len(plays[0]["action"]) > 2,
         "action": plays[0]["action"] if plays else None,
         "damage": "–".join(map(str, dict.fromkeys(damages[:1] + damages[-1:]))),
+        "chance": any(play.get("chance") for play in plays),
     }
 
 
@@ -80,9 +92,9 @@ def _enemy(scene: Scene, index: int) -> Json:
                 threats.append({"place": place, "card": name, "text": hit, "action": aimed and play["action"]})
     look = crc32(re.sub(" [A-E]$", "", enemy["name"]).encode())  # Namesakes look alike.
     return _fighter(scene, enemy, index) | {
-        "plan": intent_text(intent, size),
-        "plan_type": intent["type"] if size is not None else "",
-        "hostile": size is not None and not EFFECTS[intent["type"]].helpful,
+        "plan": plan_text(scene.view, index),
+        "plan_type": intent.get("type", "") if size is not None else "",
+        "hostile": size is not None and is_hostile(intent),
         "threats": threats,
         "creature": look % CREATURES,
         "hue": (look >> 6) % 360,

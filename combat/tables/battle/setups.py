@@ -9,7 +9,7 @@ from cards.store import DatabaseCards
 from combat.engine.battle import BattleSetup, EnemyDefinition, Move
 from combat.engine.battle.positions import RULE_KEYS
 from combat.engine.battle.rulebooks import skipped_effects, under
-from combat.models import Encounter
+from combat.models import Encounter, Enemy
 from combat.models.encounters import lineup_fault
 
 DUMMY = EnemyDefinition("Sparring partner", 60, moves=(Move(EffectDefinition("DAMAGE", 6)),))
@@ -24,7 +24,12 @@ def setup(encounter: Encounter, *, finished_only: bool = False) -> BattleSetup:
 
 
 def under_todays_rules(setup: BattleSetup) -> BattleSetup:
-    return under(Library.current().rulebook, setup, DatabaseCards(drafts=True))
+    """The setup with the library's rulebook, and the cards and enemies that its scripts name."""
+    rulebook = Library.current().rulebook
+    if named := {key for script in rulebook.mechanics.scripts for key in script.enemies}:
+        summons = Enemy.objects.filter(key__in=named).order_by("key")
+        setup = replace(setup, summons=tuple(replace(enemy.definition, id=enemy.key) for enemy in summons))
+    return under(rulebook, setup, DatabaseCards(drafts=True))
 
 
 def feature(setup: BattleSetup | None, card: CardDefinition) -> tuple[BattleSetup, str]:

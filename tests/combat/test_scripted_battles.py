@@ -1,0 +1,220 @@
+"""Battles that run scripts: the worked examples, the limits, and properties under random rulebooks."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from cards.library import CardLibrary
+from cards.library.scripts.vocabulary import CARD_TRIGGERS, KEYWORDS, MODIFIERS, QUANTITIES, TRIGGERS
+from combat import sessions
+from combat.balance.fights import Matchup
+from combat.engine import RULESETS, Fight
+from combat.engine.battle import Battle
+from combat.engine.battle.scripted import ScriptedBattle
+from combat.engine.records import as_scenario, dump_setup, load_setup
+from combat.engine.scenarios import differences, read_scenarios
+from combat.engine.sitting import PERSON, Sitting
+from combat.tables import TABLES
+from combat.tables.table import Scene
+from tests.combat.golden import record
+from tests.samples import card, effect
+
+BATTLE = RULESETS["battle"]
+EXAMPLES = Path(__file__).with_name("mechanics.json").read_bytes()
+
+
+def scenarios(data):
+    return read_scenarios(data, lambda ruleset: CardLibrary(()))[0]
+
+
+@pytest.mark.parametrize("scenario", scenarios(EXAMPLES), ids=lambda scenario: scenario.name)
+def test_worked_example(scenario):
+    assert scenario.run() == []
+
+
+def test_the_built_in_scripts_play_as_the_plain_battle_does():
+    for seed in range(record.FIGHTS):
+        setup = record.setup_for(seed)
+        plain, scripted = Fight(Battle.start(setup, seed)), Fight(ScriptedBattle.start(setup, seed))
+        bot = BATTLE.bot("random", setup, seed)
+        while plain.pending and len(plain.answers) < record.MOST_ANSWERS:
+            assert scripted.pending == plain.pending
+            answer = bot(plain.pending, None)
+            plain.answer(answer)
+            scripted.answer(answer)
+            assert list(differences(plain.game.inspect(), scripted.game.inspect(), (seed,))) == []
+
+
+def setup_with(script, *statuses):
+    rulebook = {"extends": "extended", "effects": [{"type": "IT", "script": script}], "statuses": list(statuses)}
+    start = {
+        "deck": ["it", "it"],
+        "enemies": [{"health": 10**9, "moves": [{"name": "Bite", "script": "attack(player, 3)"}]}],
+    }
+    return load_setup(BATTLE, {"rulebook": rulebook, "cards": [card("it", effects=[effect("IT", 1)])], "start": start})
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "resolve(card)",
+        "for _ in range(2000000000): pass",
+        "for _ in range(6000): add(card, draw_pile)",
+        "for _ in range(6000): apply(target, POISON, 1, 2)",
+        "for _ in range(6000): x = target.attacking",
+        "for _ in range(6000): choose(hand)",
+        "apply(me, LOOP, 1); block(me, 1)",
+        "me.energy += 1; move(card, hand)",
+    ],
+)
+def test_a_loop_ends_the_fight_and_is_named(script):
+    events = []
+    setup = setup_with(script, {"id": "LOOP", "on": {"block_gained": "block(me, 1)"}})
+    fight = Fight.start(BATTLE, setup, 1, listeners=[events.append])
+    assert fight.game.table(0)["forecast"]["hand"]
+    fight.run({0: lambda request, look: request.answers[0]})
+    assert (fight.game.result, events[-2].kind) == ("timeout", "endless")
+    assert events[-2].data["names"]
+
+
+def test_numbers_saturate():
+    fight = Fight.start(BATTLE, setup_with("me.strength = 9\nfor _ in range(99): me.strength *= me.strength"), 1)
+    fight.answer(["play", "it", 0])
+    assert fight.game.player.strength == 10**15
+
+
+def test_a_forecast_gives_away_no_random_number():
+    setup = setup_with("attack(target, random(1, 1000))")
+    plays = [Fight.start(BATTLE, setup, seed).game.table(0)["forecast"]["hand"][0]["plays"][0] for seed in (1, 2)]
+    assert plays[0] == plays[1]
+    assert plays[0]["chance"]
+
+
+def test_the_table_shows_a_choice_a_status_and_the_exhaust_pile(admin_client, admin_user):
+    setup = setup_with("apply(me, GLOW, 2); exhaust(choose(hand))", {"id": "GLOW", "text": "Shines for {stacks}."})
+    session = sessions.create(admin_user, "battle", setup, 1, [PERSON], title="A fight")
+    assert "Bite: Attack 3" in admin_client.get(session.get_absolute_url()).text
+    sessions.act(session, 0, ["play", "it", 0])
+    page = admin_client.get(session.get_absolute_url()).text
+    assert all(text in page for text in ("choose one of these", "Glow 2", "Shines for 2."))
+    sessions.act(session, 1, ["choose", "it"])
+    assert "Exhausted" in admin_client.get(session.get_absolute_url()).text
+
+
+def random_setup(seed):
+    pick = Random(seed).choice
+
+    def who():
+        return pick(["me", "player", "random(enemies)"])
+
+    def pile():
+        return pick(["hand", "draw_pile", "discard_pile", "exhaust_pile"])
+
+    def number():
+        return pick(
+            [
+                "0",
+                "2",
+                "-3",
+                "7",
+                "round",
+                "played",
+                "me.block",
+                "me.S0",
+                f"len({pile()})",
+                "9 // spent",
+                "sum(e.attacking for e in enemies)",
+            ]
+        )
+
+    def a_card():
+        return f"{pick(['top', 'random', 'choose'])}({pile()})"
+
+    def statement():
+        return pick([
+            f"{pick(['attack', 'hurt', 'lose', 'heal', 'block'])}({who()}, {number()})", f"draw({number()})",
+            f"apply({who()}, S{pick('012')}, {number()}, {number()})", f"remove({who()}, S{pick('012')}, {number()})",
+            f"{pick(['discard', 'exhaust', 'bury', 'upgrade', 'resolve'])}({a_card()})", f"move({a_card()}, {pile()})",
+            f"{a_card()}.{pick(['cost', 'counter'])} += {number()}", f"add('c0', {pile()})", f"shuffle({pile()})",
+            f"{who()}.{pick(['strength', 'energy', 'armour', 'max_health'])} += {number()}", "summon('pup')",
+            f"{pick(['cleanse', 'leave'])}({who()})", f"intend({who()}, 'M0')", f"for c in {pile()}: c.counter += 1",
+        ])  # fmt: skip
+
+    def status(name):
+        return {
+            "id": name,
+            "debuff": pick([True, False]),
+            "stacking": pick(["add", "extend", "longest", "replace", "separate"]),
+            "on": {pick(list(TRIGGERS)): statement()},
+            "modify": {pick(list(QUANTITIES)): {pick(MODIFIERS): number()}},
+        }
+
+    effects = [
+        {"type": f"E{at}", "script": [statement(), statement()], "on": {pick(CARD_TRIGGERS): statement()}}
+        for at in range(3)
+    ]
+    rulebook = {
+        "extends": "extended",
+        "allow": ["mixed_targets"],
+        "hand_limit": pick([3, 10]),
+        "keywords": {pick(KEYWORDS): "card.id == 'c1'"},
+        "effects": effects,
+        "statuses": [status(f"S{at}") for at in range(3)],
+    }
+    targets = ["SELF", "SINGLE_ENEMY", "ALL_ENEMIES"]
+    cards = [
+        card(f"c{at}", target=pick(targets), effects=[effect(f"E{at}", 1), effect("DAMAGE", 4)]) for at in range(3)
+    ]
+    moves = [
+        {"name": "M0", "script": statement(), "when": "streak < 2", "weight": number() + " + 1"},
+        effect("DAMAGE", 9),
+    ]
+    enemy = {
+        "health": [15, 30],
+        "moves": moves,
+        "order": pick(["cycle", "weighted", "first"]),
+        "statuses": [{"type": "S1"}],
+    }
+    start = {
+        "deck": ["c0", "c1", "c2"] * 2,
+        "enemies": [enemy, enemy],
+        "summons": [{"id": "pup", "health": 3, "moves": [effect("DAMAGE", 2)]}],
+        "statuses": [{"type": "S0"}],
+        "health": 25,
+        "hand_rule": pick(["draw", "cooldown"]),
+    }
+    return load_setup(BATTLE, {"rulebook": rulebook, "cards": cards, "start": start})
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_rulebooks_end_keep_their_cards_replay_and_survive_json(seed):
+    setup = random_setup(seed)
+    assert load_setup(BATTLE, json.loads(json.dumps(dump_setup(BATTLE, setup)))) == setup
+    sitting, bot = Sitting(BATTLE, setup, seed, [PERSON]), BATTLE.bot("random", setup, seed)
+    fight, table = sitting.fight, TABLES["battle"]
+    while fight.pending:
+        answer = bot(fight.pending, None)
+        if len(fight.answers) > 25:
+            fight.answer(answer)
+            continue
+        scene = Scene.of(sitting, 0)
+        assert all([*table.lines(scene), *(table.describe(scene, each) for each in fight.pending.answers)])
+        resumed = Fight(BATTLE.resume(setup, json.loads(json.dumps(fight.game.save()))))
+        fight.answer(answer)
+        resumed.answer(answer)
+        assert resumed.game.save() == fight.game.save()
+    added = sum(" is added to " in event.text for event in sitting.events)
+    held = Counter(card_id for pile in fight.game.zones().values() for card_id in pile)
+    assert held == Counter(c0=2 + added, c1=2, c2=2)
+    (replay,) = scenarios(json.dumps(as_scenario(BATTLE, setup, seed, fight, "Replay")).encode())
+    assert replay.run() == []
+
+
+@pytest.mark.parametrize("bot", ["greedy", "search"])
+def test_bots_finish_scripted_fights(bot):
+    outcomes = [Matchup("battle", bot).play(replace(random_setup(seed), health=15), seed) for seed in range(20)]
+    assert sum(outcome.played.total() for outcome in outcomes) > 20
