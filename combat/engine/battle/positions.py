@@ -12,6 +12,7 @@ from cards.library.rulebook import rulebook_for
 from cards.library.scripts.vocabulary import PILES
 from cards.library.validation import validate_effect
 
+from .. import declarations
 from ..protocol import Game, Json
 from ..reading import PILE, Checked, Source
 from .enemy_files import SCRIPTED_ENEMY_KEYS, read_scripted_enemy, read_statuses, write_statuses
@@ -24,15 +25,10 @@ from .scripted.rounds import Rounds
 from .scripted.state import Combatant
 from .setup import (
     CYCLE,
-    DRAW,
     ENERGY,
-    HAND_RULES,
-    HAND_SIZE,
     HEALTH,
-    LARGEST_HAND,
     MOST_ENEMIES,
     MOST_MOVES,
-    MOVE_ORDERS,
     WEIGHTED,
     BattleSetup,
     EnemyDefinition,
@@ -50,35 +46,24 @@ def read_enemy(fields: Checked, *, name: str = "Enemy", least_health: int = 1) -
     entries = [source.open(*EFFECT_KEYS, "weight") for source in fields.children("moves", "move", MOST_MOVES)]
     weighted = any(entry.has("weight") for entry in entries)
     return EnemyDefinition(
-        name=fields.line("name", name),
-        health=fields.number("health", least=least_health),
-        armour=fields.number("armour", 0),
+        name=fields.value(declarations.NAME, name),
+        health=fields.value(replace(declarations.ENEMY_HEALTH, least=least_health)),
+        armour=fields.value(declarations.ARMOUR),
         moves=tuple(map(_read_move, entries)),
-        order=fields.choice("order", MOVE_ORDERS, WEIGHTED if weighted else CYCLE),
-        approximate=fields.flag("approximate"),
+        order=fields.value(declarations.ORDER, WEIGHTED if weighted else CYCLE),
+        approximate=fields.value(declarations.APPROXIMATE),
     )
 
 
 def _read_move(entry: Checked) -> Move:
     effect = read_effect(entry.fields)
     entry.report(validate_effect(effect, None))
-    return Move(effect, entry.number("weight", 1, least=1))
+    return Move(effect, entry.value(declarations.WEIGHT))
 
 
 def read_rules(fields: Checked) -> Json:
     """The values of RULE_KEYS."""
-    return {
-        "health": fields.number("health", HEALTH, least=1),
-        "energy": fields.number("energy", ENERGY),
-        **_read_hand_rules(fields),
-    }
-
-
-def _read_hand_rules(fields: Checked) -> Json:
-    return {
-        "hand_size": fields.number("hand_size", HAND_SIZE, 1, LARGEST_HAND),
-        "hand_rule": fields.choice("hand_rule", HAND_RULES, DRAW),
-    }
+    return fields.values(declarations.BATTLE_RULES)
 
 
 def read_start(source: Source) -> BattleSetup:
@@ -132,7 +117,7 @@ def read_position(source: Source, seed: int) -> Game:
         energy=player.number("energy", ENERGY),
         statuses=read_statuses(player),
         summons=_read_summons(fields),
-        **_read_hand_rules(fields),
+        **fields.values(declarations.HAND_RULES),
     )
     setup = under(rulebook_for(source.rulebook or Format.EXTENDED), setup, source.library)
     # A plain battle can be in the middle of the built-in statuses, though it cannot start with any.

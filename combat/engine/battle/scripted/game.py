@@ -116,7 +116,7 @@ class ScriptedBattle(Game):
             raise Refusal(offer.refusal.code, str(offer.refusal))
         card, target = self.world.hand[offer.place].definition, (*answer, None)[2]
         aimed = self.setup.is_aimed(card)
-        if aimed and target in map(self.world.place_of, self.world.living()):
+        if aimed and isinstance(target, int) and target in map(self.world.place_of, self.world.living()):
             raise Refusal("not_allowed", f"{card.name}'s requirement is not met by {self.enemies[target].name}.")
         raise explain_target(card.name, aimed, target, [enemy.name for enemy in self.enemies])
 
