@@ -1,64 +1,143 @@
+"""The battle cards' list and form, which follow the library's rulebook."""
+
 from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.html import format_html
 
-from cards.library import Format
-from cards.library.effects import EFFECTS
+from cards.library import limits
+from cards.library.definitions import label
 from cards.models import Card, Library
-from cards.models.battle import RARITY_ORDER
+from cards.models.battle import rarity_order
+from cards.models.rows import integers
+from cards.store.field_index import field_index
 
 from .cards import BaseCardAdmin
-from .effects import EffectInline, UpgradeEffectInline
+from .effects import EffectInline, UpgradeEffectInline, effect_rules
 from .filters import EffectFilter, ViewFilter, WarningFilter
-from .forms import CardForm
+from .own_fields.card_form import UPGRADE_COLUMNS
+from .own_fields.card_form import BattleCardForm as BattleCardForm
+from .own_fields.filters import ConstantFilter, field_filters
+from .preview import unsimulated
 
-_UPGRADE = ("upgrade_name", "upgrade_cost", "upgrade_rarity", "upgrade_description")
+_SUGGESTIONS = 20
+#: What stands for a column on a read-only page, where Django would show only the column's own choices.
+_READ_ONLY = {"type": "type_", "rarity": "rarity_", "upgrade_rarity": "upgrade_rarity_"}
 
 
-class BattleCardForm(CardForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if "texture_path" in self.fields:  # Optional in the other rulesets.
-            self.fields["texture_path"].required = True
+class _RarityColumn:
+    """The list's column, which sorts as the rulebook of the moment orders the rarities."""
+
+    __name__ = "rarity_"
+    short_description = "rarity"
+
+    def __call__(self, card: Card) -> str:
+        return label(card.rarity)
+
+    @property
+    def admin_order_field(self) -> Any:
+        return rarity_order(Library.current().rulebook.rarities)
 
 
 @admin.register(Card)
 class CardAdmin(BaseCardAdmin):
     form = BattleCardForm
     card_fields = (("cost", "type", "rarity", "target"),)
-    list_display = ("name", "game_id", "cost", "type", "rarity_", "target", "effect_summary", "status")
-    list_filter = (ViewFilter, WarningFilter, "type", "rarity", "target", "cost", EffectFilter, "draft")
+    list_display = ("name", "game_id", "cost", "type_", "rarity_", "target", "effect_summary", "status")
+    list_filter = (
+        ViewFilter,
+        WarningFilter,
+        ("type", ConstantFilter),
+        ("rarity", ConstantFilter),
+        "target",
+        "cost",
+        EffectFilter,
+        "draft",
+    )
+    rarity_ = _RarityColumn()
+
+    def own_views(self) -> dict[str, Any]:
+        return super().own_views() | {"ids": lambda request: self.ids_view(request)}
+
+    # The list
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).prefetch_related("effects")
 
-    @admin.display(description="rarity", ordering=RARITY_ORDER)
-    def rarity_(self, card: Card) -> str:
-        return card.get_rarity_display()
+    def get_list_filter(self, request: HttpRequest) -> Any:
+        return (*self.list_filter, *field_filters(Library.current().rulebook))
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        if not Library.current().rulebook.fields:
+            return super().get_search_results(request, queryset, search_term)
+        for word in set(search_term[: limits.NAME].split()):
+            in_columns = Q(pk__in=Card.objects.search(word).values("pk"))
+            queryset = queryset.filter(in_columns | Q(pk__in=integers(field_index().holding(word))))
+        return queryset, False
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        changelist = super().get_changelist_instance(request)
+        rulebook = Library.current().rulebook
+        for row in changelist.result_list:
+            row.unsimulated = [] if rulebook.is_format else unsimulated(row.definition, rulebook)
+        return changelist
+
+    @admin.display(description="", empty_value="")
+    def status(self, row: Any) -> str:
+        if not row.unsimulated:
+            return super().status(row)
+        badge = '<span class="badge" title="The playtest and the lab do not know {}">not simulated</span> {}'
+        return format_html(badge, ", ".join(row.unsimulated), super().status(row))
+
+    @admin.display(description="type", ordering="type")
+    def type_(self, card: Card) -> str:
+        return label(card.type)
+
+    @admin.display(description="rarity")
+    def upgrade_rarity_(self, card: Card) -> str:
+        return label(card.upgrade_rarity) or "-"
 
     @admin.display(description="effects")
     def effect_summary(self, card: Card) -> str:
         return "; ".join(map(str, card.definition.effects))
 
+    # The form
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        fieldsets = super().get_fieldsets(request, obj)
+        if obj is None or self.has_change_permission(request):
+            return fieldsets
+        return [(name, options | {"fields": _read_only(options["fields"])}) for name, options in fieldsets]
+
     def text_fieldsets(self, request: HttpRequest) -> list[Any]:
-        if not _shows_extended(request):
-            return super().text_fieldsets(request)
-        return [
-            ("Text", {"fields": ("description", "lore")}),
-            ("Upgrade", {"fields": (_UPGRADE[:3], _UPGRADE[3]), "classes": ("upgrade",)}),
-        ]
+        text = ("Text", {"fields": ("description", "lore") if _shows(request, "lore") else ("description",)})
+        upgrade = ("Upgrade", {"fields": (UPGRADE_COLUMNS[:3], UPGRADE_COLUMNS[3]), "classes": ("upgrade",)})
+        return [text, upgrade] if _shows(request, "upgrade") else [text]
 
     def get_inlines(self, request: HttpRequest, obj: Any) -> Any:
-        return (EffectInline, UpgradeEffectInline) if _shows_extended(request) else (EffectInline,)
+        return (EffectInline, UpgradeEffectInline) if _shows(request, "upgrade") else (EffectInline,)
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        format = Library.current().card_format
-        context["durations"] = {name: kind.duration_in(format).value for name, kind in EFFECTS.items()}
+        context["effect_rules"] = effect_rules(Library.current().rulebook)
         return super().render_change_form(request, context, *args, **kwargs)
 
+    def ids_view(self, request: HttpRequest) -> HttpResponse:
+        """Suggestions for an input that takes a card's id."""
+        if not (self.has_view_permission(request) or self.has_add_permission(request)):
+            raise PermissionDenied
+        found = Card.objects.search(request.GET.get("q", ""), among=("game_id", "name"))
+        return JsonResponse({"cards": list(found.values_list("game_id", "name")[:_SUGGESTIONS])})
 
-def _shows_extended(request: HttpRequest) -> bool:
-    """Also for a form that was filled in before the library went back to base, so that its text is not dropped."""
-    typed = any(request.POST.get(name) for name in ("lore", *_UPGRADE))
-    return typed or Library.current().format == Format.EXTENDED
+
+def _read_only(names: Any) -> Any:
+    return _READ_ONLY.get(names, names) if isinstance(names, str) else tuple(map(_read_only, names))
+
+
+def _shows(request: HttpRequest, part: str) -> bool:
+    """Also for a form that was filled in before the rulebook dropped that part, so that its text is not lost."""
+    names = ("lore",) if part == "lore" else (*UPGRADE_COLUMNS, "upgrade_effects-0-type")
+    typed = any(request.POST.get(name) for name in names)
+    return typed or Library.current().rulebook.has(part)

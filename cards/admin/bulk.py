@@ -7,16 +7,17 @@ from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.http import HttpRequest, HttpResponse
 
-from cards.library import Format, limits
-from cards.library.definitions import CARD_TYPES, RARITIES
-from cards.library.effects import EFFECTS, effect_types
-from cards.library.problems import count
+from cards.library import limits
+from cards.library.fields import Unreadable
+from cards.library.problems import Problem, count
+from cards.library.rulebook import Rulebook
 from cards.library.shapes import BATTLE
 from cards.models import BaseCard, Library, Source
-from cards.models.rows import choices
+from cards.models.rows import choices, field_message
 from cards.store.bulk import BulkEdit
 
 from .forms import VerbatimField
+from .own_fields.groups import checked
 from .pages import confirm_plan, page
 
 #: Each ruleset's number that can be set or shifted.
@@ -36,23 +37,57 @@ def _choice(label: str, constants: Any, help_text: str = "") -> forms.ChoiceFiel
 class BulkForm(forms.Form):
     def __init__(self, model: type[BaseCard], data: Any) -> None:
         super().__init__(data)
+        self.rulebook = Library.current().rulebook
+        self.own_values: dict[str, Any] = {}
         self.number = number = _NUMBERS[model.shape.ruleset]
         self.fields[f"set_{number}"] = _number(f"Set {number} to")
         self.fields[f"shift_{number}"] = _number(f"Or shift {number} by", "Such as 1 or -1.")
         if model.shape is BATTLE:
-            self._add_battle_fields(Library.current().card_format)
+            self._add_battle_fields(self.rulebook)
         self.fields["after"] = VerbatimField(
             label="Move them after", required=False, max_length=limits.NAME, help_text="The id of another card."
         )
 
-    def _add_battle_fields(self, format: Format) -> None:
-        self.fields["set_rarity"] = _choice("Set rarity to", RARITIES)
-        self.fields["set_type"] = _choice("Set type to", CARD_TYPES)
-        self.fields["effect"] = _choice("Shift the value of", filter(lambda n: EFFECTS[n].scales, effect_types(format)))
+    def _add_battle_fields(self, rulebook: Rulebook) -> None:
+        self.fields["set_rarity"] = _choice("Set rarity to", rulebook.rarities)
+        self.fields["set_type"] = _choice("Set type to", rulebook.types)
+        self.fields["effect"] = _choice(
+            "Shift the value of", (n for n, kind in rulebook.effects.items() if kind.scales)
+        )
         self.fields["effect_shift"] = _number("By", "Its number in the text follows.")
-        if format == Format.EXTENDED:
+        # Also for a page from before the last field was dropped, so that its choice is refused and not passed over.
+        if rulebook.fields or self.data.get("field"):
+            fields = [("", "Leave as they are"), *((field.key, field.title) for field in rulebook.fields)]
+            self.fields["field"] = forms.ChoiceField(label="Set the field", choices=fields, required=False)
+            self.fields["field_value"] = VerbatimField(
+                label="To",
+                required=False,
+                help_text="As in a spreadsheet: yes or no, or a; b for a list. Blank takes the field off.",
+            )
+        if rulebook.has("upgrade"):
             sides = [("cards", "Base cards"), ("upgrades", "Upgrades"), ("both", "Both")]
             self.fields["sides"] = forms.ChoiceField(label="Apply to", choices=sides, required=False)
+
+    def _clean_field(self) -> None:
+        key, text = self.cleaned_data.get("field"), self.cleaned_data.get("field_value", "")
+        field = next((field for field in self.rulebook.fields if field.key == key), None)
+        if not field:
+            if text and "field" not in self.errors:
+                self.add_error("field", "Choose the field to set.")
+            return
+        if self.cleaned_data.get("sides") == "upgrades" and (field.private or not self._is_partial):
+            self.add_error("field", "An upgrade always has this field as its card has it.")
+        try:
+            value, problems = checked(field, field.from_cell(text) if text.strip() else None)
+        except Unreadable as error:
+            value, problems = None, [Problem(str(error))]
+        for problem in problems:
+            self.add_error("field_value", field_message(problem))
+        self.own_values = {field.key: value}
+
+    @property
+    def _is_partial(self) -> bool:
+        return self.rulebook.allows("partial_upgrades")
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -60,8 +95,9 @@ class BulkForm(forms.Form):
             self.add_error(f"shift_{self.number}", f"Set the {self.number} or shift it, not both.")
         if bool(data.get("effect")) != bool(data.get("effect_shift")) and not self.errors:
             self.add_error("effect_shift" if data.get("effect") else "effect", "Give both an effect and an amount.")
-        if data.get("sides") == "upgrades" and data.get("set_type"):
+        if data.get("sides") == "upgrades" and data.get("set_type") and not self._is_partial:
             self.add_error("set_type", "An upgrade always has the type of its card.")
+        self._clean_field()
         return data
 
     def edit(self) -> BulkEdit:
@@ -73,6 +109,7 @@ class BulkForm(forms.Form):
             effect_shift=data.get("effect_shift", 0),
             cards=data.get("sides") != "upgrades",
             upgrades=data.get("sides") in ("upgrades", "both"),
+            fields=self.own_values,
             after=data.get("after", ""),
         )
 

@@ -104,6 +104,7 @@ class BaseCardAdmin(StoredAdmin):
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         context["workbench"] = True
+        context["may_edit"] = self.has_change_permission(request) or not context["original"]
         form = context["adminform"].form
         if form.saved and not form.is_bound:  # A refused form is not the saved card, and asks for its own preview.
             context["preview"] = preview_context(self.model, Unsaved(form.saved, form.saved))

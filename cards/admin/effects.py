@@ -7,13 +7,25 @@ from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from cards.library import Format, limits
+from cards.library import limits
 from cards.library.battle import EFFECT_KEYS
 from cards.library.definitions import Effects
-from cards.library.effects import EFFECTS, effect_types
+from cards.library.effects import EFFECTS
+from cards.library.rulebook import Rulebook, Rules, rulebook_for
+from cards.library.rulebook.effect_lists import effect_types_of
 from cards.library.values import list_fault
 from cards.models import Card, Effect, Library, UpgradeEffect
 from cards.models.rows import choices, sentence
+
+from .own_fields.groups import FieldGroup
+
+
+def effect_rules(rulebook: Rulebook) -> dict[str, dict[str, object]]:
+    """What the page's script needs to know of each effect type, to fit a row to it."""
+    return {
+        name: {"duration": kind.duration.value, "ignored": not kind.scales, "least": kind.least, "most": kind.most}
+        for name, kind in rulebook.effects.items()
+    }
 
 
 class EffectForm(forms.ModelForm[Effect]):
@@ -23,13 +35,28 @@ class EffectForm(forms.ModelForm[Effect]):
         model = Effect
         fields = EFFECT_KEYS
 
-    def __init__(self, *args: Any, format: Format, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, format: Rules, in_upgrade: bool = False, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if "type" in self.fields:  # A viewer's form has no inputs.
-            offered = dict.fromkeys(filter(EFFECTS.__contains__, (*effect_types(format), self["type"].value() or "")))
-            self.fields["type"].choices = [("", "Choose…"), *choices(offered)]  # type: ignore[attr-defined]
-            for name in EFFECT_KEYS:
-                self.fields[name].widget.attrs["aria-label"] = f"Effect {name}"
+        self.instance.in_upgrade = in_upgrade
+        if "type" not in self.fields:  # A viewer's form has no inputs.
+            return
+        rulebook, chosen = rulebook_for(format), self["type"].value() or ""
+        offered = dict.fromkeys([*rulebook.effects, chosen] if chosen in EFFECTS else rulebook.effects)
+        self.fields["type"].choices = [("", "Choose…"), *choices(offered)]  # type: ignore[attr-defined]
+        for name in EFFECT_KEYS:
+            self.fields[name].widget.attrs["aria-label"] = f"Effect {name}"
+        self.parameters = FieldGroup(self, "param", effect_types_of(rulebook).parameters(chosen), self.instance.params)
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        if "type" in self.cleaned_data:
+            self.instance.params = self.parameters.clean()
+        return self.cleaned_data
+
+    @property
+    def own_inputs(self) -> list[forms.BoundField]:
+        """Those that every effect has."""
+        return [self[name] for name in self.fields if name not in self.parameters.inputs]
 
     def has_changed(self) -> bool:
         """A row that was added and left empty is no effect, wherever it was moved."""
@@ -50,8 +77,9 @@ class EffectFormSet(forms.BaseInlineFormSet[Effect, Card, EffectForm]):
             for key in [key for key in data if key.startswith(prefix) and key.endswith(("-id", "-card"))]:
                 del data[key]
         super().__init__(data, files, prefix=prefix, **kwargs)
-        self.form_kwargs = {"format": Library.current().card_format}
+        self.rulebook = Library.current().rulebook
         self.in_upgrade = self.model is UpgradeEffect
+        self.form_kwargs = {"format": self.rulebook, "in_upgrade": self.in_upgrade}
 
     @classmethod
     def get_default_prefix(cls) -> str:
@@ -73,12 +101,44 @@ class EffectFormSet(forms.BaseInlineFormSet[Effect, Card, EffectForm]):
     def effects(self) -> Effects:
         return tuple(form.instance.definition for form in self.rows if form.is_valid())
 
+    @property
+    def blank_params(self) -> dict[str, FieldGroup]:
+        """By effect type, the inputs that a row gets when that type is chosen."""
+        prefix, groups = self.add_prefix("__prefix__"), {}
+        for name in self.rulebook.effects:
+            if parameters := effect_types_of(self.rulebook).parameters(name):
+                groups[name] = FieldGroup(forms.Form(prefix=prefix), "param", parameters, {})
+        return groups
+
     def clean(self) -> None:
         card = self.instance
-        if self.in_upgrade and not card.define(card.row()).upgrade:
+        if not self.in_upgrade:
+            card.effects_in_form = self.effects
+        if self.in_upgrade and self.rulebook.allows("partial_upgrades") and self.rulebook.has("upgrade"):
+            self._clean_partial()
+        elif self.in_upgrade and not card.define(card.row()).upgrade:
             if self.rows:
                 raise ValidationError("Give the upgrade a name, description, cost and rarity, or remove these effects.")
-        elif fault := list_fault(self.rows, "effect", limits.EFFECTS, empty=card.draft):
+        else:
+            self._check_length()
+
+    def _clean_partial(self) -> None:
+        """Without effects of its own the upgrade has the card's, which must suit its target."""
+        card = self.instance
+        takes_all_away = "effects" in (card.upgrade_fields or {})
+        if self.rows and takes_all_away:
+            raise ValidationError("The upgrade takes every effect away: untick that, or remove these effects.")
+        if self.rows or takes_all_away:
+            card.upgrade_fields = card.upgrade_fields or {}
+            self._check_length()
+        elif target := (card.upgrade_fields or {}).get("target"):
+            for effect in card.effects_in_form:
+                if (problem := effect_types_of(self.rulebook).target_problem(effect, target)) and problem.is_error:
+                    raise ValidationError(sentence(f"once upgraded, {problem.message}"))
+
+    def _check_length(self) -> None:
+        may_be_empty = self.instance.draft or self.rulebook.allows("no_effects")
+        if fault := list_fault(self.rows, "effect", limits.EFFECTS, empty=may_be_empty):
             hint = "" if self.rows else " Only a draft may have none."
             raise ValidationError(sentence(f"the {'upgrade' if self.in_upgrade else 'card'} {fault}") + hint)
 

@@ -31,7 +31,7 @@ class EffectFilter(admin.SimpleListFilter):
     title = parameter_name = "effect"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return choices(effect_types(Library.current().card_format))
+        return choices(effect_types(Library.current().rulebook))
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         return queryset.filter(having_effects(effect)) if (effect := self.value()) else queryset

@@ -8,7 +8,9 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from cards.assets import AssetsFolder, artwork_warnings, picture_type
+from cards.library.definitions import CardDefinition
 from cards.library.problems import Problem
+from cards.library.rulebook import Rulebook
 from cards.library.text import correct_text
 from cards.models import Artwork, BaseCard, Card, Edit, Library
 from cards.models.artwork import MAX_BYTES
@@ -30,9 +32,16 @@ def preview_context(model: type[BaseCard], unsaved: Unsaved) -> dict[str, Any]:
         "upgraded": card.upgraded() if getattr(card, "upgrade", None) else None,
         "errors": unsaved.errors,
         "warnings": list(_warnings(model, unsaved)),
+        "unsimulated": unsimulated(card, Library.current().rulebook) if isinstance(card, CardDefinition) else [],
         "texts": rules_texts(card),
         "untouched": not (unsaved.saved or card.name or card.id),
     }
+
+
+def unsimulated(card: CardDefinition, rulebook: Rulebook) -> list[str]:
+    """The types of those effects, on the card or its upgrade, that the engine cannot play."""
+    effects = (*card.effects, *card.upgraded().effects)
+    return list(dict.fromkeys(effect.type for effect in effects if not rulebook.simulates(effect)))
 
 
 def upload_errors(request: HttpRequest) -> Iterator[Note]:
@@ -80,7 +89,9 @@ def _note(model: type[BaseCard], card: Any, problem: Problem) -> Note:
     if not problem.path or problem.path == ("upgrade",):
         return Note(sentence(f"the {'upgrade' if problem.path else 'card'} {problem.message}"))
     note = Note(
-        problem.message + "." if problem.code == "artwork" else field_message(problem), name, _LABELS.get(name, "")
+        problem.message + "." if problem.code == "artwork" else field_message(problem),
+        name,
+        _LABELS.get(name, "") if name else str(problem.path[0]).capitalize(),
     )
     if problem.code == "text":
         side = sides(card)[name]

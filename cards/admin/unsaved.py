@@ -42,6 +42,8 @@ def unsaved_card(request: HttpRequest, model: type[BaseCard], pk: int | None) ->
     data["_preview"] = "1"
     unsaved = _read(request, model, pk, data)
     written = {name: text for name, text in rules_texts(unsaved.card).items() if not data.get(name, "").strip()}
+    if (upgrade := getattr(unsaved.card, "upgrade", None)) and upgrade.effects is None:
+        written.pop("upgrade_description", None)  # It has the card's effects, and so the card's text.
     if pk is None and written:
         for name, text in written.items():
             data[name] = text

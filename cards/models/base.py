@@ -30,11 +30,11 @@ class CardQuerySet(LibraryQuerySet["BaseCard"]):
     def published(self) -> Self:
         return self.filter(draft=False)
 
-    def search(self, words: str) -> Self:
-        """Cards that hold every word, in any letter case and with or without accents."""
+    def search(self, words: str, among: Sequence[str] = ()) -> Self:
+        """Cards that hold every word, in any letter case and with or without accents. `among` limits the columns."""
         if "\x00" in words:
             return self.none()
-        parts = [part for column in self.model.searched for part in (F(column), Value("\n"))]
+        parts = [part for column in among or self.model.searched for part in (F(column), Value("\n"))]
         found = self.alias(all_text=Concat(*parts, output_field=models.TextField()))
         for word in set(words[: limits.NAME].split()):
             found = found.filter(all_text__regex=pattern_for(word))

@@ -11,7 +11,7 @@ from django.db import connection, models
 from django.db.models import Q
 
 from cards.library import limits
-from cards.library.battle import EFFECT_KEYS
+from cards.library.battle import EFFECT_KEYS, KEYS, UPGRADE_KEYS
 from cards.library.definitions import (
     CARD_TYPES,
     RARITIES,
@@ -83,6 +83,8 @@ class Card(Ruled, BaseCard):
     searched = (*BaseCard.searched, "lore", "upgrade_name", "upgrade_description")
     #: Set by a form that brings its own effects and checks them itself, so the saved ones do not count.
     effects_come_from_form = False
+    #: That form's effects for the card itself, which a partial upgrade may inherit.
+    effects_in_form: Effects = ()
 
     lore = models.TextField(blank=True, help_text="Story text, apart from the rules.")
     cost = models.IntegerField(help_text="Energy to play it.")
@@ -120,7 +122,10 @@ class Card(Ruled, BaseCard):
         if self.pk and not self.effects_come_from_form:
             return super().problems()
         found = self.shape.validate(self.define(self.row()), Library.current().rulebook)
-        return (problem for problem in found if "effects" not in problem.path)
+        found = (problem for problem in found if "effects" not in problem.path)
+        if self.effects_come_from_form:  # That form checks the rulebook's own fields too, each at its input.
+            return (problem for problem in found if not _is_in_own_field(problem.path))
+        return found
 
     @property
     def definition(self) -> CardDefinition:
@@ -130,6 +135,8 @@ class Card(Ruled, BaseCard):
 
     @classmethod
     def column_for(cls, path: Location) -> str | None:
+        if _is_in_own_field(path):  # Its key may happen to be a column's name, such as "draft".
+            return None
         return "upgrade_name" if path == ("upgrade",) else super().column_for(path)
 
     @classmethod
@@ -188,6 +195,13 @@ class Card(Ruled, BaseCard):
         )
         insert(Effect, ("card_id", "position", "has_own_rules", *_EFFECT_COLUMNS), effects)
         return pks
+
+
+def _is_in_own_field(path: Location) -> bool:
+    """Whether the place is kept in `fields` or `upgrade_fields`."""
+    if path[:1] == ("upgrade",):
+        return len(path) > 1 and path[1] not in UPGRADE_KEYS
+    return bool(path) and path[0] not in KEYS
 
 
 def _upgrade_in(row: Mapping[str, Any], effects: Effects) -> UpgradeDefinition | None:
@@ -254,7 +268,7 @@ class Effect(Ruled):
         for problem in (problem for problem in problems if problem.is_error):
             if problem.path[0] in EFFECT_KEYS:
                 errors[str(problem.path[0])] = field_message(problem)
-            else:  # A parameter has no column of its own.
+            elif not (card and card.effects_come_from_form):  # A parameter has no column, but has an input there.
                 errors[NON_FIELD_ERRORS] = str(problem)
         if card and card.pk and not card.effects_come_from_form:
             siblings = self.peers().exclude(pk=self.pk)

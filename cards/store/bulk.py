@@ -4,9 +4,11 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from cards.library.battle import UPGRADE_KEYS
 from cards.library.problems import Refused
+from cards.library.rulebook import Rulebook
 from cards.library.text import follow_effects
-from cards.models import MODELS, Stored
+from cards.models import MODELS, Library, Stored
 
 from .plan import Plan
 
@@ -22,28 +24,51 @@ class BulkEdit:
     upgrades: bool = False
     #: The id of the card to move them behind.
     after: str = ""
+    #: New values of the rulebook's own fields, by key. None takes the field off the card.
+    fields: Mapping[str, object] = field(default_factory=dict)
 
     def plan(self, ruleset: str, pks: Collection[int]) -> Plan:
-        current = MODELS[ruleset].objects.stored()
-        wanted = [replace(s, card=self._card(s.card)) if s.pk in pks else s for s in current]
+        current, rulebook = MODELS[ruleset].objects.stored(), Library.current().rulebook
+        wanted = [replace(s, card=self._card(s.card, rulebook)) if s.pk in pks else s for s in current]
         return Plan.between(ruleset, current, self._moved(wanted, lambda stored: stored.pk in pks))
 
-    def _card(self, card: Any) -> Any:
-        if self.upgrades and getattr(card, "upgrade", None):
-            card = replace(card, upgrade=self._side(card.upgrade))
-        return self._side(card) if self.cards else card
+    def _card(self, card: Any, rulebook: Rulebook) -> Any:
+        edited = self._side(card, rulebook) if self.cards else card
+        if not (self.upgrades and getattr(card, "upgrade", None)):
+            return edited
+        return replace(edited, upgrade=self._upgrade(edited, self._side(card.upgraded(), rulebook), rulebook))
 
-    def _side(self, side: Any) -> Any:
-        """A card or its upgrade. An upgrade inherits what it has no value of its own for."""
+    def _side(self, side: Any, rulebook: Rulebook) -> Any:
+        """A card, or the card that it is once upgraded."""
         changes = {name: value for name, value in self.values.items() if hasattr(side, name)}
         changes |= {name: getattr(side, name) + shift for name, shift in self.shifts.items()}
         if self.effect_type:
             effects = tuple(
-                replace(effect, value=effect.value + self.effect_shift) if effect.type == self.effect_type else effect
-                for effect in side.effects
+                replace(e, value=e.value + self.effect_shift) if e.type == self.effect_type else e for e in side.effects
             )
-            changes |= {"effects": effects, "description": follow_effects(side.description, side.effects, effects)}
+            text = follow_effects(side.description, side.effects, effects, rulebook)
+            changes |= {"effects": effects, "description": text}
+        if self.fields:
+            given = {key: value for key, value in self.fields.items() if value is not None}
+            changes["fields"] = side.fields.without(self.fields).updated(given)
         return replace(side, **changes)
+
+    def _upgrade(self, card: Any, wanted: Any, rulebook: Rulebook) -> Any:
+        """The upgrade that turns the card into `wanted`. A partial one goes on inheriting what it can."""
+        upgrade = card.upgrade
+        changes = {
+            name: getattr(wanted, name)
+            for name in UPGRADE_KEYS
+            if getattr(upgrade, name) is not None or getattr(wanted, name) != getattr(card, name)
+        }
+        if rulebook.allows("partial_upgrades"):
+            others = {key: value for key, value in self.fields.items() if key not in rulebook.private_keys}
+            if "type" in self.values:
+                others["type"] = self.values["type"]
+            # What the card gets too, the upgrade inherits.
+            own = {} if self.cards else {key: value for key, value in others.items() if value is not None}
+            changes["fields"] = upgrade.fields.without(others).updated(own)
+        return replace(upgrade, **changes)
 
     def _moved(self, cards: list[Stored], selected: Callable[[Stored], bool]) -> list[Stored]:
         if not self.after:

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
 
 from cards import store
-from cards.library.definitions import CARD_TYPES, RARITIES, label
-from cards.library.effects import effect_types
+from cards.library.definitions import label
 from cards.library.shapes import BATTLE
 from cards.models import MODELS, Change, Library
 from cards.store.warnings import open_warnings
@@ -30,22 +30,25 @@ class Bar:
 
 def _scaled(bars: Iterable[Bar]) -> list[Bar]:
     bars = list(bars)
+    most = max((bar.cards for bar in bars), default=0)
     for bar in bars:
-        bar.percent = 100 * bar.cards // max(1, *(other.cards for other in bars))
+        bar.percent = 100 * bar.cards // max(1, most)
     return bars
 
 
 def _mix(values: Iterable[str], constants: Iterable[str], parameter: str) -> list[Bar]:
     counts = Counter(values)
-    return _scaled(Bar(label(constant), counts[constant], f"{parameter}={constant}") for constant in constants)
+    return _scaled(Bar(label(constant), counts[constant], urlencode({parameter: constant})) for constant in constants)
 
 
 @register.inclusion_tag("admin/cards/dashboard.html", takes_context=True)
 def card_dashboard(context: template.Context) -> dict[str, Any]:
     stored, library = store.all_cards(BATTLE.ruleset), Library.current()
     cards = [each.card for each in stored]
-    costs = Counter(min(card.cost, TOP_COST) for card in cards)
+    costs = Counter(max(-1, min(card.cost, TOP_COST)) for card in cards)
     curve = [Bar(str(cost), costs[cost], f"cost={cost}") for cost in range(TOP_COST)]
+    if costs[-1]:
+        curve.insert(0, Bar("<0", costs[-1], "cost__lt=0"))
     used = (kind for card in cards for kind in {e.type for e in (*card.effects, *card.upgraded().effects)})
     return {
         "perms": context["perms"],
@@ -54,9 +57,9 @@ def card_dashboard(context: template.Context) -> dict[str, Any]:
         "drafts": sum(each.draft for each in stored),
         "curve": _scaled([*curve, Bar(f"{TOP_COST}+", costs[TOP_COST], f"cost__gte={TOP_COST}")]),
         "mixes": {
-            "Types": _mix((card.type for card in cards), CARD_TYPES, "type__exact"),
-            "Rarities": _mix((card.rarity for card in cards), RARITIES, "rarity__exact"),
-            "Effect use": _mix(used, effect_types(library.card_format), "effect"),
+            "Types": _mix((card.type for card in cards), library.rulebook.types, "type__exact"),
+            "Rarities": _mix((card.rarity for card in cards), library.rulebook.rarities, "rarity__exact"),
+            "Effect use": _mix(used, library.rulebook.effects, "effect"),
         },
         "warned": list(filter(None, map(_warned, MODELS))),
         "changes": Change.objects.defer("moves")[:SHOWN],

@@ -1,18 +1,21 @@
 // A list of effects: adding, removing and reordering rows. Each row's hidden position carries the order.
 
 export class EffectList {
-  constructor(element, durations) {
+  constructor(element, rules) {
     this.element = element;
-    this.durations = durations;
+    this.rules = new Map(Object.entries(rules));
     this.list = element.querySelector("ol");
     this.total = element.querySelector("[name$=-TOTAL_FORMS]");
     element.addEventListener("click", (event) => this.onClick(event));
     element.addEventListener("keydown", (event) => this.onKey(event));
     element.addEventListener("pointerdown", (event) => this.onGrab(event));
     element.addEventListener("change", ({ target }) => {
-      if (target.name.endsWith("-type")) this.fitDuration(target.closest("li"), true);
+      const row = target.closest("li");
+      if (!row || target !== input(row, "type")) return;
+      this.fitParams(row);
+      this.fit(row, true);
     });
-    this.rows.forEach((row) => this.fitDuration(row, false));
+    this.rows.forEach((row) => this.fit(row, false));
     this.renumber();
   }
 
@@ -20,18 +23,25 @@ export class EffectList {
     return [...this.list.children].filter((row) => !row.hidden);
   }
 
-  get values() {
-    return this.rows.map((row) => Object.fromEntries(["type", "value", "duration"].map((name) => [name, input(row, name).value])));
-  }
-
-  add(values = {}) {
+  add() {
     const html = this.element.querySelector("template").innerHTML;
     this.list.insertAdjacentHTML("beforeend", html.replaceAll("__prefix__", this.total.value++));
     const row = this.list.lastElementChild;
-    for (const [name, value] of Object.entries(values)) input(row, name).value = value;
-    this.fitDuration(row, false);
+    this.fit(row, false);
     this.changed();
     return row;
+  }
+
+  /** Adds a row like one of another list. */
+  addCopy(original) {
+    const row = this.add();
+    for (const name of ["type", "value", "duration"]) input(row, name).value = input(original, name).value;
+    this.fitParams(row);
+    input(row, "param_values").value = input(original, "param_values").value;
+    const typed = paramInputs(original);
+    paramInputs(row).forEach((param, index) => Object.assign(param, { value: typed[index].value, checked: typed[index].checked }));
+    this.fit(row, false);
+    this.changed();
   }
 
   remove(row) {
@@ -48,15 +58,29 @@ export class EffectList {
     this.element.querySelector("[role=status]").textContent = `Effect ${this.rows.indexOf(row) + 1} of ${this.rows.length}`;
   }
 
-  fitDuration(row, typeChanged) {
-    const rule = this.durations[input(row, "type").value] ?? "never";
-    const duration = input(row, "duration");
+  fit(row, typeChanged) {
+    const rule = this.rules.get(input(row, "type").value) ?? { duration: "never" };
+    const [value, duration] = [input(row, "value"), input(row, "duration")];
+    const isAllowed = () => /^-?\d+$/.test(value.value) && rule.least <= value.value && value.value <= rule.most;
     if (typeChanged) {
-      duration.value = rule === "always" ? Number(duration.value) || 2 : 0;
+      duration.value = rule.duration === "always" ? Number(duration.value) || 2 : 0;
+      if (rule.ignored) value.value = Math.max(rule.least, Math.min(rule.most, 0));
       this.changed();
     }
-    // A wrong duration stays in sight, or nobody could mend it.
-    duration.parentElement.hidden = rule === "never" && !Number(duration.value);
+    // A wrong value or duration stays in sight, or nobody could mend it.
+    value.hidden = Boolean(rule.ignored) && isAllowed();
+    duration.parentElement.hidden = rule.duration === "never" && !Number(duration.value);
+  }
+
+  /** Gives the row the inputs for its type's parameters. Its own target stays as it was chosen. */
+  fitParams(row) {
+    const type = input(row, "type");
+    const template = [...this.element.querySelectorAll("template")].find((each) => each.dataset.paramsOf === type.value);
+    const ownTarget = () => input(row, "param-choice-target");
+    const chosen = ownTarget()?.value;
+    row.querySelector(".params").innerHTML = template?.innerHTML.replaceAll("-__prefix__-", `-${type.name.split("-")[1]}-`) ?? "";
+    input(row, "param_values").value = "";
+    if (chosen && ownTarget()) ownTarget().value = chosen;
   }
 
   renumber() {
@@ -107,4 +131,8 @@ export class EffectList {
 
 function input(row, name) {
   return row.querySelector(`[name$="-${name}"]`);
+}
+
+function paramInputs(row) {
+  return [...row.querySelectorAll(".params [name]")];
 }

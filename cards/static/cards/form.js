@@ -7,8 +7,8 @@ const preview = document.getElementById("preview");
 const form = preview.closest("form");
 // Not form.elements, which a duel card's field of that name hides.
 const field = (name) => form.querySelector(`[name=${name}]`);
-const durations = JSON.parse(document.getElementById("durations").textContent);
-const [effects, upgradeEffects] = [...form.querySelectorAll(".effects")].map((list) => new EffectList(list, durations));
+const effectRules = JSON.parse(document.getElementById("effect-rules").textContent);
+const [effects, upgradeEffects] = [...form.querySelectorAll(".effects")].map((list) => new EffectList(list, effectRules));
 let timer, request, chosenPicture;
 // What the server said against the chosen picture: "" for nothing, and undefined until it has seen the file.
 let uploadVerdict = form.querySelector(".field-upload .errorlist li")?.textContent;
@@ -87,23 +87,44 @@ function offerRulesText(name) {
 
 function offerUpgrade(fieldset) {
   const names = ["name", "cost", "rarity", "description"];
+  // Only a partial upgrade has these. It starts with a name, and inherits the rest.
+  const others = document.getElementById("upgrade-fields");
+  const otherInputs = others ? [...others.querySelectorAll("[name]"), ...form.querySelectorAll("[name=upgrade_no_effects]")] : [];
+  const copyEffects = () => effects.rows.forEach((row) => upgradeEffects.addCopy(row));
   const show = (shown) => {
     for (const part of [...fieldset.querySelectorAll(".form-row"), upgradeEffects.element, remove]) part.hidden = !shown;
+    if (others) others.hidden = !shown;
     add.hidden = shown;
   };
+  if (others) addButton(upgradeEffects.element, "Copy the card's effects", copyEffects);
   const add = addButton(fieldset, "Add an upgrade", () => {
-    for (const name of names) set(`upgrade_${name}`, field(name).value + (name === "name" ? "+" : ""));
-    effects.values.forEach((values) => upgradeEffects.add(values));
+    for (const name of others ? ["name"] : names) set(`upgrade_${name}`, field(name).value + (name === "name" ? "+" : ""));
+    if (!others) copyEffects();
     show(true);
     field("upgrade_name").focus();
   });
   const remove = addButton(upgradeEffects.element, "Remove the upgrade", () => {
     for (const name of names) set(`upgrade_${name}`, "");
+    for (const input of otherInputs) input.type === "checkbox" ? (input.checked = false) : (input.value = "");
     upgradeEffects.rows.forEach((row) => upgradeEffects.remove(row));
     show(false);
     add.focus();
   });
-  show(upgradeEffects.rows.length > 0 || names.some((name) => field(`upgrade_${name}`).value));
+  const changesOthers = otherInputs.some((input) => (input.type === "checkbox" ? input.checked : input.value));
+  show(changesOthers || upgradeEffects.rows.length > 0 || names.some((name) => field(`upgrade_${name}`).value));
+}
+
+// The server is asked as the designer types, since a list of every id would be most of the page.
+function suggestCards(list) {
+  let asked;
+  const suggest = async ({ target }) => {
+    if (target.list !== list) return;
+    const words = (asked = target.value);
+    const answer = await fetch(`${list.dataset.url}?${new URLSearchParams({ q: words })}`).then((response) => response.json()).catch(() => null);
+    if (answer && words === asked) list.replaceChildren(...answer.cards.map(([id, name]) => new Option(name, id)));
+  };
+  form.addEventListener("focusin", suggest);
+  form.addEventListener("input", suggest);
 }
 
 function offerPicture() {
@@ -134,7 +155,10 @@ function offerPicture() {
 form.dataset.guardUrl = preview.dataset.url;
 preview.toggleAttribute("data-guard-notice", true);
 if (preview.dataset.isNew) suggestFromName();
-if (effects) offerRulesText("description");
+if (effects) {
+  offerRulesText("description");
+  suggestCards(document.getElementById("card-ids"));
+}
 if (upgradeEffects) {
   offerRulesText("upgrade_description");
   offerUpgrade(form.querySelector("fieldset.upgrade"));

@@ -1,0 +1,1 @@
+"""A rulebook's own fields and parameters in the battle cards' form and list."""
