@@ -1,5 +1,6 @@
 """The ordered lists of effects on a battle card's form."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -45,7 +46,9 @@ class EffectForm(forms.ModelForm[Effect]):
         self.fields["type"].choices = [("", "Choose…"), *choices(offered)]  # type: ignore[attr-defined]
         for name in EFFECT_KEYS:
             self.fields[name].widget.attrs["aria-label"] = f"Effect {name}"
-        self.parameters = FieldGroup(self, "param", effect_types_of(rulebook).parameters(chosen), self.instance.params)
+        self.parameters = FieldGroup(
+            self, "param", effect_types_of(rulebook).parameters(chosen), self.instance.params or None
+        )
 
     def clean(self) -> dict[str, Any]:
         super().clean()
@@ -74,7 +77,7 @@ class EffectFormSet(forms.BaseInlineFormSet[Effect, Card, EffectForm]):
             data = data.copy()
             data[f"{prefix}-INITIAL_FORMS"] = "0"
             data.setdefault(f"{prefix}-TOTAL_FORMS", "0")
-            for key in [key for key in data if key.startswith(prefix) and key.endswith(("-id", "-card"))]:
+            for key in [key for key in data if re.fullmatch(rf"{prefix}-\d+-(?:id|card)", key)]:
                 del data[key]
         super().__init__(data, files, prefix=prefix, **kwargs)
         self.rulebook = Library.current().rulebook
@@ -107,7 +110,7 @@ class EffectFormSet(forms.BaseInlineFormSet[Effect, Card, EffectForm]):
         prefix, groups = self.add_prefix("__prefix__"), {}
         for name in self.rulebook.effects:
             if parameters := effect_types_of(self.rulebook).parameters(name):
-                groups[name] = FieldGroup(forms.Form(prefix=prefix), "param", parameters, {})
+                groups[name] = FieldGroup(forms.Form(prefix=prefix), "param", parameters, None)
         return groups
 
     def clean(self) -> None:

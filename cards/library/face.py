@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
+from .definitions import CardDefinition, label
+from .fields import Flag, ListOf
 from .problems import Level, Problem
+from .rulebook import Rulebook
 from .shapes import Definition
 
 FULL_SIZE = 7.0
@@ -55,6 +58,20 @@ def paragraphs(card: Definition) -> list[str]:
     """What the box holds: the rule of a Gwent card's ability, and the description."""
     rule = _ABILITY_TEXT.get(getattr(card, "ability", None) or "")
     return [text for text in (rule, card.description) if text]
+
+
+def marks(card: CardDefinition, rulebook: Rulebook) -> list[str]:
+    """The names of the card's set flags, and the items of its lists. Private fields are left out."""
+    found, given = [], card.fields.given
+    for field in rulebook.fields:
+        value = field.default if given.get(field.key) is None else given[field.key]
+        if field.private or not value:
+            continue
+        if isinstance(field, Flag):
+            found.append(field.title)
+        elif isinstance(field, ListOf) and isinstance(value, tuple | list):
+            found += (label(item) if item.isupper() else item for item in map(str, value) if item.strip())
+    return found
 
 
 def text_size(texts: Sequence[str]) -> float:

@@ -11,10 +11,11 @@ from django.conf import settings
 from django.urls import reverse
 
 from cards.assets import AssetsFolder
-from cards.library.definitions import label
-from cards.library.face import FULL_SIZE, name_classes, paragraphs, text_size
+from cards.library.definitions import CARD_TYPES, RARITIES, CardDefinition, label
+from cards.library.face import FULL_SIZE, marks, name_classes, paragraphs, text_size
+from cards.library.rulebook import Rulebook
 from cards.library.shapes import Definition, shape_of
-from cards.models import MODELS
+from cards.models import MODELS, Library
 
 register = template.Library()
 register.filter("label", label)
@@ -53,7 +54,7 @@ EMBLEMS = {
 
 
 class Pictures:
-    """Finds the cards' pictures for one page, in one query a ruleset."""
+    """Finds the cards' pictures for one page, in one query a ruleset, and reads the rulebook once."""
 
     def __init__(self) -> None:
         self._uploads: dict[str, dict[str, str]] = {}
@@ -61,6 +62,10 @@ class Pictures:
     @cached_property
     def folder(self) -> AssetsFolder | None:
         return AssetsFolder(settings.CARDSITE_ASSETS_DIR) if settings.CARDSITE_ASSETS_DIR else None
+
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        return Library.current().rulebook
 
     def upload(self, card: Definition) -> str | None:
         ruleset = shape_of(card).ruleset
@@ -80,7 +85,9 @@ class Pictures:
 
 @register.inclusion_tag("cards/face.html", takes_context=True)
 def card_face(context: template.Context, card: Any, **options: Any) -> dict[str, Any]:
-    """Options: `upload`, the picture's SHA-256 or None, where it is not the saved card's; `draft`; and `upgraded`."""
+    """Options: `upload`, the picture's SHA-256 or None, where it is not the saved card's; `draft`; `upgraded`;
+    and `rulebook`, where it is not the library's.
+    """
     page = context.get("request") or context.render_context
     pictures: Pictures = vars(page).setdefault("card_pictures", Pictures())
     seed = zlib.crc32(str(card.id).encode(errors="replace"))
@@ -94,6 +101,7 @@ def card_face(context: template.Context, card: Any, **options: Any) -> dict[str,
         "picture": pictures.url(card, options["upload"] if "upload" in options else pictures.upload(card)),
         "emblem": EMBLEMS.get(face["emblem"] or "", _SUN),
         "name_classes": name_classes(card.name or ""),
+        "marks": marks(card, options.get("rulebook") or pictures.rulebook) if isinstance(card, CardDefinition) else [],
         "paragraphs": texts,
         "text_size": "" if size == FULL_SIZE else str(size),
         "hue": seed % 50 - 25,
@@ -110,6 +118,8 @@ class _Details(TypedDict):
     kinds: Sequence[str | None]
     emblem: str | None
     rarity: NotRequired[str]
+    type_hue: NotRequired[str]
+    rarity_hue: NotRequired[str]
 
 
 def _battle(card: Any) -> _Details:
@@ -119,8 +129,15 @@ def _battle(card: Any) -> _Details:
         "colour": card.type,
         "kinds": [card.type, card.target],
         "rarity": card.rarity,
+        "type_hue": _own_hue(card.type, CARD_TYPES),
+        "rarity_hue": _own_hue(card.rarity, (*RARITIES, "BASIC", "STARTER")),
         "emblem": card.effects[0].type if card.effects else None,
     }
+
+
+def _own_hue(name: str, styled: tuple[str, ...]) -> str:
+    """A hue that stays with a rulebook's own type or rarity. Empty for one that the stylesheet colours."""
+    return "" if not name or name in styled else str(zlib.crc32(name.encode(errors="replace")) % 360)
 
 
 def _gwent(card: Any) -> _Details:

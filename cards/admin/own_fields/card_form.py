@@ -32,8 +32,8 @@ class BattleCardForm(CardForm):
 
         card = self.saved.card if self.saved else None
         upgrade = card.upgrade if card else None
-        self.own = FieldGroup(self, "field", rulebook.fields, card.fields.to_json() if card else {})
-        changed = upgrade.fields.to_json() if upgrade else {}
+        self.own = FieldGroup(self, "field", rulebook.fields, card.fields.to_json() if card else None)
+        changed = upgrade.fields.to_json() if upgrade else None
         changeable = _changeable(rulebook) if self.has_partial_upgrade else ()
         self.upgraded = FieldGroup(self, "upgrade_field", changeable, changed, inherits=True)
         if self.has_partial_upgrade:

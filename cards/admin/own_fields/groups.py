@@ -31,21 +31,21 @@ class FieldGroup:
         form: forms.BaseForm,
         prefix: str,
         fields: Sequence[Field],
-        saved: Mapping[str, Any],
+        saved: Mapping[str, Any] | None,
         *,
         inherits: bool = False,
     ) -> None:
+        """`saved` is None where the form replaces no stored object, as a copy's or an effect's does not."""
         self.form, self.prefix = form, prefix
         self.inputs = {f"{prefix}-{each.name}": each for each in (input_for(f, inherits=inherits) for f in fields)}
         self.carrier = f"{prefix}_values"
         form.fields[self.carrier] = forms.CharField(required=False, widget=forms.HiddenInput)
         form.initial[self.carrier] = json.dumps(saved) if saved else ""  # type: ignore[index]
-        self.first = self._carried(saved)
+        self.first = self._carried(saved or {})
         for name, each in self.inputs.items():
-            key = each.field.key
-            form.initial[name] = each.shown(saved.get(key))  # type: ignore[index]
+            form.initial[name] = each.shown((saved or {}).get(each.field.key))  # type: ignore[index]
             if form.is_bound and form.add_prefix(name) not in form.data:
-                self._fill_in(name, key, saved)
+                self._fill_in(name, each, self.first if saved is None else saved)
             form.fields[name] = self._form_field(each, form.data.get(form.add_prefix(name), form.initial[name]))
 
     def __iter__(self) -> Iterator[forms.BoundField]:
@@ -65,12 +65,14 @@ class FieldGroup:
                     return carried
         return dict(saved)
 
-    def _fill_in(self, name: str, key: str, saved: Mapping[str, Any]) -> None:
-        """The page was opened before the field was declared, so the card keeps what it has now."""
-        self.first.pop(key, None)
-        if key in saved:
-            self.first[key] = saved[key]
-        self.form.data[self.form.add_prefix(name)] = self.form.initial[name]  # type: ignore[index]
+    def _fill_in(self, name: str, each: Input, kept: Mapping[str, Any]) -> None:
+        """The page was opened before the field was declared as it is now, so its value stays as it is."""
+        key = each.field.key
+        if key in kept:
+            self.first[key] = kept[key]
+        else:
+            self.first.pop(key, None)
+        self.form.data[self.form.add_prefix(name)] = each.shown(self.first.get(key))  # type: ignore[index]
 
     def _form_field(self, each: Input, text: str) -> forms.Field:
         field, widget = each.field, each.widget(text)
