@@ -12,7 +12,7 @@ from cards.library import Problem, Rulebook
 from .base import BaseCard
 from .documents import Reference
 from .rows import integers
-from .stored import Stored
+from .stored import Edit, Stored
 
 
 class Surroundings(Protocol):
@@ -37,6 +37,8 @@ class Kind(ABC):
     id_column: str | None = None
     #: Whether it has a `position` column.
     ordered = False
+    #: Whether a change to the rulebook checks all of them again.
+    follows_rulebook = False
 
     @abstractmethod
     def read(self, rows: QuerySet[Any]) -> list[Stored]:
@@ -57,6 +59,10 @@ class Kind(ABC):
     @abstractmethod
     def problems(self, stored: Stored, surroundings: Surroundings) -> Iterator[Problem]:
         """What is wrong with one item. The store itself checks that ids are free and that references hold."""
+
+    def link_problems(self, edits: Sequence[Edit], rulebook: Rulebook) -> Iterator[Problem]:
+        """What these edits of its items break among the ids that scripts quote, which are no references."""
+        return iter(())
 
     @property
     def label(self) -> str:

@@ -165,9 +165,11 @@ class Plan:
             refuse_errors(problem.of(RULEBOOK) for problem in rules_problems(outcome.rules, self.format))
         problems = [problem for part in self.parts for problem in part._invalid(outcome)]
         if changes_rules:
-            problems += self._unfit_cards(outcome)
+            problems += (*self._unfit_cards(outcome), *self._unfit_content(outcome))
         for part in self.parts:
             problems += (*part._taken_ids(), *part._lookalike_ids(), *self._in_use(part))
+            if part.edits:
+                problems += part.kind.link_problems(part.edits, outcome.rules)
         refuse_errors(problems)
 
     def _invalid(self, outcome: Outcome) -> Iterator[Problem]:
@@ -189,6 +191,14 @@ class Plan:
         )
         for problem in card_problems(cards.name, untouched, outcome.rules):
             yield problem.of(f"{refusal}: stored {problem.owner}")
+
+    def _unfit_content(self, outcome: Outcome) -> Iterator[Problem]:
+        """A new rulebook also holds for the other content that goes by it, such as enemies."""
+        edited = {(part.ruleset, edit.latest.pk) for part in self.parts for edit in part.edits}
+        for kind in (kind for kind in KINDS.values() if kind.follows_rulebook):
+            for stored in (stored for stored in kind.stored() if (kind.name, stored.pk) not in edited):
+                owner = f"cannot change the rulebook so: stored {kind.owner(stored)}"
+                yield from (problem.of(owner) for problem in kind.problems(stored, outcome))
 
     def _taken_ids(self) -> Iterator[Problem]:
         """An item that comes back from history may find that another has its id now."""

@@ -19,6 +19,7 @@ class Moves(CountedRows):
 
 class MoveInline(RowsInline):
     model = EnemyMove
+    fields = ("type", "value", "duration", "weight")
     formset = Moves
     classes = ["reorderable"]
     verbose_name_plural = "moves, in order (an enemy without any does nothing)"

@@ -12,6 +12,8 @@ from cards.store import Plan, syncing
 from cards.store.history import versions
 from cards.store.plan import users_of
 from combat.engine import Json
+from combat.models import Enemy
+from combat.models.checking import fight_rules
 
 from .starter_decks import fitted_lines, shipped_file
 from .transfer import KINDS as FILE_KEYS
@@ -33,9 +35,22 @@ def plan_removal() -> Plan:
             for stored in examples
             if stored.card.id not in imported and {_item_of(row) for row in users.get(stored.pk, ())} <= going
         ]
+        if kind.model is Enemy:
+            free = _not_summoned(free)
         going |= {(kind.name, stored.pk) for stored in free}
         plans.append(Plan(kind.name, [Edit(stored, None) for stored in free]))
     return Plan.together(*plans)
+
+
+def _not_summoned(enemies: list[Stored]) -> list[Stored]:
+    """Those that can go together, since nothing that stays summons them."""
+    while enemies:
+        summoned = Enemy.summoners(fight_rules(), without={stored.pk for stored in enemies})
+        free = [stored for stored in enemies if stored.card.id not in summoned]
+        if len(free) == len(enemies):
+            break
+        enemies = free
+    return enemies
 
 
 def has_own_cards() -> bool:

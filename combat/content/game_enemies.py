@@ -20,7 +20,7 @@ _DEFAULT = "cycle_attack_defend"
 def is_game_file(document: Json) -> bool:
     lists = (value for key, value in document.items() if key.casefold() == "enemies" and isinstance(value, list))
     keys = {key.casefold() for entries in lists for entry in entries if isinstance(entry, dict) for key in entry}
-    return bool(keys & {"baseattack", "behaviour", "tier"}) and "moves" not in keys
+    return bool(keys & {"baseattack", "behaviour"}) and "moves" not in keys
 
 
 def read_game_file(source: Source) -> Entries:

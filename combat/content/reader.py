@@ -1,22 +1,31 @@
 """Reads our content file into entries spelled exactly as an export spells them."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from cards.library import Problem, limits
 from cards.library.problems import Level, show
 from cards.library.shapes import SHAPES
 from cards.library.validation import repeated_ids
-from cards.library.values import id_fault, suggest
+from cards.library.values import REQUIRED, id_fault, suggest
 from cards.store import all_cards
 from combat.engine import Json
-from combat.engine.battle.positions import ENEMY_KEYS, RULE_KEYS, read_enemy, write_enemy
+from combat.engine.battle.enemy_files import (
+    SCRIPTED_ENEMY_KEYS,
+    read_scripted_enemy,
+    read_statuses,
+    write_enemy,
+    write_statuses,
+)
+from combat.engine.battle.positions import RULE_KEYS
 from combat.engine.battle.setup import MOST_ENEMIES
-from combat.engine.declarations import BATTLE_RULES, COPIES, DESCRIPTION, ID, NAME, RULESET, UPGRADED
+from combat.engine.declarations import BATTLE_RULES, COPIES, DESCRIPTION, ENEMY_NOTES, ID, NAME, RULESET, UPGRADED
 from combat.engine.reading import PILE, Checked, Source
-from combat.models import Deck, DeckEntry, Encounter, Enemy
+from combat.models import Deck, DeckEntry, Encounter, Enemy, EnemyMove
 from combat.models.decks import deck_size_fault, entry_json
 from combat.models.encounters import pairing_fault
+from combat.models.enemies import summon_fault
 
 #: The most entries of one kind in a file.
 MOST = limits.CARDS
@@ -32,6 +41,10 @@ def read_content(source: Source) -> Entries:
     decks = read_list(file, "decks", lambda entry: _read_deck(entry, cards, saved_decks))
     known_decks = saved_decks | {deck["id"]: deck["ruleset"] for deck in decks}
     known_enemies = dict.fromkeys([*Enemy.objects.values_list("key", flat=True), *(enemy["id"] for enemy in enemies)])
+    for index, enemy in enumerate(enemies):
+        for place, move in enumerate(enemy["moves"]):
+            if "script" in move and (fault := summon_fault(EnemyMove.from_entry(move), source.rulebook, known_enemies)):
+                file.refuse(fault, "enemies", index, "moves", place, "script")
     saved = dict(Encounter.objects.values_list("key", "ruleset"))
     encounters = read_list(file, "encounters", lambda entry: _read_encounter(entry, known_decks, known_enemies, saved))
     return {"enemies": enemies, "decks": decks, "encounters": encounters}
@@ -45,9 +58,13 @@ def read_list(file: Checked, key: str, read: Callable[[Source], Json]) -> list[J
 
 
 def _read_enemy(source: Source) -> Json:
-    fields = source.open("id", *ENEMY_KEYS)
-    key = fields.value(ID)
-    return {"id": key, **write_enemy(read_enemy(fields, name=key))}
+    fields = source.open(*SCRIPTED_ENEMY_KEYS, *(field.key for field in ENEMY_NOTES))
+    enemy, notes = read_scripted_enemy(fields), fields.values(ENEMY_NOTES)
+    if not fields.has("id"):
+        fields.refuse(REQUIRED, "id")
+    name = enemy.name if fields.has("name") else enemy.id
+    enemy = replace(enemy, name=name, approximate=enemy.approximate or bool(notes["guesses"]))
+    return Enemy.respelled({"id": enemy.id, **write_enemy(enemy), **notes})
 
 
 def _read_head(fields: Checked, saved: Mapping[str, str]) -> Json:
@@ -80,7 +97,7 @@ def _read_deck(source: Source, cards: Mapping[str, Mapping[str, Any]], saved: Ma
 def _read_encounter(
     source: Source, decks: Mapping[str, str], enemies: Mapping[str, None], saved: Mapping[str, str]
 ) -> Json:
-    fields = source.open(*Encounter.declared_keys(), "deck", "opponent_deck", "enemies")
+    fields = source.open(*Encounter.declared_keys(), "deck", "opponent_deck", "enemies", "statuses")
     entry = _read_head(fields, saved) | fields.values([DESCRIPTION])
     ruleset = entry["ruleset"]
     for key in Encounter.deck_fields(ruleset):
@@ -93,8 +110,10 @@ def _read_encounter(
             if fault := id_fault(enemy) or _unknown("enemy", enemy, enemies):
                 fields.refuse(fault, "enemies", index)
         entry |= fields.values(BATTLE_RULES)
-    for key in ("opponent_deck", "enemies", *RULE_KEYS):
-        if fields.has(key) and key not in entry:
+        if statuses := read_statuses(fields):
+            entry["statuses"] = write_statuses(statuses)
+    for key in ("opponent_deck",) if ruleset == "battle" else ("enemies", "statuses", *RULE_KEYS):
+        if fields.has(key):
             fields.refuse(f"a {SHAPES[ruleset].label} encounter does not have this", key)
     return entry
 

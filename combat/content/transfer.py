@@ -12,6 +12,7 @@ from cards.models import Source as ChangeSource
 from combat.engine.reading import Source
 from combat.engine.records import readable_json
 from combat.models import Content, Deck, Encounter, Enemy
+from combat.models.checking import fight_rules
 
 from .game_enemies import is_game_file, read_game_file
 from .reader import Entries, read_content
@@ -44,7 +45,9 @@ def import_content(
     if not isinstance(document, dict):
         raise Refused(f'the file must be an object with "enemies", "decks" or "encounters", got {show(document)}')
     with store.change(source=source, note=note) as writer:
-        entries = (read_game_file if is_game_file(document) else read_content)(Source(document, problems))
+        entries = (read_game_file if is_game_file(document) else read_content)(
+            Source(document, problems, rulebook=fight_rules())
+        )
         refuse_errors(problems)
         if not any(entries.values()):
             other = "scenarios: use `combat run`" if "scenarios" in document else "cards: use `cards import`"

@@ -4,17 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import connection, models, transaction
 
-from cards.library import Problem, limits
+from cards.library import Problem, Rulebook, limits
 from cards.library.fields import Field, Number
-from cards.models import KINDS, Document, Kind, Reference, Stored, kind_of
+from cards.models import KINDS, Document, Edit, Kind, Reference, Stored, kind_of
 from cards.models.base import within
 from cards.models.columns import insert
 from cards.models.kinds import Surroundings
 from cards.models.rows import LibraryRow, field_message, integers
 from combat.engine import Json
+
+from .checking import fight_rules
 
 
 def in_bounds(fields: Iterable[Field]) -> models.Q:
@@ -33,16 +35,24 @@ def _column(field: Field) -> str:
 class CheckedRow(LibraryRow):
     #: Its fields that have a column each.
     declared: ClassVar[tuple[Field, ...]] = ()
+    #: Whether a change to the rulebook can make one invalid.
+    follows_rulebook: ClassVar[bool] = False
 
     class Meta:
         abstract = True
 
     def clean(self) -> None:
-        if errors := {str(problem.path[0]): field_message(problem) for problem in self.problems()}:
-            raise ValidationError(errors)
+        editable = {field.name for field in self._meta.fields if field.editable}
+        errors = {str(each.path[0]): field_message(each) for each in self.problems()}
+        if errors:
+            raise ValidationError({key if key in editable else NON_FIELD_ERRORS: text for key, text in errors.items()})
 
     def problems(self) -> Iterator[Problem]:
-        """What is wrong with this row, each at the name of a field."""
+        """What is wrong with this row in today's library, each at the name of a field."""
+        return self.problems_under(fight_rules() if self.follows_rulebook else None)
+
+    def problems_under(self, rules: Rulebook | None) -> Iterator[Problem]:
+        """What is wrong with this row under these `fight_rules`."""
         for field in self.declared:
             if fault := field.fault(getattr(self, _column(field))):
                 yield Problem(fault, (_column(field),))
@@ -108,6 +118,11 @@ class Content(CheckedRow):
         raise NotImplementedError
 
     @classmethod
+    def link_problems(cls, edits: Sequence[Edit], rulebook: Rulebook) -> Iterator[Problem]:
+        """See `Kind.link_problems`."""
+        return iter(())
+
+    @classmethod
     def owner_field(cls) -> "models.ForeignKey[Any, Any]":
         """The field by which a child row points at its owner."""
         field: models.ForeignKey[Any, Any] = getattr(cls, cls.rows_name).field
@@ -148,6 +163,7 @@ class ContentKind(Kind):
     def __init__(self, model: type[Content]) -> None:
         self.model, self.name = model, str(model._meta.model_name)
         self.noun, self.plural = str(model._meta.verbose_name), str(model._meta.verbose_name_plural)
+        self.follows_rulebook = model.follows_rulebook
         owner = model.owner_field()
         self.parts = {owner.model: owner.attname}
 
@@ -175,3 +191,6 @@ class ContentKind(Kind):
 
     def problems(self, stored: Stored, surroundings: Surroundings) -> Iterator[Problem]:
         return self.model.document_problems(stored.card, surroundings)
+
+    def link_problems(self, edits: Sequence[Edit], rulebook: Rulebook) -> Iterator[Problem]:
+        return self.model.link_problems(edits, rulebook)

@@ -1,11 +1,13 @@
 """Enemies, decks and encounters as the store keeps them: what each refers to, and how a change to it is worded."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from cards.library import EffectDefinition
+from cards.library.battle import EFFECT_KEYS
 from cards.library.diff import Difference
+from cards.library.frozen import Values
 from cards.models import Document, Reference
 from cards.models.documents import Refer
 
@@ -15,13 +17,44 @@ class EnemyDocument(Document):
 
     def outline(self) -> Mapping[str, object]:
         entry = self.to_entry()
-        moves = {f"move {number}": _spell_move(**move) for number, move in enumerate(entry.pop("moves"), 1)}
-        return entry | {"approximate": "yes" if entry.get("approximate") else "no"} | moves
+        moves = {f"move {number}": _spell_move(move) for number, move in enumerate(entry.pop("moves"), 1)}
+        if isinstance(entry["health"], list):
+            entry["health"] = " to ".join(map(str, entry["health"]))
+        return _with_statuses_spelled(entry) | {"approximate": "yes" if entry.get("approximate") else "no"} | moves
 
 
-def _spell_move(type: str, value: int, duration: int = 0, weight: int = 1, **others: object) -> str:
-    extras = others if weight == 1 else {"weight": weight, **others}
-    return ", ".join([str(EffectDefinition(type, value, duration)), *(f"{key} {extras[key]}" for key in extras)])
+def effect_of(data: Mapping[str, Any]) -> EffectDefinition:
+    """The effect that a file spells so, with its parameters beside its type."""
+    params = Values({key: value for key, value in data.items() if key not in EFFECT_KEYS})
+    return EffectDefinition(data.get("type", ""), data.get("value", 0), data.get("duration", 0), params)
+
+
+def spell_effects(effects: Iterable[Mapping[str, Any]]) -> str:
+    """Effects or statuses as a spreadsheet's cell has them."""
+    return "; ".join(str(effect_of(effect)) for effect in effects)
+
+
+def script_text(script: str | list[str]) -> str:
+    return script if isinstance(script, str) else "\n".join(script)
+
+
+def _spell_move(move: Mapping[str, Any]) -> str:
+    rest = dict(move)
+    when, weight = rest.pop("when", None), rest.pop("weight", 1)
+    if "type" in rest:
+        parts = [spell_effects([rest])]
+    else:
+        does = script_text(rest["script"]) if "script" in rest else spell_effects(rest["effects"])
+        parts = [f"{rest['name']}: {does or 'nothing'}"]
+    if when:
+        parts.append(f"when {script_text(when)}")
+    if weight != 1:
+        parts.append(f"weight {weight}")
+    return ", ".join(parts)
+
+
+def _with_statuses_spelled(entry: Mapping[str, Any]) -> dict[str, object]:
+    return {key: spell_effects(value) if key == "statuses" else value for key, value in entry.items()}
 
 
 class DeckDocument(Document):
@@ -60,3 +93,6 @@ class EncounterDocument(Document):
         if "enemies" in data:
             data["enemies"] = [refer("enemy", enemy) for enemy in data["enemies"]]
         return cls(data)
+
+    def outline(self) -> Mapping[str, object]:
+        return _with_statuses_spelled(self.to_entry())

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from django.db import models
 
-from cards.library import Problem, advice
+from cards.library import Problem, Rulebook, advice
 from cards.library.problems import Refused, show
 from cards.library.shapes import SHAPES
 from cards.library.validation import faults
@@ -15,10 +15,12 @@ from cards.models import Document, Reference, kind_of
 from cards.models.kinds import Surroundings
 from cards.models.rows import RULESET_CHOICES
 from combat.engine import Json
+from combat.engine.battle.enemy_files import write_statuses
 from combat.engine.battle.positions import RULE_KEYS
 from combat.engine.battle.setup import COOLDOWN, DRAW, ENERGY, HAND_SIZE, HEALTH, MOST_ENEMIES
 from combat.engine.declarations import ENCOUNTER
 
+from .checking import doses_of, fight_rules, status_problems
 from .content import CheckedRow, Content, in_bounds
 from .decks import Deck
 from .documents import EncounterDocument
@@ -38,6 +40,7 @@ class Encounter(Content):
     declared = ENCOUNTER
     document = EncounterDocument
     rows_name = "lineup"
+    follows_rulebook = True
 
     ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, default="battle")
     description = models.TextField(blank=True, help_text="Shown where a fight is chosen.")
@@ -51,12 +54,15 @@ class Encounter(Content):
         choices=[(DRAW, "Draw a new hand each turn"), (COOLDOWN, "Keep the hand; played cards cool down")],
         default=DRAW,
     )
+    #: What the player starts with, as a file lists them.
+    statuses = models.JSONField(default=list, blank=True, editable=False)
 
     class Meta(Content.Meta):
         constraints = [models.CheckConstraint(name="encounter_numbers", condition=in_bounds(ENCOUNTER))]
 
-    def problems(self) -> Iterator[Problem]:
-        yield from super().problems()
+    def problems_under(self, rules: Rulebook | None) -> Iterator[Problem]:
+        yield from super().problems_under(rules)
+        yield from status_problems(self.statuses, rules)
         for field in self.deck_fields(self.ruleset) if self.ruleset in SHAPES else ():
             deck = getattr(self, field, None)
             yield from faults(**{field: pairing_fault(self.ruleset, deck.ruleset) if deck else "is required"})
@@ -109,6 +115,8 @@ class Encounter(Content):
             if row.ruleset == "battle":
                 data["enemies"] = [Reference("enemy", place.enemy__key, place.enemy_id) for place in lineups[row.pk]]
                 data |= {key: getattr(row, key) for key in RULE_KEYS}
+                if row.statuses:
+                    data["statuses"] = write_statuses(doses_of(row.statuses))
             documents.append(EncounterDocument(data))
         return documents
 
@@ -116,7 +124,8 @@ class Encounter(Content):
     def rows_for(cls, document: Document) -> tuple[Self, list[Any]]:
         data = document.data
         decks = {f"{field}_id": data[field].pk for field in cls.deck_fields(data["ruleset"]) if data.get(field)}
-        return cls.from_entry(data, **decks), [EncounterEnemy(enemy_id=enemy.pk) for enemy in data.get("enemies", ())]
+        encounter = cls.from_entry(data, statuses=data.get("statuses", []), **decks)
+        return encounter, [EncounterEnemy(enemy_id=enemy.pk) for enemy in data.get("enemies", ())]
 
     @classmethod
     def document_problems(cls, document: Document, surroundings: Surroundings) -> Iterator[Problem]:
@@ -126,7 +135,7 @@ class Encounter(Content):
                 # The deck may be unsaved as yet. That one is gone is for the store to say.
                 deck = surroundings.find(reference)
                 setattr(encounter, field, Deck(ruleset=deck.card.data["ruleset"] if deck else encounter.ruleset))
-        yield from encounter.problems()
+        yield from encounter.problems_under(fight_rules(surroundings.rules))
         if encounter.ruleset == "battle":
             yield from faults(enemies=lineup_fault(len(lineup)))
 

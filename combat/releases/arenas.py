@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cards.library import CardService, Problem
-from cards.library.problems import Refused, refuse_errors, show
+from cards.library import CardService
+from cards.library.problems import Refused, show
 from cards.library.shapes import SHAPES
 from cards.library.values import suggest
 from cards.models import Release
 from combat.balance.lab import Arena
 from combat.engine import Json, Setup
 from combat.engine.battle import BattleSetup, EnemyDefinition
-from combat.engine.battle.positions import ENEMY_KEYS, RULE_KEYS, read_enemy
+from combat.engine.battle.positions import RULE_KEYS
+from combat.engine.battle.summoning import summons_for
 from combat.engine.matches import MatchSetup
-from combat.engine.reading import Source
 from combat.engine.upgrades import upgraded_form
-from combat.models import Encounter
+from combat.models import Encounter, Enemy
+from combat.models.checking import doses_of, fight_rules
 
 from .file import CombatFile
 
@@ -50,8 +51,18 @@ class ReleasedEncounters:
         decks = [_dealt(self.decks[encounter[field]], cards) for field in fields]
         if encounter["ruleset"] != "battle":
             return MatchSetup((decks[0], decks[1]))
-        enemies = tuple(_enemy(self.enemies[key]) for key in encounter["enemies"])
-        return BattleSetup(decks[0], enemies, **{key: encounter[key] for key in RULE_KEYS})
+        enemies = tuple(self._enemy(key) for key in encounter["enemies"])
+        rules = fight_rules(self.release.rulebook)
+        return BattleSetup(
+            decks[0],
+            enemies,
+            statuses=doses_of(encounter.get("statuses", [])),
+            summons=summons_for(enemies, rules, lambda key: self._enemy(key) if key in self.enemies else None),
+            **{key: encounter[key] for key in RULE_KEYS},
+        )
+
+    def _enemy(self, key: str) -> EnemyDefinition:
+        return Enemy.define(self.enemies[key])
 
 
 def _dealt(deck: Json, cards: CardService[Any]) -> tuple[Any, ...]:
@@ -61,10 +72,3 @@ def _dealt(deck: Json, cards: CardService[Any]) -> tuple[Any, ...]:
         card: Any = cards.get_card(line["id"])
         dealt += [upgraded_form(card, cards) if line.get("upgraded") else card] * line["count"]
     return tuple(dealt)
-
-
-def _enemy(entry: Json) -> EnemyDefinition:
-    problems: list[Problem] = []
-    enemy = read_enemy(Source(entry, problems).open("id", *ENEMY_KEYS))
-    refuse_errors(problem.of(f"enemy {entry['id']}") for problem in problems)
-    return enemy

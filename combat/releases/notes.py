@@ -88,6 +88,8 @@ class CombatNotes:
                 yield from _reference_changes(key, *lineups)
             elif key in ("deck", "opponent_deck"):
                 yield from _reference_changes(key, [self.decks.old[before]], [self.decks.new[after]])
+            elif key == "health" and key in differences:
+                yield f"health {_health(before)} → {_health(after)}"
             elif key == "moves" and key in differences:
                 yield from list_changes(before, after, "moves now come in the order")
             elif key in differences:
@@ -101,8 +103,12 @@ def _cards(old: Contents, new: Contents, ruleset: str) -> _Things:
 
 def _describe(entry: JsonObject) -> str:
     if "moves" in entry:
-        return f"{name_of(entry)}: {entry['health']} health"
+        return f"{name_of(entry)}: {_health(entry['health'])} health"
     return f"{name_of(entry)}: {entry['description']}" if entry.get("description") else name_of(entry)
+
+
+def _health(health: int | list[int]) -> str:
+    return " to ".join(map(str, health)) if isinstance(health, list) else str(health)
 
 
 def _reference_changes(key: str, old: Sequence[_Thing], new: Sequence[_Thing]) -> Iterator[str]:

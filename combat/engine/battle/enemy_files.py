@@ -15,6 +15,7 @@ from cards.library.values import number_fault
 
 from ..protocol import Json
 from ..reading import PILE, Checked, Source
+from .move_effects import rules_for_move
 from .setup import ALL_MOVE_ORDERS, CYCLE, MOST_MOVES, WEIGHTED, Dose, EnemyDefinition, Move
 
 SCRIPTED_ENEMY_KEYS = ("id", "name", "health", "armour", "order", "moves", "approximate", "statuses")
@@ -81,8 +82,9 @@ def _read_move(source: Source) -> Move:
 
 
 def _read_effect(source: Source, *other_keys: str) -> tuple[EffectDefinition, Checked]:
-    types = effect_types_of(rulebook_for(source.rulebook))
-    record = types.record_for(source.raw if isinstance(source.raw, dict) else {})
+    raw = source.raw if isinstance(source.raw, dict) else {}
+    types = effect_types_of(rules_for_move(source.rulebook, raw.get("type")))
+    record = types.record_for(raw)
     entry = source.open(*record.keys, *other_keys)
     effect = record.read(entry.fields)
     entry.report(problems := types.problems(effect))

@@ -10,11 +10,12 @@ from cards.library.rulebook import Rulebook, rulebook_for
 from cards.library.rulebook.script_fields import ScriptText
 from cards.library.scripts import Script
 
+from .move_effects import rules_for_move
 from .moves import compiled
 
 DRAW, COOLDOWN = HAND_RULES = ("draw", "cooldown")
 CYCLE, WEIGHTED = MOVE_ORDERS = ("cycle", "weighted")
-#: An enemy in a scenario file may also take the first move whose condition holds.
+#: A scripted enemy may also take the first move whose condition holds.
 ALL_MOVE_ORDERS = (*MOVE_ORDERS, "first")
 HEALTH, ENERGY, HAND_SIZE = 100, 3, 5
 MOST_ENEMIES, MOST_MOVES, LARGEST_HAND = 5, 32, 20
@@ -46,6 +47,12 @@ class Move:
         """What `last` and `intend` call it."""
         return self.effect.type if self.effect else self.name
 
+    def is_plain(self, rules: Rulebook) -> bool:
+        """Whether it is one built-in effect, with no expression."""
+        if self.when or self.weighing or not self.effect:
+            return False
+        return rules_for_move(rules, self.effect.type).is_built_in(self.effect)
+
 
 @dataclass(frozen=True, slots=True)
 class EnemyDefinition:
@@ -66,9 +73,7 @@ class EnemyDefinition:
     def is_scripted(self, rules: Rulebook) -> bool:
         if self.most_health or self.statuses or self.order not in MOVE_ORDERS:
             return True
-        return any(
-            move.when or move.weighing or not (move.effect and rules.is_built_in(move.effect)) for move in self.moves
-        )
+        return not all(move.is_plain(rules) for move in self.moves)
 
 
 class ScriptedCards(dict[str, CardDefinition]):

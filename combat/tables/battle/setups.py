@@ -9,7 +9,9 @@ from cards.store import DatabaseCards
 from combat.engine.battle import BattleSetup, EnemyDefinition, Move
 from combat.engine.battle.positions import RULE_KEYS
 from combat.engine.battle.rulebooks import skipped_effects, under
+from combat.engine.battle.summoning import summons_for
 from combat.models import Encounter, Enemy
+from combat.models.checking import doses_of, fight_rules
 from combat.models.encounters import lineup_fault
 
 DUMMY = EnemyDefinition("Sparring partner", 60, moves=(Move(EffectDefinition("DAMAGE", 6)),))
@@ -20,15 +22,14 @@ def setup(encounter: Encounter, *, finished_only: bool = False) -> BattleSetup:
     if fault := lineup_fault(len(enemies)):
         raise Refused(f"encounter {encounter}: {fault}")
     deck = encounter.deck.cards(finished_only=finished_only)
-    return under_todays_rules(BattleSetup(deck, enemies, **{key: getattr(encounter, key) for key in RULE_KEYS}))
+    rules = {key: getattr(encounter, key) for key in RULE_KEYS}
+    return under_todays_rules(BattleSetup(deck, enemies, statuses=doses_of(encounter.statuses), **rules))
 
 
 def under_todays_rules(setup: BattleSetup) -> BattleSetup:
     """The setup with the library's rulebook, and the cards and enemies that its scripts name."""
     rulebook = Library.current().rulebook
-    if named := {key for script in rulebook.mechanics.scripts for key in script.enemies}:
-        summons = Enemy.objects.filter(key__in=named).order_by("key")
-        setup = replace(setup, summons=tuple(replace(enemy.definition, id=enemy.key) for enemy in summons))
+    setup = replace(setup, summons=summons_for(setup.enemies, fight_rules(rulebook), Enemy.definition_of))
     return under(rulebook, setup, DatabaseCards(drafts=True))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from cards.library import EffectDefinition
 from cards.library.rulebook.mechanics import EffectScripts
 
+from ..move_effects import rules_for_move
 from ..setup import COOLDOWN, BattleSetup, cooldown_of
 from .fighting import Fighting
 from .machine import ITEMS_A_STEP, LARGEST_PILE, Endless
@@ -86,10 +87,11 @@ class Piles(Fighting):
     def run_effect(
         self, effect: EffectDefinition, me: Combatant, targets: Sequence[Combatant], card: Copy | None
     ) -> None:
-        scripts = self.mechanics.effects.get(effect.type)
+        rules = self.setup.rules if card else rules_for_move(self.setup.rules, effect.type)
+        scripts = rules.mechanics.effects.get(effect.type)
         self.spend(1)
         if not (scripts and scripts.script):
-            if not self.setup.rules.simulates(effect):
+            if not rules.simulates(effect):
                 self.say("effect_skipped", f"{effect.type} is not simulated, so it is skipped.", effect=effect.type)
             return
         for target in (me,) if scripts.helpful else targets:
