@@ -1,6 +1,5 @@
 """Who plays the batches: this process, a pool of processes, or a Dask cluster."""
 
-import logging
 import multiprocessing
 import os
 import signal
@@ -9,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
-    CancelledError,
     Executor,
     Future,
     ProcessPoolExecutor,
@@ -22,15 +20,16 @@ from multiprocessing.synchronize import Barrier
 from typing import Any, TypeVar
 
 from cards.library import advice
-from cards.library.problems import Refused, show
+from cards.library.problems import Refused
 
+from . import clusters
 from .fights import Batch, Record, play_batch
 
 K = TypeVar("K")
 
 #: Windows allows a pool no more.
 MOST_WORKERS = 61
-CONNECT_SECONDS, START_SECONDS, PULSE_SECONDS = 10, 120, 0.25
+CONNECT_SECONDS, START_SECONDS, PULSE_SECONDS = clusters.CONNECT_SECONDS, 120, 0.25
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,8 @@ class Crew:
     #: Without one, the batches are played right here.
     executor: Executor | None = None
     size: int = 1
+    #: Called while no batch comes back. It raises if none ever will.
+    when_idle: Callable[[], object] | None = None
 
     def play(self, batches: Iterable[tuple[K, Batch]], pulse: Callable[[], object]) -> Iterator[tuple[K, list[Record]]]:
         """Each batch's key and records, in any order. `pulse` is called often, and may raise to stop the work."""
@@ -54,8 +55,11 @@ class Crew:
                 running[self.executor.submit(play_batch, batch)] = key
             if not running:
                 return
-            for future in wait(running, PULSE_SECONDS, FIRST_COMPLETED).done:
+            done = wait(running, PULSE_SECONDS, FIRST_COMPLETED).done
+            for future in done:
                 yield running.pop(future), future.result()
+            if not done and self.when_idle:
+                self.when_idle()
             pulse()
 
 
@@ -111,29 +115,5 @@ def _join_pool(lifeline: Any, everyone: Barrier) -> None:
 
 @contextmanager
 def dask_cluster(address: str) -> Iterator[Crew]:
-    try:
-        from distributed import Client, KilledWorker
-        from distributed.comm.addressing import get_address_host_port
-        from distributed.utils import silence_logging_cmgr
-    except ImportError as error:
-        raise Refused('--scheduler needs Dask: pip install ".[dask]"') from error
-    try:
-        get_address_host_port(address)  # Dask's client would take a long time to give up on a malformed one.
-    except (ValueError, NotImplementedError) as error:
-        raise Refused(f"a Dask scheduler's address is like tcp://127.0.0.1:8786, got {show(address)}") from error
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise Refused(f"cannot reach a Dask scheduler at {address}: {error}") from error
-    with silence_logging_cmgr(logging.CRITICAL), client:  # It would log a lost connection with a traceback.
-        try:
-            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-            client.run(cores)
-        except TimeoutError as error:
-            raise Refused(f"the Dask scheduler at {address} has no workers") from error
-        except ImportError as error:
-            raise Refused(f"Dask's workers need Cardsite installed: {error}") from error
-        try:
-            yield Crew(client.get_executor(pure=False), sum(client.nthreads().values()))
-        except (CancelledError, KilledWorker) as error:
-            raise Refused(f"the Dask cluster at {address} dropped the work before it was done") from error
+    with clusters.connect(address) as cluster:
+        yield Crew(cluster, cluster.threads(), cluster.check_for_workers)

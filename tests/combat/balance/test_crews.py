@@ -6,6 +6,7 @@ import pytest
 
 from cards.library import CardLibrary
 from cards.library.problems import Refused
+from combat.balance import clusters
 from combat.balance.crews import Crew, dask_cluster, process_pool
 from combat.balance.simulation import simulate
 from combat.balance.worth import weigh
@@ -46,6 +47,28 @@ def test_a_dask_cluster_gives_the_numbers_of_one_worker(alone):
     ):
         assert crew.size == 2
         assert numbers(crew) == alone
+
+
+@pytest.fixture
+def cluster():
+    distributed = pytest.importorskip("distributed")
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **loopback) as cluster:
+        yield cluster
+
+
+def test_dask_work_stops_for_other_code_and_for_the_loss_of_the_last_worker(cluster, monkeypatch):
+    monkeypatch.setattr(clusters, "NO_WORKER_SECONDS", 0)
+    with dask_cluster(cluster.scheduler_address) as crew:
+        with monkeypatch.context() as changed:
+            changed.setattr(clusters, "source_digest", lambda *packages: "another")
+            with pytest.raises(Refused, match=r"worker on \S+ has other code"):
+                numbers(crew)
+            with pytest.raises(Refused, match="has other code"), dask_cluster(cluster.scheduler_address):
+                pass
+        cluster.scale(0)
+        with pytest.raises(Refused, match="lost its last worker"):
+            simulate(lab(games=10**9, crew=crew))
 
 
 def test_a_worker_that_dies_is_reported():
