@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q
+from django.db.models import Expression, Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.html import format_html
 
@@ -28,18 +28,11 @@ _SUGGESTIONS = 20
 _READ_ONLY = {"type": "type_", "rarity": "rarity_", "upgrade_rarity": "upgrade_rarity_"}
 
 
-class _RarityColumn:
-    """The list's column, which sorts as the rulebook of the moment orders the rarities."""
+class _RarityOrder(Expression):
+    """Sorts as the rulebook orders the rarities at the moment of the query."""
 
-    __name__ = "rarity_"
-    short_description = "rarity"
-
-    def __call__(self, card: Card) -> str:
-        return label(card.rarity)
-
-    @property
-    def admin_order_field(self) -> Any:
-        return rarity_order(Library.current().rulebook.rarities)
+    def resolve_expression(self, *args: Any, **kwargs: Any) -> Any:
+        return rarity_order(Library.current().rulebook.rarities).resolve_expression(*args, **kwargs)
 
 
 @admin.register(Card)
@@ -57,7 +50,6 @@ class CardAdmin(BaseCardAdmin):
         EffectFilter,
         "draft",
     )
-    rarity_ = _RarityColumn()
 
     def own_views(self) -> dict[str, Any]:
         return super().own_views() | {"ids": lambda request: self.ids_view(request)}
@@ -95,6 +87,10 @@ class CardAdmin(BaseCardAdmin):
     @admin.display(description="type", ordering="type")
     def type_(self, card: Card) -> str:
         return label(card.type)
+
+    @admin.display(description="rarity", ordering=_RarityOrder())
+    def rarity_(self, card: Card) -> str:
+        return label(card.rarity)
 
     @admin.display(description="rarity")
     def upgrade_rarity_(self, card: Card) -> str:
