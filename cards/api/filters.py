@@ -12,10 +12,11 @@ from rest_framework.request import Request
 from cards.library import limits
 from cards.library.definitions import CARD_TYPES, RARITIES, TARGETS
 from cards.library.effects import EFFECTS
-from cards.library.fields import Choice, Flag, ListOf, Number
+from cards.library.fields import Choice, Flag, ListOf, Number, Unreadable
 from cards.models import BaseCard, DuelCard, GwentCard, Library
 from cards.models.battle import having_effects, rarity_order
 from cards.models.rows import choices
+from cards.store.field_index import field_index
 
 from .openapi import with_null_links
 
@@ -103,7 +104,20 @@ class BattleFilter(CardFilter):
                 self.filters[name].extra["min_value"] = -limits.NUMBER
 
     def filter_queryset(self, queryset: Any) -> Any:
+        for parameter, texts in self.data.lists():
+            if parameter.startswith("field.") and texts:
+                queryset = queryset.among(self._matching(parameter, texts))
         return super().filter_queryset(queryset.alias(rarity_order=rarity_order(self.rulebook.rarities)))
+
+    def _matching(self, parameter: str, texts: list[str]) -> set[int]:
+        """The cards that have any of the values. A private field is refused just as one that does not exist."""
+        public = {f"field.{field.key}": field for field in self.rulebook.fields if not field.private}
+        if parameter not in public:
+            raise exceptions.ValidationError({parameter: ["The rulebook has no such field."]})
+        try:
+            return {pk for text in texts for pk in field_index().matching(public[parameter], text)}
+        except Unreadable as error:
+            raise exceptions.ValidationError({parameter: [str(error)]}) from error
 
     def with_effects(self, cards: Any, name: str, types: list[str]) -> Any:
         return cards.filter(having_effects(*types))

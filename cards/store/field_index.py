@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
-from cards.library.fields import Field, ListOf, Text
+from cards.library.fields import Field, Flag, ListOf, Number, Text
 from cards.library.frozen import frozen
 from cards.library.rulebook import Rulebook
 from cards.library.shapes import BATTLE
@@ -25,6 +25,10 @@ class FieldIndex:
     def having(self, field: Field, value: Hashable) -> list[int]:
         """The cards with that value, or with it in their list. A card that lacks the field has its default."""
         return self._by_value(field).get(value, [])
+
+    def matching(self, field: Field, text: str) -> list[int]:
+        """As `having`, for a value that is written in a link. Raises Unreadable."""
+        return self.having(field, field.from_cell(text) if isinstance(field, Flag | Number) else text)
 
     def commonest(self, field: Field, most: int) -> list[Hashable]:
         """The values that the most cards have."""

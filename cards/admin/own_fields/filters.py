@@ -62,10 +62,9 @@ class FieldFilter(_LinkedFilter):
         if not (text := self.value()):
             return queryset
         try:
-            value = self.field.from_cell(text) if isinstance(self.field, Flag | Number) else text
+            return queryset.among(field_index().matching(self.field, text))
         except Unreadable:
             return queryset.none()
-        return queryset.among(field_index().having(self.field, value))
 
 
 def field_filters(rulebook: Rulebook) -> list[type[admin.SimpleListFilter]]:

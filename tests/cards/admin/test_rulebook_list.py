@@ -52,6 +52,28 @@ def test_the_api_never_finds_a_card_by_a_private_field(admin_client, rows):
     assert found[0] > found[1] == 0
 
 
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("field.exhaust=true", ["study"]),
+        ("field.exhaust=false&field.draft=5", ["jab"]),
+        ("field.tags=calm&field.tags=none", ["study"]),
+        ("field.tags=", ["jab", "study", "flurry"]),
+    ],
+)
+def test_the_api_filters_by_a_field(admin_client, rows, query, expected):
+    assert [found["id"] for found in admin_client.get(f"/api/v1/cards/?{query}").json()["results"]] == expected
+
+
+def test_the_api_refuses_a_private_field_as_it_does_an_unknown_one(admin_client, rows):
+    private, unknown, unreadable = (
+        admin_client.get("/api/v1/cards/", {f"field.{key}": "perhaps"}) for key in ("notes", "nothing", "exhaust")
+    )
+    assert private.status_code == unknown.status_code == unreadable.status_code == 400
+    assert private.json()["field.notes"] == unknown.json()["field.nothing"]
+    assert "perhaps" in unreadable.json()["field.exhaust"][0]
+
+
 def test_the_list_marks_what_is_not_simulated(admin_client, rows):
     marked = text_of(admin_client.get(LIST), "//tr[.//span[.='not simulated']]/th")
     assert "Flurry" in marked
