@@ -3,21 +3,23 @@
 import ast
 import re
 import warnings
+from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
 
 from .. import limits
 from .expressions import ARITHMETIC, Expressions
 from .instructions import Op, Script, ScriptError
 from .vocabulary import ASSIGNABLE, CARD, FIGHTER, NUMBER, OF_THE_FIGHT, TEXTS, Kind, Scope
 
+_TOO_DEEP = (RecursionError, MemoryError, ValueError)
 _UNREADABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]")
 
 
 def compile_script(source: str | Sequence[str], scope: Scope) -> Script:
     """The script's instructions. Raises ScriptError for the first thing in it that is outside the language."""
-    text = (source if isinstance(source, str) else "\n".join(source)).replace("\r\n", "\n")
-    text = text.strip(" ") if scope.expression else text
-    statements, compiler = _parse(text), _Statements(scope, text.split("\n"))
+    text = source_text(source, scope)
+    statements, compiler = parse(text), Statements(scope, text.split("\n"))
     if not scope.expression:
         compiler.block(statements)
     elif len(statements) != 1 or not isinstance(statements[0], ast.Expr):
@@ -30,22 +32,44 @@ def compile_script(source: str | Sequence[str], scope: Scope) -> Script:
     return Script(tuple(compiler.code), compiler.variables, calls, cards, enemies)
 
 
-def _parse(text: str) -> list[ast.stmt]:
+def source_text(source: str | Sequence[str], scope: Scope) -> str:
+    """The text that is parsed."""
+    text = (source if isinstance(source, str) else "\n".join(source)).replace("\r\n", "\n")
+    return text.strip(" ") if scope.expression else text
+
+
+def parse(text: str) -> list[ast.stmt]:
     if len(text) > limits.TEXT:
         raise ScriptError(f"a script has at most {limits.TEXT:,} characters", text.count("\n", 0, limits.TEXT) + 1)
     if found := _UNREADABLE.search(text):
         line, column = text.count("\n", 0, found.start()) + 1, found.start() - text.rfind("\n", 0, found.start())
         raise ScriptError("this character cannot be part of a script", line, column)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text).body
+        return _read(text)
     except SyntaxError as error:
         raise ScriptError(error.msg, error.lineno or 1, max(error.offset or 1, 1)) from error
-    except (RecursionError, MemoryError, ValueError) as error:
-        raise ScriptError("the script is nested too deeply to read") from error
+    except _TOO_DEEP as error:
+        # Python does not say where, so find the first line with which it happens.
+        lines = text.split("\n")
+        line = bisect_left(range(len(lines)), True, key=lambda count: _is_too_deep("\n".join(lines[:count])))
+        raise ScriptError("the script is nested too deeply to read", line) from error
 
 
-class _Statements(Expressions):
+def _read(text: str) -> list[ast.stmt]:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(text).body
+
+
+def _is_too_deep(text: str) -> bool:
+    try:
+        with suppress(SyntaxError):
+            _read(text)
+    except _TOO_DEEP:
+        return True
+    return False
+
+
+class Statements(Expressions):
     def block(self, statements: list[ast.stmt]) -> None:
         for statement in statements:
             with self.inside(statement):
