@@ -7,6 +7,9 @@ from dataclasses import replace
 from cards.library import CardDefinition, Problem
 from cards.library.problems import Level, listing, show
 from cards.library.rulebook.references import References, with_defaults_renamed
+from cards.library.rulebook.script_mentions import CARDS
+from cards.library.rulebook.script_renames import ScriptRefit, cards_in_scripts
+from cards.library.rulebook.terms import Term
 from cards.library.shapes import BATTLE
 from cards.models import Card, Edit, Library, Stored
 from cards.models.rulebook import RULEBOOK
@@ -19,7 +22,7 @@ DANGLING = "reference"
 
 
 def following_renames(plan: Plan, originals: Mapping[int, Stored | None] | None = None) -> Plan:
-    """The plan in which references follow the cards that it gives new ids.
+    """The plan in which references and scripts follow the cards that it gives new ids.
 
     A reference that the change itself sets is meant as it is written, so undoing a swap of two ids is right.
     `originals` has the battle cards that the same change has already written, as they were before it.
@@ -27,7 +30,12 @@ def following_renames(plan: Plan, originals: Mapping[int, Stored | None] | None 
     originals, edits = originals or {}, _card_edits(plan)
     pairs = ((originals.get(edit.latest.pk, edit.old), edit.new) for edit in edits)
     renames = {old.card.id: new.card.id for old, new in pairs if old and new and old.card.id != new.card.id}
-    if not renames or not (references := References(plan.rules)):
+    if not renames:
+        return plan
+    references, current = References(plan.rules), Library.current().rulebook
+    rules = with_defaults_renamed(plan.rules, current, "card", renames)
+    rules = ScriptRefit(current, rules, {Term(CARDS, old): new for old, new in renames.items()}).rulebook()
+    if not references and rules == plan.rules:
         return plan
 
     def follow(edit: Edit) -> Edit:
@@ -38,7 +46,6 @@ def following_renames(plan: Plan, originals: Mapping[int, Stored | None] | None 
     edited = {edit.latest.pk for edit in edits}
     others = (follow(Edit(stored, stored)) for stored in Card.objects.stored() if stored.pk not in edited)
     replaced = {BATTLE.ruleset: [*map(follow, edits), *(edit for edit in others if edit.old != edit.new)]}
-    rules = with_defaults_renamed(plan.rules, Library.current().rulebook, "card", renames)
     if rules != plan.rules:
         replaced[RULEBOOK] = list(filter(None, [plan_rulebook(rules).rulebook_edit]))
     kept = (replace(part, edits=[]) if part.ruleset in replaced else part for part in plan.parts)
@@ -68,12 +75,15 @@ def removal_warnings(plan: Plan) -> list[str]:
     removed = {edit.latest.card.id: edit.latest.card for edit in edits if not edit.new}
     for stored in arriving:
         removed.pop(stored.card.id, None)
-    if not removed or not (references := References(plan.rules)):
+    if not removed:
         return []
     edited, namers = {edit.latest.pk for edit in edits}, defaultdict(list)
-    for stored in (*(each for each in Card.objects.stored() if each.pk not in edited), *arriving):
-        for card_id in {mention.id for mention in references.on(stored.card, defaults=True)}:
-            namers[card_id].append(f"{stored.card.name} ({stored.card.id})")
+    if references := References(plan.rules):
+        for stored in (*(each for each in Card.objects.stored() if each.pk not in edited), *arriving):
+            for card_id in {mention.id for mention in references.on(stored.card, defaults=True)}:
+                namers[card_id].append(f"{stored.card.name} ({stored.card.id})")
+    for card_id, place in cards_in_scripts(plan.rules):
+        namers[card_id].append(f"the {place}")
     return [
         f"{card.name} is named by {', '.join(listing(namers[card_id], 10))}. "
         f"Without it, the game will not find “{card_id}”."

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from cards.library import Rulebook
 from cards.library.rulebook.refitting import Refit, Renames
+from cards.library.rulebook.script_renames import ScriptRefit
 from cards.library.rulebook.terms import CHOICES, PARAMS, Term, declared_keys, terms_of
 from cards.library.shapes import BATTLE
 from cards.models import Card, Edit, Library, Stored
@@ -55,6 +56,7 @@ def users_by_term(cards: Iterable[Stored], rulebook: Rulebook) -> dict[Term, lis
 def propose(rulebook: Rulebook, renames: Renames | None = None, *, guess: bool = False) -> Proposal:
     """The plan that adopts this rulebook, renames or drops terms on the cards, and fills in required defaults.
 
+    Scripts follow what is renamed.
     With `guess`, a loose end that `renames` leaves open takes the one new name beside it, or else is dropped if it
     can be. The plan's `check` refuses whatever is still invalid, and lists those cards.
     """
@@ -83,6 +85,7 @@ def propose(rulebook: Rulebook, renames: Renames | None = None, *, guess: bool =
             loose_ends.append(LooseEnd(term, users[term], options, may_drop, term in answers, answers.get(term)))
     refitted = (Edit(stored, replace(stored, card=refit.card(stored.card))) for stored in cards)
     edits = [edit for edit in refitted if edit.old != edit.new]
+    rulebook = ScriptRefit(old, rulebook, answers).rulebook()
     plan = Plan.together(plan_rulebook(rulebook), Plan(BATTLE.ruleset, edits, renames=answers))
     return Proposal(plan, loose_ends)
 

@@ -1,29 +1,59 @@
 """A rulebook's JSON as one line for each thing that it declares, for history and patch notes to compare."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
+from itertools import zip_longest
 from typing import Any
 
 from ..diff import Difference, differences
 from ..frozen import json_text
+from .script_fields import SCRIPT_KEYS, script_lines, script_title, scripts_of
 
 #: The lists of declarations: what each calls one, and the key that names it.
 _DECLARED = {"fields": ("field", "key"), "effects": ("effect type", "type"), "statuses": ("status", "id")}
 
 
 def outline(rulebook: Mapping[str, Any]) -> dict[str, str]:
-    """Such as `field exhaust`: `kind flag`, and `rarities`: `BASIC, COMMON`."""
+    """Such as `field exhaust`: `kind flag`, and `rarities`: `BASIC, COMMON`. Each script has an entry too."""
+    return _declarations(rulebook) | {title: "\n".join(lines) for title, lines in _scripts(rulebook).items()}
+
+
+def _scripts(rulebook: Mapping[str, Any]) -> dict[str, list[str]]:
+    found = {f"keyword {name}": script_lines(script) for name, script in sorted(rulebook.get("keywords", {}).items())}
+    for key, (noun, name) in _DECLARED.items():
+        for each in rulebook.get(key, ()):
+            for path, script in scripts_of(each).items():
+                found[f"{noun} {each[name]}, {script_title(path)}"] = script_lines(script)
+    return found
+
+
+def _script_differences(title: str, old: list[str], new: list[str]) -> Iterator[Difference]:
+    """One for each line that differs. A line that is gone has its old number, and any other its new one."""
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        if tag == "equal":
+            continue
+        for offset, (before, after) in enumerate(zip_longest(old[old_start:old_end], new[new_start:new_end]), 1):
+            number = (old_start if after is None else new_start) + offset
+            if before or after:
+                yield Difference(f"{title}, line {number}" if len(old) > 1 or len(new) > 1 else title, before, after)
+
+
+def _declarations(rulebook: Mapping[str, Any]) -> dict[str, str]:
     lines: dict[str, str] = {}
     for key, value in rulebook.items():
         if key in _DECLARED:
             noun, name = _DECLARED[key]
             lines |= {f"{noun} {each[name]}": _settings(each, name) or "declared" for each in value}
-        else:
+        elif key != "keywords":
             lines[key] = ", ".join(value) if isinstance(value, list) else str(value)
     return lines
 
 
 def rulebook_differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Difference]:
-    found = differences(outline(old), outline(new))
+    found = differences(_declarations(old), _declarations(new))
+    old_scripts, new_scripts = _scripts(old), _scripts(new)
+    for title in old_scripts | new_scripts:
+        found += _script_differences(title, old_scripts.get(title, []), new_scripts.get(title, []))
     for key, (_, name) in _DECLARED.items():
         before, after = ([each[name] for each in side.get(key, ())] for side in (old, new))
         if [each for each in before if each in after] != [each for each in after if each in before]:
@@ -32,7 +62,7 @@ def rulebook_differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list
 
 
 def _settings(declared: Mapping[str, Any], name: str) -> str:
-    return ", ".join(_setting(key, value) for key, value in sorted(declared.items()) if key != name)
+    return ", ".join(_setting(key, value) for key, value in sorted(declared.items()) if key not in (name, *SCRIPT_KEYS))
 
 
 def spell_setting(key: str, value: Any) -> str:

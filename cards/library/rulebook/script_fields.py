@@ -1,5 +1,6 @@
 """The fields of a rulebook that hold scripts. These check only their shape; `mechanics` compiles them."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,38 @@ from ..values import suggest, text_fault
 
 #: A script as a file has it: one text, or its lines.
 ScriptText = str | tuple[str, ...]
+#: The keys that lead to a script in an effect type or a status, such as `("on", "attacked")`.
+ScriptPath = tuple[str, ...]
+#: The keys of an effect type or a status that hold scripts.
+SCRIPT_KEYS = ("script", "requires", "on", "modify", "forbids")
+
+
+def scripts_of(declared: Mapping[str, Any]) -> dict[ScriptPath, ScriptText]:
+    """The scripts among the keys of an effect type or a status."""
+
+    def within(value: Any, path: ScriptPath) -> Iterator[tuple[ScriptPath, ScriptText]]:
+        if isinstance(value, Mapping):
+            for key in sorted(value):
+                yield from within(value[key], (*path, key))
+        elif value is not None:
+            yield path, value if isinstance(value, str) else tuple(value)
+
+    return dict(found for key in SCRIPT_KEYS for found in within(declared.get(key), (key,)))
+
+
+def with_script(held: Any, path: ScriptPath, script: ScriptText) -> Any:
+    """What one of those keys holds, with this script at the rest of the path."""
+    if not path:
+        return script
+    return held.updated({path[0]: with_script(held.get(path[0], NO_VALUES), path[1:], script)})
+
+
+def script_title(path: ScriptPath) -> str:
+    return " ".join(path)
+
+
+def script_lines(script: ScriptText) -> list[str]:
+    return (script if isinstance(script, str) else "\n".join(script)).splitlines()
 
 
 @dataclass(frozen=True, kw_only=True)
