@@ -52,6 +52,21 @@ def test_an_effect_types_sentence_is_seen_on_a_face_as_it_is_typed(page):
     assert Library.current().rulebook.effects["FLURRY"].params[0].default == 4
 
 
+def test_a_status_is_checked_and_tried_as_it_is_typed(page):
+    open_rulebook(page, "New status")
+    page.get_by_label("Id", exact=True).fill("SPIKES")
+    page.get_by_label("Trigger to add").select_option(label="When its owner is attacked")
+    page.get_by_role("button", name="Add trigger").click()
+    page.keyboard.type("hurt(other, stack)")
+    expect(page.get_by_role("button", name="Line 1, column 13")).to_be_visible()
+    page.get_by_role("button", name="Try it").click()
+    expect(page.locator("#trial")).to_contain_text("To mend before trying it")
+    page.get_by_label("When its owner is attacked").fill("hurt(other, me.SPIKES)")
+    expect(page.locator("#trial")).to_contain_text("Brute loses 2 health.")
+    save(page)
+    assert Library.current().own_rules == {"statuses": [{"id": "SPIKES", "on": {"attacked": "hurt(other, me.SPIKES)"}}]}
+
+
 def test_a_rename_is_previewed_on_the_cards_and_then_made(page):
     adopt(RULES, STUDY)
     open_rulebook(page, "Edit exhaust")

@@ -18,6 +18,7 @@ from cards.models.rulebook import LibraryRulebook
 from ..pages import admin_url
 from .forms import FORMS
 from .reading import rulebook_page
+from .sample import suggested_cards
 from .saving import lock_for, save
 
 
@@ -42,6 +43,7 @@ def _form_view(request: HttpRequest, section: Section, name: str | None) -> Http
             title = f"Edit the {section.noun} {name}" if form.old_name else f"New {section.noun}"
             clash = {"form": {"clash": form.clash, "kind": section}}
             context = {"form": form, "adminform": clash, "names": NAMES, "targets": TARGETS}
+            context |= {"subject": section.key, "suggested": suggested_cards}
             return rulebook_page(request, "form.html", title, section=section, **context, **outcome)
 
         if posted is None or form.has_clash():

@@ -11,15 +11,30 @@ from cards.library import Problem, Rulebook, limits
 from cards.library.diff import differences
 from cards.library.frozen import json_text
 from cards.library.rulebook import EffectDeclaration, FieldDeclaration, StatusDeclaration, ValueRange
-from cards.library.rulebook.declarations import ANY_VALUE
+from cards.library.rulebook.declarations import ANY_VALUE, RULEBOOK
+from cards.library.rulebook.mechanics import SCRIPT
 from cards.library.rulebook.outline import spell_setting
 from cards.library.rulebook.references import with_defaults_renamed
+from cards.library.rulebook.script_fields import SCRIPT_KEYS, script_lines, script_title, scripts_of
+from cards.library.rulebook.script_renames import ScriptRefit
 from cards.library.rulebook.sections import EFFECTS, FIELDS, RARITIES, STATUSES, TYPES, Section
 from cards.library.rulebook.terms import PARAMS, Term
 from cards.models.rows import sentence
 
 from ..clashes import Clash
 from .inputs import KeyInputs, Lines, Words
+from .script_inputs import EFFECT_SCRIPTS, STATUS_SCRIPTS, ScriptGroup, ScriptInputs, input_name
+
+#: Marks an input whose name scripts can use before it is saved.
+DECLARES = {"data-declares": True}
+_NOTHING = "Write one that does nothing, such as pass."
+_STACKINGS = {
+    "add": "Stacks add up, and the longer timer stays",
+    "extend": "Timers add up, and the larger stacks stay",
+    "longest": "The larger stacks and the longer timer stay",
+    "replace": "The new one replaces the old",
+    "separate": "Each dose has its own timer",
+}
 
 
 def settings_of(section: Section, item: Any) -> dict[str, str]:
@@ -27,22 +42,42 @@ def settings_of(section: Section, item: Any) -> dict[str, str]:
 
 
 def _spelled(declared: dict[str, Any]) -> dict[str, str]:
-    return {key.replace("_", " "): spell_setting(key, value) for key, value in declared.items()}
+    settings = {key: value for key, value in declared.items() if key not in SCRIPT_KEYS}
+    scripts = {script_title(path): "\n".join(script_lines(script)) for path, script in scripts_of(declared).items()}
+    return {key.replace("_", " "): spell_setting(key, value) for key, value in settings.items()} | scripts
 
 
-class DeclarationForm(forms.Form):
-    """Carries its one declaration as it was opened, so that only another edit of that same one is a clash."""
+class ClashingForm(forms.Form):
+    """Carries its part of the rulebook as it was opened, so that only another edit of that same part is a clash."""
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, data: Any, saved: dict[str, Any] | None) -> None:
+        super().__init__(None if data is None else data.copy())
+        self.initial["seen"] = "" if saved is None else json_text(saved)
+        self.clash: Clash | None = None
+
+    def has_clash(self) -> bool:
+        """Whether somebody else saved this part after the page was opened. They are told once."""
+        seen, now = self.data.get("seen", ""), self.initial["seen"]
+        if seen == now:
+            return False
+        changed = []
+        with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
+            changed = differences(_spelled(json.loads(seen)), _spelled(json.loads(now)))
+        self.clash = Clash(changed, None, deleted=not now)
+        self.data["seen"] = now  # type: ignore[index]
+        return True
+
+
+class DeclarationForm(ClashingForm):
     name_input = "name"
 
     def __init__(self, data: Any, section: Section, rulebook: Rulebook, name: str | None) -> None:
-        super().__init__(None if data is None else data.copy())
         self.section, self.rulebook = section, rulebook
         self.old = section.known(rulebook).get(name) if name else None
         self.old_name = None if self.old is None else name
-        self.initial["seen"] = "" if self.old is None else json_text(section.to_json(self.old))
-        self.clash: Clash | None = None
+        super().__init__(data, None if self.old is None else section.to_json(self.old))
         self.show(self.old)
 
     def show(self, old: Any) -> None:
@@ -68,10 +103,15 @@ class DeclarationForm(forms.Form):
         if twin := next((other for other in others if other.casefold() == name.casefold()), None):
             self.add_error(self.name_input, f"The rulebook already has the {self.section.noun} {twin}.")
             return None
-        rulebook = self.declared_in(self.rulebook)
+        renames, rulebook = self.renames(), self.declared_in(self.rulebook)
+        if not RULEBOOK.problems(rulebook.declared):
+            rulebook = ScriptRefit(self.rulebook, rulebook, renames).rulebook()
         own = [self.section.name_of(item) for item in getattr(rulebook.declared, self.section.key)]
         place = (self.section.key, own.index(name)) if name in own else None
         errors = [problem for problem in rulebook.problems() if problem.is_error]
+        if any(problem.code == SCRIPT and problem.path[:2] != place for problem in errors):
+            # These say which script it is by name, and not by its place in the file.
+            errors = list(ScriptRefit(self.rulebook, rulebook, renames).broken()) or errors
         for problem in errors:
             if problem.path[:2] == place:
                 self.report(replace(problem, path=problem.path[2:] or (self.name_input,)))
@@ -80,22 +120,10 @@ class DeclarationForm(forms.Form):
         return None if errors else rulebook
 
     def report(self, problem: Problem) -> None:
-        _add_problem(self, str(problem.path[0]), problem)
-
-    def has_clash(self) -> bool:
-        """Whether somebody else saved this declaration after the page was opened. They are told once."""
-        seen, now = self.data.get("seen", ""), self.initial["seen"]
-        if seen == now:
-            return False
-        changed = []
-        with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
-            changed = differences(_spelled(json.loads(seen)), _spelled(json.loads(now)))
-        self.clash = Clash(changed, None, deleted=self.old is None)
-        self.data["seen"] = now  # type: ignore[index]
-        return True
+        add_problem(self, str(problem.path[0]), problem)
 
 
-def _add_problem(form: forms.Form, name: str, problem: Problem) -> None:
+def add_problem(form: forms.Form, name: str, problem: Problem) -> None:
     if name in form.fields:
         form.add_error(name, sentence(problem.message))
     else:
@@ -112,15 +140,49 @@ class NameForm(DeclarationForm):
         return str(self.cleaned_data["name"])
 
 
-class StatusForm(DeclarationForm):
+class ScriptedForm(DeclarationForm):
+    """The form of something that has scripts."""
+
+    script_groups: tuple[ScriptGroup, ...]
+
+    def show(self, old: Any) -> None:
+        super().show(old)
+        self.scripts = ScriptInputs(self, self.script_groups, scripts_of(vars(old)) if old else {})
+
+    def result(self) -> Rulebook | None:
+        rulebook = super().result()
+        if rulebook and self.old and scripts_of(vars(self.old)):
+            kept = scripts_of(vars(self.section.known(rulebook)[self.cleaned_data[self.name_input]]))
+            for path in kept.keys() - self.scripts.typed().keys():
+                self.add_error(input_name(path), "Left blank, the built-in script would come back. " + _NOTHING)
+        return None if self.errors else rulebook
+
+    def report(self, problem: Problem) -> None:
+        add_problem(self, input_name(problem.path) if problem.path[0] in SCRIPT_KEYS else str(problem.path[0]), problem)
+
+
+class StatusForm(ScriptedForm):
     name_input = "id"
-    id = forms.CharField(help_text="As the game's file spells it, such as SPIKES.")
+    script_groups = STATUS_SCRIPTS
+    id = forms.CharField(help_text="As the game's file spells it, such as SPIKES.", widget=forms.TextInput(DECLARES))
     name = Words(help_text="What players see.")
-    text = Words(rows=2, help_text="What it does, for players.")
+    text = Words(rows=2, help_text="What it does, for players. {stacks} stands for its stacks.")
+    debuff = forms.BooleanField(label="It is a debuff", required=False, help_text="Cleansing removes it.")
+    stacking = forms.ChoiceField(label="When it is applied again", choices=list(_STACKINGS.items()))
+    ticks = forms.ChoiceField(
+        label="Its timer loses a turn",
+        choices=[("turn_end", "At the end of its owner's turn"), ("turn_start", "At the start of its owner's turn")],
+    )
+    always = forms.BooleanField(
+        label="The player always has it",
+        required=False,
+        help_text="One stack, which is not shown: for keeping a tally.",
+    )
 
     def declaration(self) -> StatusDeclaration:
         data = self.cleaned_data
-        return replace(self.old or StatusDeclaration(data["id"]), id=data["id"], name=data["name"], text=data["text"])
+        settings = {key: data[key] for key in ("id", "name", "text", "debuff", "stacking", "ticks", "always")}
+        return replace(self.old or StatusDeclaration(data["id"]), **settings, **self.scripts.declared())
 
     def declared_in(self, rulebook: Rulebook) -> Rulebook:
         renames = {self.old_name: self.cleaned_data["id"]} if self.old_name else {}
@@ -140,7 +202,7 @@ class FieldForm(KeyInputs, DeclarationForm):
         return self.key_declaration()
 
     def report(self, problem: Problem) -> None:
-        _add_problem(self, self.input_for(problem.path[0]), problem)
+        add_problem(self, self.input_for(problem.path[0]), problem)
 
 
 class ParameterForm(KeyInputs):
@@ -150,17 +212,24 @@ class ParameterForm(KeyInputs):
     def __init__(self, *args: Any, params: tuple[FieldDeclaration, ...], rulebook: Rulebook, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["kind"] = "number"
-        self.fields["key"].help_text = "As the game's file spells it. The sentence can use it."
+        self.fields["key"].help_text = "As the game's file spells it. The sentence and the scripts can use it."
+        for name in ("was", "key", "kind"):
+            self.fields[name].widget.attrs |= DECLARES
         self.prepare(next((each for each in params if each.key == self["was"].value()), None), rulebook)
 
 
+class _Parameters(forms.BaseFormSet):  # type: ignore[type-arg]
+    deletion_widget = forms.CheckboxInput(DECLARES)  # type: ignore[assignment]
+
+
 Parameters = forms.formset_factory(
-    ParameterForm, extra=0, can_delete=True, max_num=limits.PARAMETERS, absolute_max=10 * limits.PARAMETERS
+    ParameterForm, _Parameters, extra=0, can_delete=True, max_num=limits.PARAMETERS, absolute_max=10 * limits.PARAMETERS
 )
 
 
-class EffectForm(DeclarationForm):
+class EffectForm(ScriptedForm):
     name_input = "type"
+    script_groups = EFFECT_SCRIPTS
     type = forms.CharField(help_text="As the game's file spells it, such as DRAW.")
     helpful = forms.BooleanField(required=False, help_text="It is for whoever plays the card, as Block is.")
     text = Words(label="Sentence", rows=2, help_text="Such as: Draw {value} {value:card|cards}.")
@@ -207,6 +276,7 @@ class EffectForm(DeclarationForm):
             timed_text=data["timed_text"] if data["duration"] == "optional" else None,
             value=replace(value, **bounds),
             params=tuple(form.key_declaration() for form in self.kept_parameters),
+            **self.scripts.declared(),
         )
 
     def renames(self) -> dict[Term, str | None]:
@@ -220,9 +290,9 @@ class EffectForm(DeclarationForm):
         match problem.path:
             case ("params", int(index), key, *_):
                 form = self._reported_on[index]
-                _add_problem(form, form.input_for(key), problem)
+                add_problem(form, form.input_for(key), problem)
             case ("value", bound):
-                _add_problem(self, "least" if bound == "min" else "most", problem)
+                add_problem(self, "least" if bound == "min" else "most", problem)
             case _:
                 super().report(problem)
 

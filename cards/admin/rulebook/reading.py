@@ -9,9 +9,10 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 
 from cards import store
-from cards.library import Rulebook
+from cards.library import EffectDefinition, Rulebook
 from cards.library.rulebook import EffectDeclaration, FieldDeclaration, StatusDeclaration
 from cards.library.rulebook.declarations import ALLOWANCES, KINDS
+from cards.library.rulebook.script_fields import script_lines
 from cards.library.rulebook.sections import ALLOW, EFFECTS, ORDERED, PARTS, SECTIONS, STATUSES, Section
 from cards.library.rulebook.terms import Term
 from cards.library.shapes import BATTLE
@@ -33,6 +34,8 @@ class Entry:
     #: "own", "inherited" or "changed", and blank for a thing that the game lacks.
     origin: str = ""
     cards: list[Stored] = field(default_factory=list)
+    #: An effect type without a working script, which fights skip.
+    not_simulated: bool = False
 
 
 class Catalogue:
@@ -48,7 +51,11 @@ class Catalogue:
         if item is None:
             return Entry(name, self._about(section, inherited or name))
         origin = "own" if inherited is None else "inherited" if inherited == item else "changed"
-        return Entry(name, self._about(section, item), origin, self._cards_using(section, name))
+        skipped = section is EFFECTS and not self._is_simulated(name)
+        return Entry(name, self._about(section, item), origin, self._cards_using(section, name), skipped)
+
+    def _is_simulated(self, effect_type: str) -> bool:
+        return self.rulebook.simulates(EffectDefinition(effect_type, 1, 0))
 
     def _cards_using(self, section: Section, name: str) -> list[Stored]:
         if section is PARTS:
@@ -108,7 +115,15 @@ def overview(request: HttpRequest) -> HttpResponse:
         for section in SECTIONS.values()
         if section in FORMS or section.known(rulebook) or section.absent(rulebook)
     ]
-    return rulebook_page(request, "overview.html", "Rulebook", groups=groups, extends=rulebook.declared.extends)
+    return rulebook_page(
+        request,
+        "overview.html",
+        "Rulebook",
+        groups=groups,
+        extends=rulebook.declared.extends,
+        hand_limit=rulebook.whole.hand_limit,
+        keywords={name: " ".join(script_lines(script)) for name, script in rulebook.whole.keywords.items()},
+    )
 
 
 def show(request: HttpRequest, section: Section) -> HttpResponse:

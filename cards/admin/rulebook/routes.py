@@ -14,7 +14,7 @@ from cards.models.rulebook import LibraryRulebook
 from ..history import card_history_view
 from ..pages import admin_url, permission, require
 from ..scripts.checking import check_view
-from . import editing, reading, sample, transfer
+from . import editing, fight_rules, reading, sample, transfer, trying
 
 View = Callable[..., HttpResponse]
 
@@ -34,6 +34,8 @@ class RulebookAdmin(admin.ModelAdmin[LibraryRulebook]):
             ("import/", "import", "change", transfer.import_view),
             ("preview/", "preview", "change", sample.preview_view),
             ("check-script/", "check_script", "view", check_view),
+            ("scripts/edit/try/", "try", "change", trying.try_view),
+            ("fights/edit/", "fight_rules", "change", fight_rules.edit_view),
             ("<int:pk>/change/", "change", "view", lambda request, pk: redirect(admin_url(self.model, "changelist"))),
             (
                 "<int:pk>/history/",

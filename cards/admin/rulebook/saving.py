@@ -9,10 +9,11 @@ from django.http import HttpRequest, HttpResponse
 
 from cards import store
 from cards.library import Rulebook
-from cards.library.problems import listing
+from cards.library.problems import Refused, listing
 from cards.library.rulebook.refitting import Renames
+from cards.library.rulebook.script_renames import ScriptRefit
 from cards.library.rulebook.terms import Term
-from cards.models import Source
+from cards.models import Library, Source
 from cards.models.rulebook import LibraryRulebook
 from cards.store.refitting import LooseEnd, Proposal, propose
 
@@ -43,13 +44,19 @@ def save(
     questions = [_question(end) for end in proposal.loose_ends if end.term not in renames]
     return confirm_plan(
         request,
-        lambda: proposal.plan,
+        lambda: _breaking_no_script(proposal.plan, renames),
         lambda outcome: show({**outcome, "questions": questions}),
         Source.RULEBOOK,
         note,
         then=lambda change: f"{admin_url(LibraryRulebook, 'changelist')}#{anchor}".removesuffix("#"),
         at_once=request.method == "POST" and not (ask or proposal.edits_cards or questions),
     )
+
+
+def _breaking_no_script(plan: store.Plan, renames: Renames) -> store.Plan:
+    if broken := list(ScriptRefit(Library.current().rulebook, plan.rules, renames).broken()):
+        raise Refused(broken)
+    return plan
 
 
 def _as_answered(request: HttpRequest, rulebook: Rulebook, renames: Renames) -> Proposal:

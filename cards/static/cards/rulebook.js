@@ -1,4 +1,4 @@
-// The rulebook's forms: only the inputs that fit a kind, an effect type's parameters, and its live card face.
+// The rulebook's forms: only the inputs that fit a kind, the scripts in use, parameters, a live card face, and Try it.
 
 import { awayNotice, post } from "./forms/unsaved.js";
 
@@ -58,7 +58,60 @@ async function refresh() {
   for (const input of form.querySelectorAll("[name]")) input.toggleAttribute("data-invalid", invalid.includes(input.name));
 }
 
+/** Hides a group's blank scripts, and offers them in its menu. */
+function offerScripts(adder) {
+  const select = adder.querySelector("select");
+  for (const row of adder.parentElement.querySelectorAll("[data-script]")) {
+    const input = row.querySelector("textarea");
+    row.hidden = !input.value && !row.querySelector(".errorlist");
+    if (row.hidden) select.add(new Option(row.querySelector("label").textContent, input.id));
+  }
+  adder.hidden = !select.length;
+  adder.querySelector("button").addEventListener("click", () => {
+    const input = document.getElementById(select.value);
+    select.selectedOptions[0].remove();
+    adder.hidden = !select.length;
+    input.closest("[data-script]").hidden = false;
+    input.focus();
+  });
+}
+
+/** Plays the form in a sample fight. Once there is a result, it follows the form, so that it is never out of date. */
+function offerTrial(panel) {
+  const [result, seed] = [panel.querySelector("[data-result]"), panel.querySelector("[name=trial-seed]")];
+  let timer, request;
+  async function play() {
+    request?.abort();
+    request = new AbortController();
+    result.ariaBusy = "true";
+    try {
+      const response = await post(form, panel.dataset.url, new FormData(form), request.signal);
+      if (response.ok) result.innerHTML = await response.text();
+      else result.replaceChildren(element("p", "This cannot be tried. Is a script far too long?"));
+    } catch (error) {
+      if (error.name === "AbortError") return;
+      result.replaceChildren(awayNotice("Not tried"));
+    }
+    result.ariaBusy = null;
+  }
+  panel.querySelector("button").addEventListener("click", () => {
+    seed.value++;
+    play();
+  });
+  panel.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !event.target.matches("input")) return;
+    event.preventDefault(); // It would save the form.
+    play();
+  });
+  form.addEventListener("input", () => {
+    clearTimeout(timer);
+    if (request) timer = setTimeout(play, 400);
+  });
+}
+
 if (form) {
+  form.querySelectorAll("#trial").forEach(offerTrial);
+  form.querySelectorAll(".script-adder").forEach(offerScripts);
   form.querySelectorAll("[data-inputs]").forEach(arrange);
   form.addEventListener("input", ({ target }) => {
     const group = target.closest("[data-inputs]");

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cards.library import CardDefinition, EffectDefinition
+from cards.library import CardDefinition, EffectDefinition, Rulebook
 from cards.library.problems import Refused
 from cards.models import Library
 from cards.store import DatabaseCards
@@ -26,9 +26,9 @@ def setup(encounter: Encounter, *, finished_only: bool = False) -> BattleSetup:
     return under_todays_rules(BattleSetup(deck, enemies, statuses=doses_of(encounter.statuses), **rules))
 
 
-def under_todays_rules(setup: BattleSetup) -> BattleSetup:
-    """The setup with the library's rulebook, and the cards and enemies that its scripts name."""
-    rulebook = Library.current().rulebook
+def under_todays_rules(setup: BattleSetup, rulebook: Rulebook | None = None) -> BattleSetup:
+    """The setup with this rulebook or else the library's, and the cards and enemies that its scripts name."""
+    rulebook = rulebook or Library.current().rulebook
     setup = replace(setup, summons=summons_for(setup.enemies, fight_rules(rulebook), Enemy.definition_of))
     return under(rulebook, setup, DatabaseCards(drafts=True))
 

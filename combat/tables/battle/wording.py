@@ -1,5 +1,6 @@
 """The battle's table in words, for the page and the terminal alike."""
 
+from cards.library import CardDefinition
 from cards.library.definitions import label
 from cards.library.effects import EFFECTS
 from cards.library.problems import count, listing
@@ -14,6 +15,14 @@ def status_text(status: Json) -> str:
     amount = f" {status['value']}" if not kind or kind.scales or status["value"] != 1 else ""
     turns = f" · {count(status['duration'], 'turn')}" if status["duration"] else ""
     return f"{status.get('name') or label(status['type'])}{amount}{turns}"
+
+
+def copy_text(card: CardDefinition, cost: int, counter: int) -> str:
+    """The card's name, with what scripts have changed in this copy."""
+    changes = [f"cost {cost}"] if cost != card.cost else []
+    if counter:
+        changes.append(f"counter {counter}")
+    return f"{card.name} [{', '.join(changes)}]" if changes else card.name
 
 
 def plan_text(view: Json, index: int) -> str:

@@ -35,8 +35,12 @@ class Page:
         self.text = "" if self.saved else " ".join(self.html.get_element_by_id("content").text_content().split())
 
     def post(self, **changes):
-        values = dict(self.html.xpath("//*[@id='content']//form")[0].form_values()) | changes
-        return Page(self.client, self.url, self.client.post(self.url, values))
+        return Page(self.client, self.url, self.client.post(self.url, self.values() | changes))
+
+    def values(self):
+        """Unlike a browser, lxml keeps the line break that opens a textarea."""
+        pairs = self.html.xpath("//*[@id='content']//form")[0].form_values()
+        return {name: value.removeprefix("\n") for name, value in pairs}
 
     def answer(self, answer):
         return self.post(**{self.html.xpath("//select[starts-with(@name, 'answer')]/@name")[0]: answer})
@@ -61,7 +65,7 @@ def cards():
 
 
 def test_the_overview_counts_the_cards_that_use_each_thing(visit):
-    assert "DRAW Own Draw {value} {value:card|cards}. 1 card" in visit("").text
+    assert "DRAW Own Not simulated Draw {value} {value:card|cards}. 1 card" in visit("").text
     assert "Study" in visit("fields/show/?name=exhaust").text
     assert "Flurry" not in visit("fields/show/?name=exhaust").text
 
