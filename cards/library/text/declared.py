@@ -11,7 +11,7 @@ from ..rulebook.sentences import Slot, filled
 from .claims import number_in
 from .mismatch import Mismatch, Replacement
 from .slots import kind_of, slot_values, template_of
-from .templates import NUMBER, Template, starts_clause, templates
+from .templates import ARTICLES, NUMBER, Template, templates
 from .vocabulary import vocabulary_for
 from .writing import sentence_for
 
@@ -47,7 +47,7 @@ def read_declared(text: str, effects: Effects, rulebook: Rulebook) -> Reading:
                 reading.mismatches += _wrong(template, match, effect, rulebook)
             elif alike or words.mentioned(match[0]) & {effect.type for effect in reading.unstated}:
                 continue  # "Deal 3 damage 4 times" is also a way to write four DAMAGE effects.
-            elif starts_clause(match):
+            elif template.is_promise(match):
                 reading.mismatches.append(_surplus(template.type, effects))
             else:
                 continue
@@ -93,7 +93,8 @@ def _wrong(template: Template, match: re.Match[str], effect: EffectDefinition, r
 
 def _agrees(written: str, right: str, name: str, kind: EffectKind) -> bool:
     if re.fullmatch(rf"(?:{NUMBER})(?: turns?)?", written, re.IGNORECASE):
-        return str(number_in(written.split()[0])) == right.partition(" ")[0]
+        number = written.split()[0]
+        return str(1 if number.lower() in ARTICLES else number_in(number)) == right.partition(" ")[0]
     said, meant = (re.sub(r"[\W_]+", "", words.casefold()) for words in (written, right))
     if any(isinstance(each, CardReference) and each.key == name for each in kind.params):
         # The text has the card's name, of which an id such as `c017` tells nothing.

@@ -47,11 +47,11 @@ def slot_values(effect: EffectDefinition, card_target: str, rules: Rules) -> dic
     }
     for field in kind_of(effect, rules).params:
         value = next((each for each in (given.get(field.key), field.default) if each is not None), field.empty)
-        values[field.key] = _worded(field, frozen(value), rulebook_for(rules))
+        values[field.key] = worded(field, frozen(value), rulebook_for(rules))
     return values
 
 
-def _worded(field: Field, value: object, rulebook: Rulebook) -> object:
+def worded(field: Field, value: object, rulebook: Rulebook) -> object:
     """The value as a player reads it: `Iron Wave` for the card `iron_wave`, and a status by its name."""
     if isinstance(value, Values):
         return json_text(value.to_json())

@@ -155,3 +155,16 @@ def test_a_partial_upgrade_is_checked_against_the_text_that_it_inherits():
     )
     [one] = read_entries([entry], BATTLE, rulebook=BOOK).cards
     assert [problem.path for problem in text_warnings(one, BOOK)] == [("upgrade", "description")]
+
+
+def test_a_or_an_in_a_declared_sentence_is_the_number_one():
+    assert rewrite_text("Draw a card.", (DRAW,), "SELF", BOOK) == "Draw 2 cards."
+    assert correct_text("Draw a card.", (DRAW,), BOOK) == "Draw 2 cards."
+
+
+def test_a_sentence_with_a_choice_promises_its_effect_only_with_one_of_the_choices():
+    gain = {"type": "GAIN", "text": "Earn {value} {status}.", "params": [{"key": "status", "kind": "status"}]}
+    book = rulebook(effects=[gain])
+    assert check_text("Deal 3 damage. Earn 2 Healing.", (HIT,), book)
+    assert not check_text("Deal 3 damage. Earn 2 gold.", (HIT,), book)
+    assert rewrite_text("Earn a name. Deal 9 damage.", (HIT,), "SINGLE_ENEMY", book) == "Earn a name. Deal 3 damage."
