@@ -18,11 +18,14 @@ from cards.library.problems import Problem
 from cards.library.progress import Track, untracked
 from cards.library.reader import DEFAULT_PATH, CardFile, valid_cards
 from cards.library.rulebook import Rules
+from cards.library.rulebook.declarations import DECKBUILDER
 from cards.library.rulebook.files import FILENAME as RULEBOOK_FILE
 from cards.library.shapes import BATTLE, SHAPES
 
 STANDARD = "-"
 FORMATS = [format.value for format in Format]
+#: The built-in rulebooks that a new site can start with, and a file can be checked against.
+READY_RULEBOOKS = [*FORMATS, DECKBUILDER]
 
 
 def add_ruleset(parser: CommandParser) -> None:

@@ -19,11 +19,14 @@ class Source(models.TextChoices):
     RESTORE = "restore", "Restore"
     SETUP = "setup", "Setup"
     STARTER = "starter", "Starter cards"
+    EXAMPLES = "examples", "Example game"
     SCRIPT = "script", "Script"
 
 
 #: What `cards undo` takes back.
-BATCHES = (Source.IMPORT, Source.BULK, Source.RULEBOOK)
+BATCHES = (Source.IMPORT, Source.BULK, Source.RULEBOOK, Source.EXAMPLES)
+#: What these write came with the site, and is not the team's work.
+SHIPPED = (Source.STARTER, Source.EXAMPLES)
 
 
 class Change(models.Model):
@@ -82,6 +85,11 @@ class Snapshot(models.Model):
 
     def __str__(self) -> str:
         return str((self.after or self.before)["name"])
+
+    @classmethod
+    def of_examples(cls) -> models.QuerySet["Snapshot"]:
+        """Each item that came with the site, as it came."""
+        return cls.objects.filter(change__source__in=SHIPPED, before__isnull=True)
 
     @cached_property
     def edit(self) -> Edit:

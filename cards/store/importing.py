@@ -16,7 +16,7 @@ from cards.library.rulebook.effect_lists import EXTENDED_ONLY
 from cards.library.shapes import BATTLE, Definition
 from cards.library.sheets.table import SheetFile
 from cards.library.validation import fitting_format
-from cards.models import KINDS, MODELS, Change, Library, ReleaseFile, Snapshot, Source, Stored
+from cards.models import KINDS, MODELS, Change, Library, ReleaseFile, Snapshot, Stored
 from cards.models.library import rulebook_of, rules_problems
 from cards.models.stored import Passed
 
@@ -183,7 +183,7 @@ def in_order(cards: list[Stored], ids: Sequence[str]) -> list[Stored]:
 
 
 def _unedited_examples(ruleset: str, current: Sequence[Stored]) -> set[int]:
-    loaded = Snapshot.objects.filter(change__source=Source.STARTER, kind=ruleset)
+    loaded = Snapshot.of_examples().filter(kind=ruleset)
     as_loaded = dict(loaded.values_list("card_pk", "after"))
     return {stored.pk for stored in current if stored.pk in as_loaded and as_loaded[stored.pk] == stored.to_json()}
 

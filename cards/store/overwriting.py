@@ -12,6 +12,7 @@ from django.db.models.functions import Cast, Coalesce
 from cards.library.diff import Difference, flatten
 from cards.library.shapes import Definition, to_json
 from cards.models import MODELS, Change, Edit, Snapshot, Source
+from cards.models.history import SHIPPED
 from cards.models.rows import integers
 
 from .bylines import who_and_when
@@ -50,7 +51,7 @@ def overwritten_edits(plan: Plan, base: Sequence[Definition] | None = None) -> I
     if base is None:
         work = history.filter(Q(change__source__in=_BY_HAND) | Q(change__merged=True))
     else:
-        work = history.exclude(change__source__in=(Source.STARTER, Source.SETUP))
+        work = history.exclude(change__source__in=(*SHIPPED, Source.SETUP))
     known = None if base is None else {card.id: card for card in base}
     yield from _replaced([edit for edit in plan.edits if edit.old], history, work, known)
     yield from _brought_back(plan, work, known)

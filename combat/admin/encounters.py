@@ -33,8 +33,12 @@ class EncounterAdmin(RulesetAdmin):
     list_display = ("name", "key", "ruleset", "deck", "against")
 
     def get_urls(self) -> list[URLPattern]:
-        remove = self.admin_site.admin_view(examples.remove_view)
-        return [path("examples/delete/", remove, name="combat_remove_examples"), *super().get_urls()]
+        guarded = self.admin_site.admin_view
+        return [
+            path("examples/add/", guarded(examples.game_view), name="combat_example_game"),
+            path("examples/delete/", guarded(examples.remove_view), name="combat_remove_examples"),
+            *super().get_urls(),
+        ]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         ruleset = self.ruleset(request, obj)

@@ -1,4 +1,4 @@
-"""Remove the examples."""
+"""Remove the examples, or replace them with the example game."""
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -7,12 +7,30 @@ from cards.admin.pages import confirm_plan, page, permission, require
 from cards.library.problems import Refused
 from cards.models import Card, Source
 from cards.store import Plan
+from combat.content.example_game import plan_offered_game
 from combat.content.examples import has_own_cards, plan_removal
 
 _ABOUT = (
     "This removes the cards, enemies, decks and encounters that came with the site. "
     "Those that you have edited, and those that your own content uses, stay. It can be undone."
 )
+_ABOUT_THE_GAME = (
+    "This switches the library to the deckbuilder rulebook, and replaces the starter battle cards, enemies, decks and "
+    "encounters with a small game that uses it. Those that you have edited or use stay. It can be undone."
+)
+
+
+def game_view(request: HttpRequest) -> HttpResponse:
+    require(request, permission("add", Card))
+    title = "Load the example game"
+    return confirm_plan(
+        request,
+        plan_offered_game,
+        lambda outcome: page(request, Card, "confirm.html", title, about=_ABOUT_THE_GAME, verb=title, **outcome),
+        Source.EXAMPLES,
+        "",
+        then=lambda change: reverse("admin:index"),
+    )
 
 
 def remove_view(request: HttpRequest) -> HttpResponse:

@@ -6,7 +6,8 @@ from functools import lru_cache
 from django.contrib.admin.models import LogEntry
 from django.db.models import Model
 
-from cards.models import KINDS, MODELS, Edit, Kind, Snapshot, Source, Stored, SyncedFile, kind_of
+from cards.library.shapes import BATTLE
+from cards.models import KINDS, MODELS, Edit, Kind, Snapshot, Stored, SyncedFile, kind_of
 from cards.models.rows import integers
 from cards.store import Plan, syncing
 from cards.store.history import versions
@@ -19,15 +20,15 @@ from .starter_decks import fitted_lines, shipped_file
 from .transfer import KINDS as FILE_KEYS
 
 
-def plan_removal() -> Plan:
-    """The plan that removes every unedited example which nothing that stays uses.
+def plan_removal(ruleset: str | None = None) -> Plan:
+    """The plan that removes every unedited example, or those of one ruleset, which nothing that stays uses.
 
     Users are looked at before what they use, so an encounter that stays keeps its deck, enemies and cards.
     """
     going: set[tuple[str, int]] = set()
     plans = []
     for kind in reversed(KINDS.values()):
-        examples = _unedited(kind)
+        examples = [stored for stored in _unedited(kind) if ruleset in (None, _ruleset_of(kind, stored))]
         users = users_of(kind.model, (stored.pk for stored in examples)) if examples else {}
         imported = _imported_ids(kind) if examples else frozenset()
         free = [
@@ -40,6 +41,11 @@ def plan_removal() -> Plan:
         going |= {(kind.name, stored.pk) for stored in free}
         plans.append(Plan(kind.name, [Edit(stored, None) for stored in free]))
     return Plan.together(*plans)
+
+
+def _ruleset_of(kind: Kind, stored: Stored) -> str:
+    """An enemy names none, as only battles have them."""
+    return kind.name if kind.name in MODELS else str(stored.card.to_entry().get("ruleset", BATTLE.ruleset))
 
 
 def _not_summoned(enemies: list[Stored]) -> list[Stored]:
@@ -55,7 +61,7 @@ def _not_summoned(enemies: list[Stored]) -> list[Stored]:
 
 def has_own_cards() -> bool:
     """Whether any card did not come with the site."""
-    loaded = Snapshot.objects.filter(change__source=Source.STARTER)
+    loaded = Snapshot.of_examples()
     return any(
         model.objects.exclude(pk__in=loaded.filter(kind=name).values("card_pk")).exists()
         for name, model in MODELS.items()
@@ -63,7 +69,7 @@ def has_own_cards() -> bool:
 
 
 def _unedited(kind: Kind) -> list[Stored]:
-    loaded = {s.card_pk: s.edit.new for s in Snapshot.objects.filter(change__source=Source.STARTER, kind=kind.name)}
+    loaded = {s.card_pk: s.edit.new for s in Snapshot.of_examples().filter(kind=kind.name)}
     unedited = [stored for stored in kind.stored(loaded) if stored == loaded[stored.pk]] if loaded else []
     shipped = _shipped_entries(kind)
     if shipped:  # Older sites kept no history of these, so they are told by their content.

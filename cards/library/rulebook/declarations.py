@@ -15,7 +15,8 @@ from ..values import id_fault, line_fault
 from .script_fields import ScriptField, Scripts, ScriptText
 from .sentences import NAMES, sentence_fault
 
-BUILT_IN = ("base", "extended", "deckbuilder", "blank")
+DECKBUILDER = "deckbuilder"
+BUILT_IN = ("base", "extended", DECKBUILDER, "blank")
 KINDS = {
     "flag": "Yes or no",
     "number": "A whole number",

@@ -12,6 +12,7 @@ from cards.library.design import Review
 from cards.library.problems import Level, Refused, count
 from cards.library.reader import CardFile
 from cards.library.rulebook import parse_rulebook, rulebook_for
+from cards.library.rulebook.declarations import DECKBUILDER
 from cards.library.shapes import BATTLE
 from cards.management import paths
 from cards.management.base import SiteCommand, WrongUsage
@@ -35,7 +36,7 @@ class Check(SiteCommand):
         paths.add_encoding(parser)
         against = parser.add_mutually_exclusive_group()
         against.add_argument(
-            "--format", choices=paths.FORMATS, help="the format to check against (default: the file's)"
+            "--format", choices=paths.READY_RULEBOOKS, help="the format to check against (default: the file's)"
         )
         against.add_argument(
             "--rulebook",
@@ -51,7 +52,7 @@ class Check(SiteCommand):
         if assets and not assets.is_dir():
             raise Refused(f"the assets folder {assets} does not exist")
         try:
-            rulebook = None
+            rulebook = rulebook_for(DECKBUILDER) if options["format"] == DECKBUILDER else None
             if rulebook_path := _rulebook_path(path, ruleset, options):
                 summary["rulebook"] = rulebook_path
                 rulebook = parse_rulebook(paths.read_input(rulebook_path), rulebook_path)
@@ -60,7 +61,8 @@ class Check(SiteCommand):
             rules = rulebook or rulebook_for(
                 options["format"] or (Format.EXTENDED if file.has_empty_extended_keys else file.format)
             )
-            summary |= {"cards": len(file.cards), "format": rules.format if file.shape is BATTLE else None}
+            format = options["format"] or rules.format
+            summary |= {"cards": len(file.cards), "format": format if file.shape is BATTLE else None}
             problems = file.problems(rules, self.track)
             if not any(problem.is_error for problem in problems):
                 problems += self.design_warnings(file, assets)

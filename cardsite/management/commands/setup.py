@@ -13,6 +13,7 @@ from cards.library import Format
 from cards.library.decoding import read_path
 from cards.library.problems import CardLoadError, Problem, Refused, count
 from cards.library.rulebook import Rulebook, load_rulebook, rulebook_for
+from cards.library.rulebook.declarations import DECKBUILDER
 from cards.library.shapes import BATTLE, SHAPES
 from cards.management import paths
 from cards.management.base import SiteCommand
@@ -24,6 +25,7 @@ from cards.store.importing import plan_import
 from cards.store.rulebook import plan_rulebook
 from cardsite.models import SetupStep
 from cardsite.roles import make_roles
+from combat.content.example_game import plan_example_game
 from combat.starter import load_starter_content
 
 
@@ -36,7 +38,9 @@ class Command(SiteCommand):
         paths.add_encoding(parser, "a game's file")
         parser.add_argument("--learn", action="store_true", help="add what is new in the game's file to the rulebook")
         parser.add_argument(
-            "--format", choices=paths.FORMATS, help="a new library's format (default: what its cards need)"
+            "--format",
+            choices=paths.READY_RULEBOOKS,
+            help="a new library's format (default: what its cards need). deckbuilder comes with an example game",
         )
         parser.add_argument("--empty", action="store_true", help="load no content, now or later")
 
@@ -73,14 +77,23 @@ class Command(SiteCommand):
         format = reading.get("format")
         with store.locked() as library:
             if SetupStep.claim(f"{ruleset} cards") and not MODELS[ruleset].objects.exists():
-                if not empty:
+                if empty:
+                    if format:
+                        self.adopt(rulebook_for(format), "--format")
+                elif format == DECKBUILDER and not game_file.exists():
+                    self.load_example_game()
+                else:
                     self.load_cards(ruleset, game_file, **reading)
-                elif format:
-                    self.adopt(rulebook_for(format), "--format")
-            elif format and format != library.format:
-                self.warn(f"warning: --format is for a new site, and this one keeps the {library.format} format")
+            elif format and format not in (library.format, kept := library.rulebook.declared.extends):
+                self.warn(f"warning: --format is for a new site, and this one keeps the {kept} format")
             if SetupStep.claim(f"{ruleset} encounters") and not empty and load_starter_content(ruleset):
                 self.say(f"Loaded the starter {SHAPES[ruleset].label} decks and encounters.")
+
+    def load_example_game(self) -> None:
+        with store.change(None, Source.STARTER) as change:
+            plan = plan_example_game()
+            change.apply(plan)
+        self.say(f"Loaded the example game of the {DECKBUILDER} rulebook: {plan.summary}.")
 
     def load_cards(
         self,
@@ -93,10 +106,12 @@ class Command(SiteCommand):
     ) -> None:
         theirs = game_file.exists()
         path = game_file if theirs else settings.CARDSITE_FIXTURES / SHAPES[ruleset].filename
-        beside, asked = paths.rulebook_beside(game_file), Format(format) if format else None
+        beside, asked = paths.rulebook_beside(game_file), Format(format) if format in paths.FORMATS else None
         if theirs and ruleset == BATTLE.ruleset and beside.is_file():
             self.adopt(load_rulebook(beside), str(beside))
             self.say(f"Took the rulebook from {beside}.")
+        elif format == DECKBUILDER:
+            self.adopt(rulebook_for(format), "--format")
         try:
             arrival = Arrival(str(path), read_path(path), SHAPES[ruleset], encoding if theirs else None, format=asked)
             with (
