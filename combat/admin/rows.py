@@ -45,10 +45,10 @@ class CountedRows(forms.BaseInlineFormSet[Any, Any, Any]):
         places = {old: new for new, old in enumerate(kept)}
         rows = QueryDict(mutable=True)
         rows.update({f"{prefix}-TOTAL_FORMS": str(len(kept)), f"{prefix}-INITIAL_FORMS": "0"})
-        for key, value in data.items():
+        for key, values in data.lists():
             index, _, name = key.removeprefix(f"{prefix}-").partition("-")
             if key.startswith(prefix) and index in places and name not in ("id", self.fk.name):
-                rows[f"{prefix}-{places[index]}-{name}"] = value
+                rows.setlist(f"{prefix}-{places[index]}-{name}", values)
         return rows
 
     @property

@@ -1,7 +1,7 @@
 """Enemies, decks and encounters as the store keeps them: what each refers to, and how a change to it is worded."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from cards.library import EffectDefinition
@@ -17,7 +17,7 @@ class EnemyDocument(Document):
 
     def outline(self) -> Mapping[str, object]:
         entry = self.to_entry()
-        moves = {f"move {number}": _spell_move(move) for number, move in enumerate(entry.pop("moves"), 1)}
+        moves = {f"move {number}": spell_move(move) for number, move in enumerate(entry.pop("moves"), 1)}
         if isinstance(entry["health"], list):
             entry["health"] = " to ".join(map(str, entry["health"]))
         return _with_statuses_spelled(entry) | {"approximate": "yes" if entry.get("approximate") else "no"} | moves
@@ -34,11 +34,11 @@ def spell_effects(effects: Iterable[Mapping[str, Any]]) -> str:
     return "; ".join(str(effect_of(effect)) for effect in effects)
 
 
-def script_text(script: str | list[str]) -> str:
+def script_text(script: Sequence[str]) -> str:
     return script if isinstance(script, str) else "\n".join(script)
 
 
-def _spell_move(move: Mapping[str, Any]) -> str:
+def spell_move(move: Mapping[str, Any]) -> str:
     rest = dict(move)
     when, weight = rest.pop("when", None), rest.pop("weight", 1)
     if "type" in rest:

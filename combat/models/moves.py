@@ -17,11 +17,12 @@ from cards.models.base import within
 from cards.models.columns import Constant
 from cards.models.rows import choices
 from combat.engine.battle import Move
+from combat.engine.battle.enemy_files import write_move
 from combat.engine.battle.move_effects import rules_for_move
 from combat.engine.declarations import NAME, WEIGHT
 
 from .content import CheckedRow, in_bounds
-from .documents import effect_of, script_text
+from .documents import effect_of, script_text, spell_move
 
 _EFFECTS = ListOf("effects", noun="effect", most=limits.EFFECTS, may_be_empty=True)
 
@@ -62,6 +63,11 @@ class EnemyMove(CheckedRow):
         return self.name or str(self.effect)
 
     @property
+    def spelled(self) -> str:
+        """All of it, as history shows it."""
+        return spell_move(write_move(self.definition, with_weight=True))
+
+    @property
     def effect(self) -> EffectDefinition:
         """That of a move without a name."""
         return effect_of({**self.params, "type": self.type, "value": self.value, "duration": self.duration})
@@ -93,19 +99,20 @@ class EnemyMove(CheckedRow):
 
     def problems_under(self, rules: Rulebook | None) -> Iterator[Problem]:
         if self.type or not self.name:
-            yield from _effect_problems(self.effect, rules)
+            yield from effect_problems(self.effect, rules)
             if self.name or self.effects or self.script:
                 yield Problem("a move with a type has no name, effects or script", ("type",))
         else:
             yield from faults(name=NAME.fault(self.name), effects=_EFFECTS.fault(self.effects))
             for index, effect in enumerate(map(effect_of, self.effects)):
-                yield from (problem.under("effects", index) for problem in _effect_problems(effect, rules))
+                yield from (problem.under("effects", index) for problem in effect_problems(effect, rules))
             if self.effects and self.script:
                 yield Problem("a move has either effects or a script", ("script",))
-        yield from self._script_problems(rules)
-        yield from super().problems_under(rules)
+        yield from self.script_problems(rules)
 
-    def _script_problems(self, rules: Rulebook | None) -> Iterator[Problem]:
+    def script_problems(self, rules: Rulebook | None) -> Iterator[Problem]:
+        """What is wrong with its script, its condition and its weight."""
+        yield from super().problems_under(rules)
         scopes = rulebook_for(rules).mechanics.scopes
         scripts = (("script", self.script), ("when", self.when), ("weight", self.weighing))
         for key, text in ((key, text) for key, text in scripts if text):
@@ -118,7 +125,7 @@ class EnemyMove(CheckedRow):
                 yield Problem(str(error), (key,))
 
 
-def _effect_problems(effect: EffectDefinition, rules: Rulebook | None) -> list[Problem]:
+def effect_problems(effect: EffectDefinition, rules: Rulebook | None) -> list[Problem]:
     return effect_types_of(rules_for_move(rules, effect.type)).problems(effect)
 
 

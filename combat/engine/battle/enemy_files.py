@@ -112,14 +112,14 @@ def write_statuses(doses: tuple[Dose, ...]) -> list[Json]:
 
 def write_enemy(enemy: EnemyDefinition) -> Json:
     weights = enemy.order == WEIGHTED or any(move.weight != 1 for move in enemy.moves)
-    moves = [_write_move(move, weights) for move in enemy.moves]
+    moves = [write_move(move, weights) for move in enemy.moves]
     health = [enemy.health, enemy.most_health] if enemy.most_health else enemy.health
     data = {"name": enemy.name, "health": health, "armour": enemy.armour, "order": enemy.order, "moves": moves}
     optional = {"approximate": enemy.approximate, "statuses": write_statuses(enemy.statuses), "id": enemy.id}
     return data | {key: value for key, value in optional.items() if value}
 
 
-def _write_move(move: Move, with_weight: bool) -> Json:
+def write_move(move: Move, with_weight: bool) -> Json:
     data: Json
     if move.effect:
         data = write_effect(move.effect)
