@@ -1,43 +1,61 @@
-"""Reads the Java game's `enemies.json`, and gives each enemy an encounter."""
+"""Reads the Java game's `enemies.json`, which gives each enemy an encounter, and its `encounters.json`."""
 
-from cards.library import EffectDefinition, Format
-from cards.library.problems import Level, Refused
+import re
+from collections.abc import Container, Mapping
+
+from cards.library import Format
+from cards.library.definitions import label
+from cards.library.problems import Level, Refused, show
+from cards.library.values import id_fault
 from cards.models import Library
 from combat.engine import Json
-from combat.engine.battle import EnemyDefinition, Move
+from combat.engine.battle import EnemyDefinition
 from combat.engine.battle.positions import read_rules, write_enemy
-from combat.engine.battle.setup import COOLDOWN, CYCLE, DRAW, WEIGHTED
-from combat.engine.reading import Source
-from combat.models import Deck, Encounter
+from combat.engine.battle.setup import COOLDOWN, DRAW, MOST_ENEMIES
+from combat.engine.declarations import DESCRIPTION, TIER
+from combat.engine.reading import Checked, Source
+from combat.models import Deck, Encounter, Enemy
 
+from .game_behaviours import DEFAULT, behaviour_of
 from .reader import Entries, read_list
 from .starter_decks import STARTER, starter_file
 
 _KEYS = ("id", "name", "health", "baseAttack", "armour", "tier", "behaviour", "description", "renderScale", "sprite")
-_DEFAULT = "cycle_attack_defend"
+_ENCOUNTER_KEYS = ("id", "enemies", "roomType", "minProgression", "maxProgression", "weight")
+#: A description that `_whereabouts` wrote, and no designer has added to.
+_WHEREABOUTS = re.compile(r".* room, progression \d+ (to \d+|and up), weight \d+\.")
 
 
 def is_game_file(document: Json) -> bool:
-    lists = (value for key, value in document.items() if key.casefold() == "enemies" and isinstance(value, list))
-    keys = {key.casefold() for entries in lists for entry in entries if isinstance(entry, dict) for key in entry}
-    return bool(keys & {"baseattack", "behaviour"}) and "moves" not in keys
+    enemies, encounters = (_keys_in(document, key) for key in ("enemies", "encounters"))
+    if enemies & {"baseattack", "behaviour"} and "moves" not in enemies:
+        return True
+    return bool(encounters & {"roomtype", "minprogression", "maxprogression"}) and "deck" not in encounters
+
+
+def _keys_in(document: Json, name: str) -> set[str]:
+    """The keys that the entries of one of its lists have, in lower case."""
+    lists = (value for key, value in document.items() if key.casefold() == name and isinstance(value, list))
+    return {key.casefold() for entries in lists for entry in entries if isinstance(entry, dict) for key in entry}
 
 
 def read_game_file(source: Source) -> Entries:
-    """An encounter that an earlier import made keeps whatever has been done to it since."""
-    enemies = read_list(source.open("enemies", others=Level.WARNING), "enemies", _read_enemy)
+    """An encounter that the library has keeps whatever has been done to it, but for what the file itself says."""
+    file = source.open("enemies", "encounters", others=Level.WARNING)
+    enemies = read_list(file, "enemies", _read_enemy)
+    known = {*Enemy.objects.values_list("key", flat=True), *(enemy["id"] for enemy in enemies)}
+    saved = {encounter.key: encounter.to_json() for encounter in Encounter.objects.all()}
+    listed = read_list(file, "encounters", lambda entry: _read_encounter(entry, known, saved))
+    solo = [
+        saved.get(enemy["id"]) or {"id": enemy["id"], "name": enemy["name"], "enemies": [enemy["id"]]}
+        for enemy in enemies
+    ]
     deck, new_decks = _deck()
     rules = read_rules(Source({}, []).open())
     rules["hand_rule"] = COOLDOWN if Library.current().card_format == Format.EXTENDED else DRAW
-    saved = {encounter.key: encounter for encounter in Encounter.objects.all()}
-    encounters = [
-        saved[enemy["id"]].to_json()
-        if enemy["id"] in saved
-        else {"id": enemy["id"], "name": enemy["name"], "ruleset": "battle", "description": ""}
-        | {"deck": deck, "enemies": [enemy["id"]], **rules}
-        for enemy in enemies
-    ]
-    return {"enemies": enemies, "decks": new_decks, "encounters": encounters}
+    new = {"id": "", "name": "", "ruleset": "battle", "description": "", "deck": deck, "enemies": [], **rules}
+    encounters = {entry["id"]: saved.get(entry["id"], new) | entry for entry in (*solo, *listed)}
+    return {"enemies": enemies, "decks": new_decks, "encounters": list(encounters.values())}
 
 
 def _deck() -> tuple[str, list[Json]]:
@@ -52,24 +70,44 @@ def _deck() -> tuple[str, list[Json]]:
 
 def _read_enemy(source: Source) -> Json:
     fields = source.open(*_KEYS, others=Level.WARNING)
-    key, behaviour = fields.id(), fields.text("behaviour").strip().casefold() or _DEFAULT
-    attack = EffectDefinition("DAMAGE", fields.number("baseAttack"))
-    behaviours = {
-        _DEFAULT: (CYCLE, [Move(attack), _defend(2)]),
-        "defensive_stance": (CYCLE, [_defend(5), Move(attack), _defend(5), _defend(5)]),
-        "erratic": (WEIGHTED, [Move(attack, 60), _defend(3, 40)]),
-    }
-    order, moves = behaviours.get(behaviour, behaviours[_DEFAULT])
+    key = fields.id()
+    behaviour = behaviour_of(fields.text("behaviour").strip().casefold() or DEFAULT, fields.number("baseAttack"))
     enemy = EnemyDefinition(
         name=fields.line("name", key),
         health=fields.number("health", least=1),
         armour=fields.number("armour", 0),
-        moves=tuple(move for move in moves if move.effect.value),  # No move can attack for 0.
-        order=order,
-        approximate=behaviour not in behaviours or not attack.value,
+        moves=tuple(behaviour.moves),
+        order=behaviour.order,
+        approximate=bool(behaviour.guesses),
+        statuses=behaviour.statuses,
     )
-    return {"id": key, **write_enemy(enemy)}
+    notes = fields.values([TIER, DESCRIPTION])
+    return Enemy.respelled({"id": key, **write_enemy(enemy), "guesses": behaviour.guesses, **notes})
 
 
-def _defend(armour: int, weight: int = 1) -> Move:
-    return Move(EffectDefinition("FORTIFY", armour), weight)
+def _read_encounter(source: Source, enemies: Container[str], saved: Mapping[str, Json]) -> Json:
+    fields = source.open(*_ENCOUNTER_KEYS, others=Level.WARNING)
+    key, lineup = fields.id(), fields.items("enemies", "item", MOST_ENEMIES, empty=False)
+    for index, enemy in enumerate(lineup):
+        if fault := id_fault(enemy):
+            fields.refuse(fault, "enemies", index)
+        elif enemy not in enemies:
+            fields.refuse(f"there is no enemy with the id {show(enemy)}: import enemies.json first", "enemies", index)
+    old, description = saved.get(key, {}), _whereabouts(fields)
+    if old.get("ruleset", "battle") != "battle":
+        fields.refuse("an encounter of another ruleset has this id", "id")
+    if old.get("description") and not _WHEREABOUTS.fullmatch(old["description"]):
+        description = old["description"]
+    return {
+        "id": key,
+        "name": old.get("name") or label(key).strip() or key,
+        "description": description,
+        "enemies": lineup,
+    }
+
+
+def _whereabouts(fields: Checked) -> str:
+    """Where the game draws this line-up, which changes nothing in a fight."""
+    room, first = label(fields.line("roomType", "COMBAT")), fields.number("minProgression", 0)
+    last = f"to {fields.number('maxProgression', least=first)}" if fields.has("maxProgression") else "and up"
+    return f"{room} room, progression {first} {last}, weight {fields.number('weight', 1)}."

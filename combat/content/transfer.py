@@ -4,16 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from cards import store
-from cards.library import Problem, limits
+from cards.library import Problem, Rulebook, limits
 from cards.library.jsonfile import parse_json
 from cards.library.problems import Level, Refused, refuse_errors, show
-from cards.models import Card, Change, Edit, Stored, kind_of
+from cards.models import Card, Change, Edit, Library, Stored, kind_of
 from cards.models import Source as ChangeSource
+from cards.store.rulebook import plan_rulebook
+from combat.engine import Json
 from combat.engine.reading import Source
 from combat.engine.records import readable_json
 from combat.models import Content, Deck, Encounter, Enemy
 from combat.models.checking import fight_rules
 
+from .game_behaviours import with_statuses_for
 from .game_enemies import is_game_file, read_game_file
 from .reader import Entries, read_content
 
@@ -24,12 +27,14 @@ KINDS: dict[str, type[Content]] = {"enemies": Enemy, "decks": Deck, "encounters"
 @dataclass
 class Imported:
     warnings: list[Problem]
-    #: The ids of the file's enemies whose moves only stand in for the game's behaviour.
+    #: The ids of the file's enemies of which some part is a guess.
     approximate: list[str]
     #: For each kind, the ids that were "added", "changed" and "unchanged".
     outcomes: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     #: The history entry, unless it was a dry run or changed nothing.
     change: Change | None = None
+    #: The ids of the statuses that the rulebook gains for the file's enemies.
+    declared: list[str] = field(default_factory=list)
 
 
 def import_content(
@@ -45,9 +50,7 @@ def import_content(
     if not isinstance(document, dict):
         raise Refused(f'the file must be an object with "enemies", "decks" or "encounters", got {show(document)}')
     with store.change(source=source, note=note) as writer:
-        entries = (read_game_file if is_game_file(document) else read_content)(
-            Source(document, problems, rulebook=fight_rules())
-        )
+        entries, rulebook = _read(document, problems)
         refuse_errors(problems)
         if not any(entries.values()):
             other = "scenarios: use `combat run`" if "scenarios" in document else "cards: use `cards import`"
@@ -59,11 +62,23 @@ def import_content(
         approximate = [enemy["id"] for enemy in entries["enemies"] if enemy.get("approximate")]
         plan = plan_content(entries).linked()
         imported = Imported([*problems, *_unfinished_drafts(entries)], approximate, _outcomes(entries, plan))
+        imported.declared = [name for name in rulebook.statuses if name not in Library.current().rulebook.statuses]
+        if imported.declared:
+            plan = store.Plan.together(plan_rulebook(rulebook), plan)
         if dry_run:
             plan.check()
         else:
             imported.change = writer.apply(plan)
         return imported
+
+
+def _read(document: Json, problems: list[Problem]) -> tuple[Entries, Rulebook]:
+    """The file's entries, and the library's rulebook with any statuses of the game's boss that they need."""
+    if is_game_file(document):
+        entries = read_game_file(Source(document, problems))
+        return entries, with_statuses_for(entries["enemies"], Library.current().rulebook)
+    rulebook = with_statuses_for(document.get("enemies"), Library.current().rulebook)
+    return read_content(Source(document, problems, rulebook=fight_rules(rulebook))), rulebook
 
 
 def plan_content(entries: Entries) -> store.Plan:
@@ -119,7 +134,7 @@ def reasons_not_to_import(export: bytes) -> Sequence[Problem]:
 
 
 def is_content_file(data: bytes) -> bool:
-    """Whether an export may take its place: true of an empty file too, and not of the game's `enemies.json`."""
+    """Whether an export may take its place: true of an empty file too, and not of the game's own files."""
     try:
         document = parse_json(data)[0]
     except Refused:

@@ -104,7 +104,7 @@ def test_the_games_behaviours_become_moves(starter_cards, load):
         [("DAMAGE 7", 1), ("FORTIFY 2", 1)],
         [("FORTIFY 5", 1), ("DAMAGE 7", 1), ("FORTIFY 5", 1), ("FORTIFY 5", 1)],
         [("DAMAGE 7", 60), ("FORTIFY 3", 40)],
-        [("DAMAGE 7", 1), ("FORTIFY 2", 1)],
+        [("Attack", 1), ("Defend", 1), ("Silence", 1), ("Card damage", 1)],
     ]
     boss = Encounter.objects.get(key="boss")
     assert (boss.against, boss.deck.key, boss.hand_rule) == ("Boss (approximate)", "starter", "draw")
@@ -123,7 +123,9 @@ def test_an_extended_library_fights_the_games_enemies_by_cooldown_and_keeps_its_
 def test_the_real_games_enemies_import(content, game_files, run):
     done = run("combat", "import", game_files / "enemies.json")
     assert (done.code, done.err) == (0, "")
-    assert (Encounter.objects.count(), Enemy.objects.filter(approximate=True).count()) == (5 + 6, 4)
+    assert (Encounter.objects.count(), Enemy.objects.filter(approximate=True).count()) == (5 + 6, 2)
+    done = run("combat", "import", game_files / "encounters.json")
+    assert (done.code, done.err, Encounter.objects.count()) == (0, "", 5 + 6 + 10)
 
 
 def test_a_card_in_a_deck_cannot_be_pruned(content):

@@ -20,7 +20,10 @@ from combat.releases.rollback import plan_rollback
 
 
 class Import(SiteCommand):
-    help = "Add and update enemies, decks and encounters by id, all or nothing. Also reads the game's enemies.json."
+    help = (
+        "Add and update enemies, decks and encounters by id, all or nothing. "
+        "Also reads the game's enemies.json and encounters.json."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("path", nargs="?", metavar="PATH", help="the file, or - for standard input")
@@ -66,9 +69,11 @@ class Import(SiteCommand):
                 for outcome, ids in sorted(outcomes.items())
             )
             self.say(f"{kind.capitalize()}: {', '.join(parts)}.")
+        if done.declared:
+            self.say(f"The rulebook gains the statuses that the game's boss needs: {', '.join(done.declared)}.")
         if done.approximate:
             ids = ", ".join(listing(done.approximate))
-            self.say(f"Approximate, since a list of moves cannot express what they do in the game: {ids}.")
+            self.say(f"Approximate, since part of what they do is a guess (each one's page says which): {ids}.")
         if options["dry_run"]:
             self.say("This was a dry run: nothing was changed.")
 
