@@ -133,7 +133,7 @@ def test_a_silenced_player_can_only_end_the_turn(cards, admin_user):
     session = sessions.start(admin_user, seed=1)
     for version, answer in enumerate([["play", "jab", 0]] * 4 + [["end_turn"]] * 2):
         sessions.act(session, version, answer)
-    assert [list(answer) for answer in sessions.sit(session).controller.request.answers] == [["end_turn"]]
+    assert [list(answer) for answer in sessions.sit(session).fight.pending.answers] == [["end_turn"]]
 
 
 def test_card_damage_is_three_a_card_for_three_turns(fight):

@@ -83,9 +83,10 @@ function changeKind(move) {
   fitEffect(effect);
 }
 
-form.addEventListener("click", ({ target }) => {
+form.addEventListener("click", ({ target, detail }) => {
   const [list, row, action] = [target.closest("[data-rows]"), target.closest("li"), target.dataset.action];
-  if (!list || !action) return;
+  // The second click of a double click would remove the row that has slid into this one's place.
+  if (!list || !action || (action === "remove" && detail > 1)) return;
   if (action === "add") return add(list).querySelector("select").focus();
   // The neighbour moves, not the row, so that the focus stays where it is.
   if (action === "up" && row.previousElementSibling) row.after(row.previousElementSibling);
