@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from django.db.models import Model, QuerySet
 
 from cards.library import Problem, Rulebook
+from cards.library.rulebook.refitting import Refit
 
 from .base import BaseCard
 from .documents import Reference
@@ -59,6 +60,14 @@ class Kind(ABC):
     @abstractmethod
     def problems(self, stored: Stored, surroundings: Surroundings) -> Iterator[Problem]:
         """What is wrong with one item. The store itself checks that ids are free and that references hold."""
+
+    def refitted(self, stored: Stored, refit: Refit) -> Stored:
+        """An item of a kind that `follows_rulebook`, with the new names of what it uses."""
+        return stored
+
+    def cards_named(self, stored: Stored, rulebook: Rulebook) -> Iterator[str]:
+        """The ids of the battle cards that such an item names in effects and scripts, which are no references."""
+        return iter(())
 
     def link_problems(self, edits: Sequence[Edit], rulebook: Rulebook) -> Iterator[Problem]:
         """What these edits of its items break among the ids that scripts quote, which are no references."""

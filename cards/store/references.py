@@ -7,6 +7,7 @@ from dataclasses import replace
 from cards.library import CardDefinition, Problem
 from cards.library.problems import Level, listing, show
 from cards.library.rulebook.references import References, with_defaults_renamed
+from cards.library.rulebook.refitting import Refit
 from cards.library.rulebook.script_mentions import CARDS
 from cards.library.rulebook.script_renames import ScriptRefit, cards_in_scripts
 from cards.library.rulebook.terms import Term
@@ -14,6 +15,7 @@ from cards.library.shapes import BATTLE
 from cards.models import Card, Edit, Library, Stored
 from cards.models.rulebook import RULEBOOK
 
+from .followers import followers_beside, with_followers
 from .plan import Plan
 from .reading import all_cards
 from .rulebook import plan_rulebook
@@ -34,7 +36,9 @@ def following_renames(plan: Plan, originals: Mapping[int, Stored | None] | None 
         return plan
     references, current = References(plan.rules), Library.current().rulebook
     rules = with_defaults_renamed(plan.rules, current, "card", renames)
-    rules = ScriptRefit(current, rules, {Term(CARDS, old): new for old, new in renames.items()}).rulebook()
+    new_ids = {Term(CARDS, old): new for old, new in renames.items()}
+    rules = ScriptRefit(current, rules, new_ids).rulebook()
+    plan = with_followers(plan, Refit(plan.rules, plan.rules, new_ids, fills=False))
     if not references and rules == plan.rules:
         return plan
 
@@ -84,6 +88,9 @@ def removal_warnings(plan: Plan) -> list[str]:
                 namers[card_id].append(f"{stored.card.name} ({stored.card.id})")
     for card_id, place in cards_in_scripts(plan.rules):
         namers[card_id].append(f"the {place}")
+    for kind, stored in followers_beside(plan):
+        for card_id in set(kind.cards_named(stored, plan.rules)):
+            namers[card_id].append(f"the {kind.noun} {stored.card.name}")
     return [
         f"{card.name} is named by {', '.join(listing(namers[card_id], 10))}. "
         f"Without it, the game will not find “{card_id}”."

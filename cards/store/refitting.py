@@ -11,6 +11,7 @@ from cards.library.rulebook.terms import CHOICES, PARAMS, Term, declared_keys, t
 from cards.library.shapes import BATTLE
 from cards.models import Card, Edit, Library, Stored
 
+from .followers import with_followers
 from .plan import Plan
 from .rulebook import plan_rulebook
 
@@ -56,7 +57,7 @@ def users_by_term(cards: Iterable[Stored], rulebook: Rulebook) -> dict[Term, lis
 def propose(rulebook: Rulebook, renames: Renames | None = None, *, guess: bool = False) -> Proposal:
     """The plan that adopts this rulebook, renames or drops terms on the cards, and fills in required defaults.
 
-    Scripts follow what is renamed.
+    Scripts, enemies and encounters follow what is renamed.
     With `guess`, a loose end that `renames` leaves open takes the one new name beside it, or else is dropped if it
     can be. The plan's `check` refuses whatever is still invalid, and lists those cards.
     """
@@ -87,7 +88,7 @@ def propose(rulebook: Rulebook, renames: Renames | None = None, *, guess: bool =
     edits = [edit for edit in refitted if edit.old != edit.new]
     rulebook = ScriptRefit(old, rulebook, answers).rulebook()
     plan = Plan.together(plan_rulebook(rulebook), Plan(BATTLE.ruleset, edits, renames=answers))
-    return Proposal(plan, loose_ends)
+    return Proposal(with_followers(plan, refit), loose_ends)
 
 
 def _depth(term: Term) -> int:

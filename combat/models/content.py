@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
@@ -9,6 +10,7 @@ from django.db import connection, models, transaction
 
 from cards.library import Problem, Rulebook, limits
 from cards.library.fields import Field, Number
+from cards.library.rulebook.refitting import Refit
 from cards.models import KINDS, Document, Edit, Kind, Reference, Stored, kind_of
 from cards.models.base import within
 from cards.models.columns import insert
@@ -17,6 +19,7 @@ from cards.models.rows import LibraryRow, field_message, integers
 from combat.engine import Json
 
 from .checking import fight_rules
+from .refitting import cards_named, refitted_data
 
 
 def in_bounds(fields: Iterable[Field]) -> models.Q:
@@ -191,6 +194,12 @@ class ContentKind(Kind):
 
     def problems(self, stored: Stored, surroundings: Surroundings) -> Iterator[Problem]:
         return self.model.document_problems(stored.card, surroundings)
+
+    def refitted(self, stored: Stored, refit: Refit) -> Stored:
+        return replace(stored, card=replace(stored.card, data=refitted_data(stored.card.data, refit)))
+
+    def cards_named(self, stored: Stored, rulebook: Rulebook) -> Iterator[str]:
+        return cards_named(stored.card.data.get("moves", []), rulebook)
 
     def link_problems(self, edits: Sequence[Edit], rulebook: Rulebook) -> Iterator[Problem]:
         return self.model.link_problems(edits, rulebook)

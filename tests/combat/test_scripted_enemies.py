@@ -7,7 +7,10 @@ import pytest
 from cards import store
 from cards.library.problems import Refused
 from cards.library.rulebook import Rulebook
-from cards.models import Edit, kind_of
+from cards.library.rulebook.terms import Term
+from cards.models import Card, Edit, Source, kind_of
+from cards.store.references import removal_warnings
+from cards.store.refitting import propose
 from cards.store.releases import make_release
 from cards.store.rulebook import plan_rulebook
 from combat import sessions
@@ -35,7 +38,7 @@ def refusal(action, *args, **kwargs):
 
 
 def apply(plan):
-    with store.change() as change:
+    with store.change(source=Source.BULK) as change:
         change.apply(plan)
 
 
@@ -97,6 +100,32 @@ def test_a_bad_enemy_is_refused_at_its_place(hive, changes, fault):
 def test_a_rulebook_that_breaks_an_enemy_or_an_encounter_is_refused_by_name(hive):
     said = refusal(apply, plan_rulebook(Rulebook.from_json(RULES | {"statuses": []})))
     assert ("enemy queen" in said, "encounter nest" in said) == (True, True)
+
+
+def renamed(data, names):
+    text = json.dumps(data)
+    for old, new in names.items():
+        text = text.replace(old, new)
+    return json.loads(text)
+
+
+def test_enemies_and_encounters_follow_renames_in_the_rulebook_and_their_undo(hive, run):
+    names = {"SPIKES": "BARBS", "CLOG": "JAM"}
+    renames = {Term("statuses", "SPIKES"): "BARBS", Term("effects", "CLOG"): "JAM"}
+    apply(propose(Rulebook.from_json(renamed(RULES, names)), renames).plan)
+    assert (queen().to_json(), Encounter.objects.get().statuses[0]["type"]) == (renamed(QUEEN, names), "BARBS")
+    assert (run("cards", "undo").code, queen().to_json()) == (0, QUEEN)
+
+
+def test_an_enemy_follows_a_cards_new_id_and_warns_of_its_removal(hive, run):
+    moves = [*QUEEN["moves"], {"name": "Seal", "script": 'add("wax", hand)'}]
+    bring_in(enemies=[QUEEN | {"moves": moves}])
+    [wax] = Card.objects.filter(game_id="wax").stored()
+    assert "named by the enemy Queen" in removal_warnings(store.Plan("battle", [Edit(wax, None)]))[0]
+    with store.change(source=Source.BULK):
+        Card.objects.filter(game_id="wax").update(game_id="resin")
+    assert queen().to_json()["moves"] == renamed(moves, {"wax": "resin"})
+    assert (run("cards", "undo").code, queen().to_json()["moves"]) == (0, moves)
 
 
 def test_a_summoned_enemy_cannot_be_removed(hive):

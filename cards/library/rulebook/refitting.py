@@ -89,7 +89,7 @@ class Refit:
             card,
             type=self._kept("types", card.type),
             rarity=self._kept("rarities", card.rarity),
-            effects=self._effects(card.effects),
+            effects=self.effects(card.effects),
             fields=self._filled(self._values(card.fields), ""),
             upgrade=card.upgrade and self._upgrade(card.upgrade),
         )
@@ -101,7 +101,7 @@ class Refit:
         upgrade = replace(
             upgrade,
             rarity=upgrade.rarity and self._kept("rarities", upgrade.rarity),
-            effects=upgrade.effects and self._effects(upgrade.effects),
+            effects=upgrade.effects and self.effects(upgrade.effects),
             fields=Values(fields),
         )
         return None if upgrade == UpgradeDefinition() else upgrade
@@ -109,7 +109,7 @@ class Refit:
     def _kept(self, group: str, name: str) -> str:
         return self.name_for(Term(group, name)) or name
 
-    def _effects(self, effects: Effects) -> Effects:
+    def effects(self, effects: Effects) -> Effects:
         return tuple(
             replace(effect, type=name, params=self._filled(self._values(effect.params, effect.type), name))
             for effect in effects

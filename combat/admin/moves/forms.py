@@ -34,7 +34,7 @@ class MoveForm(forms.ModelForm[EnemyMove]):
     def __init__(self, *args: Any, rules: Rulebook | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         move, self.rules = self.instance, rules
-        self.initial |= {
+        self.initial = {
             "kind": SCRIPT if move.script else EFFECTS if move.name else EFFECT,
             "weight": move.weighing or ("" if move.weight == 1 else str(move.weight)),
             **{key: getattr(move, key) for key in ("name", "type", "value", "duration", "script", "when")},
