@@ -12,6 +12,7 @@ from combat.models.encounters import lineup_fault
 
 from . import examples
 from .base import RulesetAdmin
+from .moves.statuses import AdminWithStatuses
 from .rows import CountedRows, RowsInline
 
 
@@ -29,7 +30,7 @@ class LineupInline(RowsInline):
 
 
 @admin.register(Encounter)
-class EncounterAdmin(RulesetAdmin):
+class EncounterAdmin(RulesetAdmin, AdminWithStatuses):
     list_display = ("name", "key", "ruleset", "deck", "against")
 
     def get_urls(self) -> list[URLPattern]:
@@ -44,6 +45,9 @@ class EncounterAdmin(RulesetAdmin):
         ruleset = self.ruleset(request, obj)
         rules = RULE_KEYS if ruleset == "battle" else ()
         return ["name", "key", "ruleset", "description", *Encounter.deck_fields(ruleset), *rules, "opened_as"]
+
+    def statuses_heading(self, request: HttpRequest, obj: Any) -> str | None:
+        return "The player’s starting statuses" if self.ruleset(request, obj) == "battle" else None
 
     def get_inlines(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return [LineupInline] if self.ruleset(request, obj) == "battle" else []
