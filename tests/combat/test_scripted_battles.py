@@ -97,10 +97,10 @@ def test_a_forecast_gives_away_no_random_number():
 def test_the_table_shows_a_choice_a_status_and_the_exhaust_pile(admin_client, admin_user):
     setup = setup_with("apply(me, GLOW, 2); exhaust(choose(hand))", {"id": "GLOW", "text": "Shines for {stacks}."})
     session = sessions.create(admin_user, "battle", setup, 1, [PERSON], title="A fight")
-    assert "Bite: Attack 3" in admin_client.get(session.get_absolute_url()).text
+    assert "Bite <small>Attack 3</small>" in admin_client.get(session.get_absolute_url()).text
     sessions.act(session, 0, ["play", "it", 0])
     page = admin_client.get(session.get_absolute_url()).text
-    assert all(text in page for text in ("choose one of these", "Glow 2", "Shines for 2."))
+    assert all(text in page for text in ("Choose a card from your hand", "Glow 2", "Shines for 2."))
     sessions.act(session, 1, ["choose", "it"])
     assert "Exhausted" in admin_client.get(session.get_absolute_url()).text
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from zlib import crc32
 
@@ -9,7 +10,7 @@ from cards.models import Card
 from combat.engine import Answer, Json
 
 from ..table import Scene
-from .wording import hit_text, is_hostile, plan_text, status_text
+from .wording import choice_text, hit_text, incoming_text, is_hostile, plan_of, status_text
 
 CREATURES = 5
 
@@ -23,12 +24,16 @@ def board(scene: Scene) -> Json:
         "player": _fighter(scene, player, "player"),
         "enemies": [_enemy(scene, index) for index in range(len(view["enemies"]))],
         "hand": [_priced(faces[option["id"]], option) | _option(option) for option in options],
-        "choices": [_choice(view, faces, answer) for answer in answers if answer[0] in ("pick", "choose")],
+        "choices": _choices(view, faces, answers),
+        "choice": choice_text(view, scene.cards) if view.get("choice") else "",
+        "explained": _explained(view),
+        "incoming": incoming_text(view),
         "exhausted": [faces[card_id] | {"copies": n} for card_id, n in Counter(player.get("exhaust_pile", ())).items()],
         "undrawn": [faces[card_id] | {"copies": copies} for card_id, copies in undrawn.items()],
         "discards": [faces[card_id] | {"copies": n} for card_id, n in Counter(player["discard_pile"]).items()],
         "cooling": [faces[entry["id"]] | entry for entry in player["cooling"]],
         "ending": f"with {player['health']} of {player['max_health']} health left" if player["health"] else "",
+        "cause": next((event.text for event in scene.log[-2:] if event.kind == "endless"), ""),
         "can_end_turn": ("end_turn",) in answers,
         "can_pick": ("new_hand",) in answers,
         "nothing_to_play": all(answer[0] != "play" for answer in answers),
@@ -46,14 +51,35 @@ def _faces(scene: Scene) -> dict[str, Json]:
 
 
 def _priced(face: Json, copy: Json) -> Json:
-    """The face with what that copy costs now."""
-    return face | {"card": replace(face["card"], cost=copy["cost"])} if "cost" in copy else face
+    """The face with what that copy costs now, and with its counter."""
+    card = face["card"]
+    face = face | {"counter": copy.get("counter")}
+    if copy.get("cost", card.cost) == card.cost:
+        return face
+    return face | {"card": replace(card, cost=copy["cost"]), "repriced": True, "usual_cost": card.cost}
 
 
-def _choice(view: Json, faces: dict[str, Json], answer: Answer) -> Json:
-    copy = view.get("copies", {}).get(answer[1], {"id": answer[1]})
-    copies = view["player"]["undrawn"].count(copy["id"]) if answer[0] == "pick" else 0
-    return _priced(faces[copy["id"]], copy) | {"action": answer, "copies": copies}
+def _choices(view: Json, faces: dict[str, Json], answers: Sequence[Answer]) -> list[Json]:
+    """The cards to choose from, or to pick a new hand from."""
+    if view.get("choice") and answers:
+        offered = [(("choose", handle), copies) for handle, copies in view["choice"]["copies"].items()]
+    else:
+        offered = [(answer, view["player"]["undrawn"].count(answer[1])) for answer in answers if answer[0] == "pick"]
+    choices = []
+    for answer, copies in offered:
+        copy = view.get("copies", {}).get(answer[1], {"id": answer[1]})
+        choices.append(_priced(faces[copy["id"]], copy) | {"action": answer, "copies": copies})
+    return choices
+
+
+def _explained(view: Json) -> list[Json]:
+    """Each living fighter that has statuses with a text, and those statuses."""
+    found = []
+    for fighter in (view["player"], *view["enemies"]):
+        texts = [(status_text(status), status["help"]) for status in fighter["statuses"] if status.get("help")]
+        if texts and fighter["health"]:
+            found.append({"name": fighter["name"], "statuses": texts})
+    return found
 
 
 def _option(option: Json) -> Json:
@@ -82,6 +108,8 @@ def _fighter(scene: Scene, fighter: Json, place: int | str) -> Json:
 def _enemy(scene: Scene, index: int) -> Json:
     enemy, forecast = scene.view["enemies"][index], scene.view["forecast"]
     intent, size = enemy["intent"], forecast["intents"][index]
+    may_move = bool(intent) and (size is not None or ("varies" in forecast and forecast["varies"][index]))
+    hostile = may_move and is_hostile(intent)
     # What each card in hand would do to this enemy, by the card's place in the hand.
     threats = []
     for place, option in enumerate(forecast["hand"]):
@@ -92,9 +120,9 @@ def _enemy(scene: Scene, index: int) -> Json:
                 threats.append({"place": place, "card": name, "text": hit, "action": aimed and play["action"]})
     look = crc32(re.sub(" [A-E]$", "", enemy["name"]).encode())  # Namesakes look alike.
     return _fighter(scene, enemy, index) | {
-        "plan": plan_text(scene.view, index),
-        "plan_type": intent.get("type", "") if size is not None else "",
-        "hostile": size is not None and is_hostile(intent),
+        "plan": plan_of(scene.view, index),
+        "plan_type": intent.get("type", "DAMAGE" if hostile else "") if may_move else "",
+        "hostile": hostile,
         "threats": threats,
         "creature": look % CREATURES,
         "hue": (look >> 6) % 360,

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from cards.library import CardDefinition
 from cards.library.problems import count
 from combat.engine import Answer, Json
 
 from ..table import Scene
-from .wording import hit_text, plan_text, status_text
+from .wording import choice_text, copy_text, hit_text, incoming_text, plan_text, status_text
 
 
 def lines(scene: Scene) -> Iterator[str]:
@@ -27,10 +28,23 @@ def lines(scene: Scene) -> Iterator[str]:
     )
     for option in forecast["hand"]:
         card = scene.cards[option["id"]]
-        line = f"  ({option.get('cost', card.cost)}) {card.name}: {' '.join(card.description.split())}"
+        line = _card_line(card, option)
         if "not_simulated" in option:
             line += f"  [Not simulated: skips {', '.join(option['not_simulated'])}.]"
         yield f"{line}  [{option['reason']}]" if option["reason"] else line
+    if choice := scene.view.get("choice"):
+        if choice["pile"] != "hand" and player["hand"]:
+            yield f"Hand: {', '.join(scene.cards[card_id].name for card_id in player['hand'])}."
+        yield choice_text(scene.view, scene.cards)
+        for copy in map(scene.view["copies"].get, sorted(choice["copies"])):
+            yield _card_line(scene.cards[copy["id"]], copy)
+
+
+def _card_line(card: CardDefinition, copy: Json) -> str:
+    cost = copy.get("cost", card.cost)
+    price = f"{cost}, usually {card.cost}" if cost != card.cost else cost
+    counter = f"  [Counter {copy['counter']}.]" if copy.get("counter") else ""
+    return f"  ({price}) {card.name}: {' '.join(card.description.split())}{counter}"
 
 
 def _fighter(fighter: Json, width: int) -> str:
@@ -44,17 +58,14 @@ def _fighter(fighter: Json, width: int) -> str:
 def _name(scene: Scene, handle: str) -> str:
     """The name of the card that an answer means, with what sets a changed copy apart."""
     copy = scene.view.get("copies", {}).get(handle)
-    if not copy or copy["id"] == handle:
-        return str(scene.cards[handle].name)
-    return f"{scene.cards[copy['id']].name} [cost {copy['cost']}, counter {copy['counter']}]"
+    return copy_text(scene.cards[copy["id"]], copy["cost"], copy["counter"]) if copy else scene.cards[handle].name
 
 
 def describe(scene: Scene, answer: Answer) -> str:
     forecast, enemies = scene.view["forecast"], scene.view["enemies"]
     match answer:
         case ("end_turn",):
-            verb = "may lose" if forecast.get("chance") else "lose"
-            return f"End turn (you {verb} {forecast['incoming']} health)" if forecast["incoming"] else "End turn"
+            return f"End turn (you {cost})" if (cost := incoming_text(scene.view)) else "End turn"
         case ("new_hand",):
             return "Pick a new hand, for 1 energy"
         case ("pick", card_id):

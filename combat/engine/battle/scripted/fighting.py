@@ -5,6 +5,7 @@ from typing import Any
 from cards.library.definitions import label
 from cards.library.problems import count
 from cards.library.rulebook.mechanics import StatusScripts
+from cards.library.scripts.instructions import Instruction, Op
 
 from .machine import ITEMS_A_STEP, MOST_DOSES, Endless, Machine, bounded
 from .state import Combatant
@@ -12,6 +13,13 @@ from .state import Combatant
 
 def status_name(status: StatusScripts) -> str:
     return status.declared.name or label(status.declared.id)
+
+
+def is_only_a_timer(status: StatusScripts, stacks: int, turns: int) -> bool:
+    """Whether the dose has one stack that no script of the status reads, so that "1" would tell a player nothing."""
+    scripts = [*status.on.values(), *(each for parts in status.modify.values() for each in parts.values())]
+    reading = Instruction(Op.LOAD, "stacks")
+    return stacks == 1 and turns > 0 and not any(reading in script.instructions for script in scripts)
 
 
 def _stacked(stacking: str, old: tuple[int, int], new: tuple[int, int]) -> tuple[int, int]:
@@ -38,7 +46,7 @@ class Fighting(Machine):
             if not fighter.health and trigger != "died":
                 return
             if name in fighter.doses and trigger in status.on and not self.result:
-                with self.within(status_name(status)):
+                with self.within(status_name(status), triggered=True):
                     self.run(status.on[trigger], fighter, {"stacks": bounded(fighter.stacks[name]), **given})
             if name in fighter.doses and trigger == status.declared.ticks:
                 doses = fighter.doses[name]
@@ -119,7 +127,8 @@ class Fighting(Machine):
         stacking = status.declared.stacking
         who.set_doses(name, [_stacked(stacking, old[0], new)] if old and stacking != "separate" else [*old, new])
         if self.listeners and not status.declared.always:
-            what = f"{status_name(status)} {stacks:d}" + (f" for {count(new[1], 'turn')}" if new[1] else "")
+            what = status_name(status) + ("" if is_only_a_timer(status, *new) else f" {stacks:d}")
+            what += f" for {count(new[1], 'turn')}" if new[1] else ""
             self.report("effect_applied", who, f"gets {what}", brief=what)
 
     def do_remove(self, me: Combatant, who: Combatant | None, name: str, n: int | None) -> None:

@@ -61,6 +61,8 @@ class Machine(State):
         self.budget, self.spent = MOST_INSTRUCTIONS, 0
         #: The names of the cards, moves and statuses whose scripts are under way, outermost first.
         self.running: list[str] = []
+        #: The innermost of those, if it runs as a trigger. The log names it, since nothing else would.
+        self.cause = ""
         #: Answers to the coming choices, as indexes into their options.
         self.choices: list[int] = []
         self.choices_made = 0
@@ -75,7 +77,10 @@ class Machine(State):
 
     def report(self, kind: str, fighter: Combatant, text: str, change: int = 0, **data: Any) -> None:
         if self.listeners:
-            self.say(kind, f"{fighter.name} {text}.", fighter=self.place_of(fighter), health_change=change, **data)
+            cause = "" if self.cause in text else f"{self.cause}: "
+            self.say(
+                kind, f"{cause}{fighter.name} {text}.", fighter=self.place_of(fighter), health_change=change, **data
+            )
 
     def spend(self, steps: int) -> None:
         self.budget -= steps
@@ -83,12 +88,14 @@ class Machine(State):
             raise Endless(f"more than {MOST_INSTRUCTIONS:,} instructions for one answer")
 
     @contextmanager
-    def within(self, name: str) -> Iterator[None]:
+    def within(self, name: str, *, triggered: bool = False) -> Iterator[None]:
         """After an exception the name stays in `running`, for the `endless` event."""
         self.running.append(name)
         if len(self.running) > MOST_NESTED + 1:
             raise Endless(f"more than {MOST_NESTED} nested triggers")
+        outer, self.cause = self.cause, name if triggered else ""
         yield
+        self.cause = outer
         self.running.pop()
 
     def run(self, script: Script, me: Combatant, given: Mapping[str, Any]) -> Any:

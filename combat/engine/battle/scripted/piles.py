@@ -53,10 +53,10 @@ class Piles(Fighting):
         pile.insert(place if pile is self.draw_pile else len(pile), card)
         card.pile = pile
 
-    def _tell(self, card: Copy, what: str) -> None:
-        self.say(
-            "card_moved", f"{card.definition.name} is {what}.", card=card.id, brief=f"{card.definition.name} {what}"
-        )
+    def _tell(self, card: Copy, what: str, verb: str) -> None:
+        """`verb` is for an intent that does this."""
+        name = card.definition.name
+        self.say("card_moved", f"{name} is {what}.", card=card.id, brief=f"{verb} {name}")
 
     def _pile_name(self, card: Copy) -> str:
         return next(name for name, pile in self.piles.items() if pile is card.pile).replace("_", " ")
@@ -74,7 +74,7 @@ class Piles(Fighting):
         for effect in card.definition.effects:
             scripts = self.mechanics.effects.get(effect.type)
             if scripts and trigger in scripts.on and self.player.health:
-                with self.within(card.definition.name):
+                with self.within(card.definition.name, triggered=True):
                     self.run(scripts.on[trigger], self.player, self.given_to(effect, scripts, card, self.player))
         self.trigger(self.player, f"card_{trigger}", card=card)
 
@@ -110,7 +110,7 @@ class Piles(Fighting):
         if not (aim and aim.health) and self.setup.is_aimed(card.definition):
             aim = self.do_random_item(me, self.living())
         self.present, self.aim, self.spent = card, aim, self.spent if card is self.present else 0
-        self._tell(card, "resolved")
+        self._tell(card, "resolved", "resolve")
         self.run_effects(card, aim)
         self.present, self.aim, self.spent = before
 
@@ -124,7 +124,7 @@ class Piles(Fighting):
             card, self.chanced = self.draw_pile[0], True
             self.put(card, self.hand)
             if self.running:
-                self._tell(card, "drawn")
+                self._tell(card, "drawn", "draw")
             self.card_trigger(card, "drawn")
 
     def _reshuffle(self) -> None:
@@ -146,7 +146,7 @@ class Piles(Fighting):
                 self.say("effect_skipped", f"There is no card with the id “{original}” to add.", card=original)
             return None
         self.put(card, pile)
-        self._tell(card, f"added to the {self._pile_name(card)}")
+        self._tell(card, f"added to the {self._pile_name(card)}", "add")
         return card
 
     def do_move(self, me: Combatant, card: Copy | None, pile: list[Copy]) -> None:
@@ -157,13 +157,13 @@ class Piles(Fighting):
     def do_discard(self, me: Combatant, card: Copy | None) -> None:
         if card:
             self.put(card, self.discard_pile)
-            self._tell(card, "discarded")
+            self._tell(card, "discarded", "discard")
             self.card_trigger(card, "discarded")
 
     def do_exhaust(self, me: Combatant, card: Copy | None) -> None:
         if card:
             self.put(card, self.exhaust_pile)
-            self._tell(card, "exhausted")
+            self._tell(card, "exhausted", "exhaust")
             self.card_trigger(card, "exhausted")
 
     def do_top(self, me: Combatant, pile: list[Copy]) -> Copy | None:
@@ -173,16 +173,17 @@ class Piles(Fighting):
     def do_bury(self, me: Combatant, card: Copy | None) -> None:
         if card:
             others = len(self.draw_pile) - (card.pile is self.draw_pile)
-            self.put(card, self.draw_pile, self.roll(others + 1))
-            self._tell(card, "buried in the draw pile")
+            # Not `roll`: the order of the draw pile is hidden anyway, and whatever looks at it counts as chance.
+            self.put(card, self.draw_pile, self.chance.below(others + 1))
+            self.say("card_moved", f"{card.definition.name} is buried in the draw pile.", card=card.id)
 
     def do_shuffle(self, me: Combatant, pile: list[Copy]) -> None:
         self.spend(len(pile))
-        self.chanced = True
+        self.chanced |= pile is not self.draw_pile
         self.chance.shuffle(pile)
 
     def do_upgrade(self, me: Combatant, card: Copy | None) -> None:
         """A cost that a script has assigned stays."""
         if card and card.definition.upgrade and (better := self.setup.cards.get(f"{card.id}+")):
-            self._tell(card, "upgraded")
+            self._tell(card, "upgraded", "upgrade")
             card.definition, card.cost = better, better.cost if card.cost == card.definition.cost else card.cost

@@ -133,8 +133,11 @@ class Rounds(Piles):
         self.say("round_started", f"Round {self.round}", round=self.round)
         self.choose_moves()
         self.played = 0
-        if not self.start_turn(self.player):
-            return
+        if self.start_turn(self.player):
+            self.ready_turn()
+
+    def ready_turn(self) -> None:
+        """The energy refill and the deal."""
         self.player.energy = self.player.max_energy
         if self.setup.hand_rule != COOLDOWN or self.round == 1:
             self.do_draw(self.player, self.setup.hand_size)
@@ -164,6 +167,7 @@ class Rounds(Piles):
             stream = Stream(enemy.stream)
             index = open_moves[stream.weighted(list(accumulate(weights[index] for index in open_moves)))]
             enemy.stream = stream.state
+            self.chanced |= len(open_moves) > 1
         elif definition.order == CYCLE:
             index = next((index for index in open_moves if index > enemy.chosen), open_moves[0])
         else:
@@ -230,6 +234,7 @@ class Rounds(Piles):
             name = self.setup.roster[kind].name
             is_taken = any(enemy.name == name for enemy in self.enemies)
             enemy = self.new_enemy(kind, f"{name} {self.arrivals + 1}" if is_taken else name)
+            self.chanced |= bool(self.setup.roster[kind].most_health)
             if len(self.enemies) < MOST_ENEMIES:
                 self.enemies.append(enemy)
             else:
