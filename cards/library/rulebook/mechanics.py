@@ -7,6 +7,7 @@ from typing import Any
 from ..frozen import frozen
 from ..problems import Location, Problem
 from ..scripts import Kind, Scope, Script, ScriptError, compile_script
+from ..scripts.instructions import Op
 from ..scripts.vocabulary import CARD, FIELD_KINDS, FIGHTER, NUMBER, QUANTITIES, TEXT, TRIGGERS
 from .declarations import Declarations, EffectDeclaration, FieldDeclaration, StatusDeclaration
 from .script_fields import ScriptText
@@ -89,10 +90,10 @@ class Mechanics:
         self.hand_limit, self.fields = whole.hand_limit, _readable(whole.fields)
         effects = {effect.type: ("effects", index) for index, effect in enumerate(own.effects)}
         statuses = {status.id: ("statuses", index) for index, status in enumerate(own.statuses)}
-        self.effects = {each.type: self._effect(each, effects.get(each.type, ())) for each in whole.effects}
         self.statuses = {
             each.id: self._status(each, place, statuses.get(each.id, ())) for place, each in enumerate(whole.statuses)
         }
+        self.effects = {each.type: self._effect(each, effects.get(each.type, ())) for each in whole.effects}
         scope = self.scopes.keyword()
         self.keywords = {
             name: script
@@ -112,11 +113,21 @@ class Mechanics:
         return self.scripts[-1]
 
     def _effect(self, effect: EffectDeclaration, owner: Location) -> EffectScripts:
+        """An effect with only `on` does nothing when played. One that cannot be played whole has no scripts."""
         scope = self.scopes.effect(effect)
-        script = self._compile(effect.script, scope, owner, "script")
+        script = self._compile("pass" if effect.on and effect.script is None else effect.script, scope, owner, "script")
         requires = self._compile(effect.requires, self.scopes.effect(effect, requires=True), owner, "requires")
         on = {name: self._compile(text, scope, owner, "on", name) for name, text in effect.on.items()}
+        needed = [*on.values(), *([script] if script else ()), *([requires] if effect.requires else ())]
+        if not all(each and self._has_its_statuses(each) for each in needed):
+            return EffectScripts(effect.helpful, None, None, {}, _readable(effect.params))
         return EffectScripts(effect.helpful, script, requires, dict(_present(on)), _readable(effect.params))
+
+    def _has_its_statuses(self, script: Script) -> bool:
+        """False if it gives a status that lost a script, because `without` dropped something that one names."""
+        constants = (argument for op, argument in script.instructions if op is Op.PUSH)
+        named = (self.statuses[each] for each in constants if each in self.statuses)
+        return all(status.on.keys() == status.declared.on.keys() for status in named)
 
     def _status(self, status: StatusDeclaration, place: int, owner: Location) -> StatusScripts:
         on = {
