@@ -1,6 +1,7 @@
 """The ordered lists of effects on a battle card's form."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
@@ -14,11 +15,15 @@ from cards.library.definitions import Effects
 from cards.library.effects import EFFECTS
 from cards.library.rulebook import Rulebook, Rules, rulebook_for
 from cards.library.rulebook.effect_lists import effect_types_of
+from cards.library.text.writing import blank_sentence
 from cards.library.values import list_fault
 from cards.models import Card, Effect, Library, UpgradeEffect
 from cards.models.rows import choices, sentence
 
 from .own_fields.groups import FieldGroup
+
+#: So many effect types can be told apart by their names, and found in the rulebook's order.
+FEW_TYPES = 20
 
 
 def effect_rules(rulebook: Rulebook) -> dict[str, dict[str, object]]:
@@ -27,6 +32,14 @@ def effect_rules(rulebook: Rulebook) -> dict[str, dict[str, object]]:
         name: {"duration": kind.duration.value, "ignored": not kind.scales, "least": kind.least, "most": kind.most}
         for name, kind in rulebook.effects.items()
     }
+
+
+def _type_choices(names: Collection[str], rulebook: Rulebook) -> list[tuple[str, str]]:
+    """A long list is in alphabetical order, and says what each type does."""
+    if len(names) <= FEW_TYPES:
+        return choices(names)
+    kinds = {**EFFECTS, **rulebook.effects}
+    return [(name, f"{label}: {blank_sentence(kinds[name].sentence)}") for name, label in choices(sorted(names))]
 
 
 class EffectForm(forms.ModelForm[Effect]):
@@ -43,7 +56,7 @@ class EffectForm(forms.ModelForm[Effect]):
             return
         rulebook, chosen = rulebook_for(format), self["type"].value() or ""
         offered = dict.fromkeys([*rulebook.effects, chosen] if chosen in EFFECTS else rulebook.effects)
-        self.fields["type"].choices = [("", "Choose…"), *choices(offered)]  # type: ignore[attr-defined]
+        self.fields["type"].choices = [("", "Choose…"), *_type_choices(offered, rulebook)]  # type: ignore[attr-defined]
         for name in EFFECT_KEYS:
             self.fields[name].widget.attrs["aria-label"] = f"Effect {name}"
         self.parameters = FieldGroup(

@@ -10,6 +10,7 @@ from .definitions import CardDefinition, label
 from .fields import Flag, ListOf
 from .problems import Level, Problem
 from .rulebook import Rulebook
+from .scripts.instructions import Op
 from .shapes import Definition
 
 FULL_SIZE = 7.0
@@ -72,6 +73,15 @@ def marks(card: CardDefinition, rulebook: Rulebook) -> list[str]:
         elif isinstance(field, ListOf) and isinstance(value, tuple | list):
             found += (label(item) if item.isupper() else item for item in map(str, value) if item.strip())
     return found
+
+
+def shown_cost(card: CardDefinition, rulebook: Rulebook) -> int | str:
+    """The cost, or "X" where the `all_energy` keyword is simply a field that the card has set."""
+    script = rulebook.mechanics.keywords.get("all_energy")
+    match script.instructions if script else ():
+        case [(Op.LOAD, "card"), (Op.FIELD, (key, default))] if card.fields.given.get(key, default):
+            return "X"
+    return card.cost
 
 
 def text_size(texts: Sequence[str]) -> float:

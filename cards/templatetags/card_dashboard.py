@@ -18,6 +18,7 @@ from cards.store.warnings import open_warnings
 register = template.Library()
 TOP_COST = 6  # Higher costs share the curve's last column.
 SHOWN = 8
+MOST_BARS = 12
 
 
 @dataclass
@@ -41,6 +42,11 @@ def _mix(values: Iterable[str], constants: Iterable[str], parameter: str) -> lis
     return _scaled(Bar(label(constant), counts[constant], urlencode({parameter: constant})) for constant in constants)
 
 
+def _longest(bars: list[Bar]) -> list[Bar]:
+    """All the bars if they are few, or else the longest of them."""
+    return bars if len(bars) <= MOST_BARS else sorted(bars, key=lambda bar: -bar.cards)[:MOST_BARS]
+
+
 @register.inclusion_tag("admin/cards/dashboard.html", takes_context=True)
 def card_dashboard(context: template.Context) -> dict[str, Any]:
     stored, library = store.all_cards(BATTLE.ruleset), Library.current()
@@ -59,7 +65,7 @@ def card_dashboard(context: template.Context) -> dict[str, Any]:
         "mixes": {
             "Types": _mix((card.type for card in cards), library.rulebook.types, "type__exact"),
             "Rarities": _mix((card.rarity for card in cards), library.rulebook.rarities, "rarity__exact"),
-            "Effect use": _mix(used, library.rulebook.effects, "effect"),
+            "Effect use": _longest(_mix(used, library.rulebook.effects, "effect")),
         },
         "warned": list(filter(None, map(_warned, MODELS))),
         "changes": Change.objects.defer("moves")[:SHOWN],

@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from cards.assets import AssetsFolder
 from cards.library.definitions import CARD_TYPES, RARITIES, CardDefinition, label
-from cards.library.face import FULL_SIZE, marks, name_classes, paragraphs, text_size
+from cards.library.face import FULL_SIZE, marks, name_classes, paragraphs, shown_cost, text_size
 from cards.library.rulebook import Rulebook
 from cards.library.shapes import Definition, shape_of
 from cards.models import MODELS, Library
@@ -94,14 +94,18 @@ def card_face(context: template.Context, card: Any, **options: Any) -> dict[str,
     face = _DETAILS[shape_of(card).ruleset](card)
     texts = paragraphs(card)
     size = text_size(texts)
+    by_rulebook: dict[str, Any] = {}
+    if isinstance(card, CardDefinition):
+        rulebook = options.get("rulebook") or pictures.rulebook
+        by_rulebook = {"marks": marks(card, rulebook), "number": shown_cost(card, rulebook)}
     return {
         **options,
         **face,
+        **by_rulebook,
         "card": card,
         "picture": pictures.url(card, options["upload"] if "upload" in options else pictures.upload(card)),
         "emblem": EMBLEMS.get(face["emblem"] or "", _SUN),
         "name_classes": name_classes(card.name or ""),
-        "marks": marks(card, options.get("rulebook") or pictures.rulebook) if isinstance(card, CardDefinition) else [],
         "paragraphs": texts,
         "text_size": "" if size == FULL_SIZE else str(size),
         "hue": seed % 50 - 25,

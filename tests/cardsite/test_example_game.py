@@ -50,6 +50,7 @@ def test_setup_loads_the_game_as_shipped_and_without_a_warning(run, admin_client
     assert library() == CARDS["cards"]
     assert battle_content() == {key: by_id(entries) for key, entries in CONTENT.items()}
     assert not open_warnings("battle")
+    assert "Draw: Draw N cards." in admin_client.get("/admin/cards/card/add/").text
     assert not offer(admin_client)
 
 

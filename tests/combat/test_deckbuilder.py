@@ -8,7 +8,8 @@ import pytest
 
 from cards.library import CardLibrary, load_cards
 from cards.library.definitions import EffectDefinition as Effect
-from cards.library.rulebook import rulebook_for
+from cards.library.face import shown_cost
+from cards.library.rulebook import read_rulebook, rulebook_for
 from cards.library.text import check_text
 from cards.library.text.writing import rules_for
 from combat.engine.controller import Fight
@@ -27,6 +28,24 @@ CONTENT = json.loads((ROOT / "fixtures/deckbuilder/combat.json").read_bytes())
 def test_every_effect_is_simulated_and_every_script_compiles():
     assert RULEBOOK.changed(effects=OWN.effects, statuses=OWN.statuses, keywords=OWN.keywords).problems() == []
     assert all(RULEBOOK.simulates(Effect(name, 1)) for name in RULEBOOK.effects)
+
+
+def test_an_effect_is_not_simulated_once_a_status_that_it_leads_to_is_dropped():
+    bloodless = RULEBOOK.changed(without=("BLEED",))
+    assert not bloodless.simulates(Effect("DOUBLE_BLEED", 1))
+    assert not bloodless.simulates(Effect("BLEED_ON_HIT", 1))
+    assert bloodless.simulates(Effect("POISON_ON_HIT", 1))
+
+
+def test_an_effect_with_only_a_trigger_is_simulated():
+    rules = read_rulebook(
+        {"extends": "extended", "effects": [{"type": "STING", "on": {"held": "hurt(me, value)"}}, {"type": "GOAT"}]}
+    )
+    assert [rules.simulates(Effect(name, 1)) for name in ("STING", "GOAT")] == [True, False]
+
+
+def test_an_x_cost_shows_as_x():
+    assert [shown_cost(LIBRARY.get_card(id), RULEBOOK) for id in ("focused_beam", "oilskin")] == ["X", 1]
 
 
 def test_every_new_effect_is_in_a_scenario():

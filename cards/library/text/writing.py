@@ -2,11 +2,11 @@
 
 import re
 
-from ..definitions import EffectDefinition, Effects
+from ..definitions import EffectDefinition, Effects, Target
 from ..rulebook import Rules, rulebook_for
-from ..rulebook.sentences import fill
+from ..rulebook.sentences import Slot, fill, pieces
 from .claims import sentences
-from .slots import kind_of, slot_values, template_of
+from .slots import WHOSE, kind_of, slot_values, template_of
 from .templates import templates
 from .vocabulary import vocabulary_for
 
@@ -16,6 +16,13 @@ _ENDS_FOR = re.compile(r"\bfor ([0-9]+)[.!]?\s*\Z")
 def sentence_for(effect: EffectDefinition, target: str, rulebook: Rules = None) -> str:
     """The effect's sentence on a card with that target."""
     return fill(template_of(effect, rulebook), slot_values(effect, target, rulebook)).strip()
+
+
+def blank_sentence(sentence: str) -> str:
+    """A declared sentence as it reads before anything is chosen: "Draw N cards."."""
+    blanks = {"value": "N", "duration": "N", "turns": "N turns", "to": "", "whose": WHOSE[Target.SINGLE_ENEMY]}
+    names = (piece.name for piece in pieces(sentence) if isinstance(piece, Slot))
+    return fill(sentence, {name: blanks.get(name, f"[{name}]") for name in names})
 
 
 def rules_for(effects: Effects, target: str, rulebook: Rules = None) -> str:
