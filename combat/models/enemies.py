@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, Self
 
 from django.db import models
@@ -22,6 +23,7 @@ from combat.engine.declarations import ENEMY, ENEMY_NOTES, GUESSES, MOVES
 from .checking import doses_of, fight_rules, status_problems
 from .content import Content, in_bounds
 from .documents import EnemyDocument
+from .move_names import moves_quoted_in
 from .moves import EnemyMove as EnemyMove
 
 _ORDER_LABELS = ("In a cycle", "At random, by weight", "The first whose condition holds")
@@ -84,6 +86,17 @@ class Enemy(Content):
     def definition_of(cls, key: str) -> EnemyDefinition | None:
         enemy = cls.objects.filter(key=key).first()
         return enemy.definition if enemy else None
+
+    def notices(self) -> list[str]:
+        """A script goes on compiling when a move that it quotes is renamed or removed."""
+        moves = list(EnemyMove.objects.filter(enemy=self))
+        titles = {"", *(move.definition.title for move in moves)}
+        return [
+            f"The move “{move}” names “{name}”, and this enemy has no move of that name."
+            for move in moves
+            for name in dict.fromkeys(chain(*map(moves_quoted_in, (move.script, move.when, move.weighing))))
+            if name not in titles
+        ]
 
     def problems_under(self, rules: Rulebook | None) -> Iterator[Problem]:
         yield from super().problems_under(rules)

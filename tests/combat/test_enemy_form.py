@@ -63,6 +63,12 @@ def test_a_fault_is_shown_and_what_was_typed_stays(form, name, typed, error):
     assert (back["moves-1-effects-0-value"], saved("queen")) == ("3", QUEEN)
 
 
+def test_a_condition_that_names_a_renamed_move_is_pointed_out(form):
+    assert "has no move of that name" not in form("queen").text
+    form("queen").set(**{"moves-1-name": "Jab"}).save()
+    assert "The move “Jab” names “Sting”, and this enemy has no move" in form("queen").text
+
+
 def test_a_stale_save_names_the_effect_that_changed(form):
     first, second = form("queen"), form("queen")
     first.set(**{"moves-1-effects-0-value": 9}).save()
