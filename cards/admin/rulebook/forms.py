@@ -109,7 +109,8 @@ class DeclarationForm(ClashingForm):
         own = [self.section.name_of(item) for item in getattr(rulebook.declared, self.section.key)]
         place = (self.section.key, own.index(name)) if name in own else None
         errors = [problem for problem in rulebook.problems() if problem.is_error]
-        if any(problem.code == SCRIPT and problem.path[:2] != place for problem in errors):
+        is_renaming = any(renames.values())
+        if any(problem.code == SCRIPT and (is_renaming or problem.path[:2] != place) for problem in errors):
             # These say which script it is by name, and not by its place in the file.
             errors = list(ScriptRefit(self.rulebook, rulebook, renames).broken()) or errors
         for problem in errors:

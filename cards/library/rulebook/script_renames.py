@@ -151,6 +151,8 @@ class ScriptRefit:
             return None  # It did not work before either.
         for term in terms:
             if self._is_lost(term) and not Refit(self.old, self.old, {}).is_lost(term):
+                if name := self._new_names.get(term):
+                    return f"names the {term}, and could not call it {name}: choose a plain name that scripts lack"
                 return f"names the {term}: change that script first"
         try:
             mentions_in(script, after, effect)

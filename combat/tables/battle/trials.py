@@ -5,12 +5,14 @@ Its cards and moves bring their own scripts, so that it can be played under any 
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 from cards.library import CardDefinition, EffectDefinition, Rulebook
 from cards.library.definitions import label
 from cards.library.problems import listing
 from cards.library.rulebook import EffectDeclaration, StatusDeclaration
 from cards.library.rulebook.trials import Step, Trial
+from cards.library.scripts import ScriptError
 from cards.library.scripts.vocabulary import KEYWORDS, PILES
 from combat.engine import Answer, Event
 from combat.engine.battle import BattleSetup, EnemyDefinition, Move
@@ -50,7 +52,12 @@ _PROP_FOR = {
 
 
 def play_trial(trial: Trial) -> list[Step]:
-    return list(_SampleFight(trial).steps())
+    with suppress(ScriptError):
+        fight = _SampleFight(trial)
+        setup = fight.world.setup
+        if all(dose.status in setup.rules.statuses for enemy in setup.summons for dose in enemy.statuses):
+            return list(fight.steps())
+    return [Step("Save this first", ["An enemy that scripts can summon still goes by the saved names."])]
 
 
 def _props(rulebook: Rulebook) -> tuple[Rulebook, dict[str, CardDefinition]]:

@@ -1,5 +1,7 @@
 """Scripts in the Rulebook's forms: saving them, following renames, and Try it."""
 
+import json
+
 import lxml.html
 import pytest
 
@@ -81,6 +83,19 @@ def test_scripts_follow_a_renamed_status(visit):
     assert visit(STATUS).post(id="BARBS").saved
     assert own("statuses")[0]["on"] == {"attacked": ["# SPIKES", "hurt(other, me.BARBS)"]}
     assert own("effects")[0]["script"] == "apply(me, BARBS, value * times)"
+
+
+def test_a_new_name_that_scripts_cannot_say_is_refused(visit):
+    assert "could not call it block" in visit(STATUS).post(id="block").text
+
+
+def test_a_summoned_enemy_is_tried_only_under_the_saved_names(visit, run, tmp_path):
+    rat = {"id": "rat", "name": "Rat", "health": 5, "moves": [{"name": "Curl", "script": "apply(me, SPIKES, 1)"}]}
+    (path := tmp_path / "combat.json").write_text(json.dumps({"enemies": [rat]}))
+    run("combat", "import", path)
+    summoning = {"on-turn_end": 'summon("rat")'}
+    assert "Rat joins the fight." in tried(visit(STATUS), **summoning)
+    assert "Save this first" in tried(visit(STATUS), id="BARBS", **summoning)
 
 
 def test_scripts_follow_a_renamed_field_parameter_and_card(visit):
