@@ -47,6 +47,10 @@ def test_all_that_a_file_gives_is_exported_again(hive):
     assert import_content(export_content()).change is None
 
 
+def test_the_ends_of_a_range_are_forgiven_as_other_numbers_are(hive):
+    assert bring_in(enemies=[QUEEN | {"health": ["30", 34.0]}]).change is None
+
+
 def test_a_playtest_has_the_statuses_and_what_scripts_name(hive, admin_user):
     session = sessions.start(admin_user, seed=1)
     sessions.act(session, 0, ["end_turn"])
@@ -90,7 +94,7 @@ def test_an_edit_is_spelled_in_history_and_undone(hive, run):
         ({"moves": [{"name": "A"}]}, 'either "effects" or "script"'),
         ({"moves": [{"name": "A", "effects": [{"type": "CLOG", "value": 1}]}]}, "token"),
         ({"statuses": [{"type": "RAGE"}]}, "statuses[0].type"),
-        ({"health": [9, 3]}, "a range is [low, high]"),
+        ({"health": [9, 3]}, "a range is [low, high], in whole numbers from 1, got [9, 3]"),
     ],
 )
 def test_a_bad_enemy_is_refused_at_its_place(hive, changes, fault):

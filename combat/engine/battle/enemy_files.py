@@ -6,12 +6,11 @@ from typing import Any
 from cards.library import EffectDefinition, limits
 from cards.library.battle import EFFECT_KEYS, write_effect
 from cards.library.frozen import frozen, thawed
-from cards.library.problems import show
+from cards.library.problems import Problem, listing, show
 from cards.library.rulebook import rulebook_for
 from cards.library.rulebook.effect_lists import effect_types_of
 from cards.library.rulebook.script_fields import ScriptField, ScriptText
 from cards.library.scripts import Scope, ScriptError, compile_script
-from cards.library.values import number_fault
 
 from ..protocol import Json
 from ..reading import PILE, Checked, Source
@@ -43,10 +42,15 @@ def _read_health(fields: Checked, least: int) -> tuple[int, int | None]:
     ends = fields.fields.get("health")
     if not isinstance(ends, list):
         return fields.number("health", least=least), None
-    if len(ends) != 2 or any(number_fault(end, 1, limits.NUMBER) for end in ends) or ends[0] > ends[1]:
-        fields.refuse(f"a range is [low, high], in whole numbers from 1, got {show(ends)}", "health")
+    found: list[Problem] = []
+    pair = Source(dict(zip(("low", "high"), ends, strict=False)), found).open("low", "high")
+    low, high = pair.number("low", least=1), pair.number("high", least=1)
+    if len(ends) != 2 or low > high or any(problem.is_error for problem in found):
+        got = ", ".join(listing([show(end) for end in ends], 3))
+        fields.refuse(f"a range is [low, high], in whole numbers from 1, got [{got}]", "health")
         return 1, None
-    return ends[0], ends[1]
+    fields.report(problem.under("health") for problem in found)
+    return low, high
 
 
 def read_statuses(fields: Checked) -> tuple[Dose, ...]:
