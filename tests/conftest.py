@@ -22,6 +22,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks the tests that are worth running again on another kind of database."""
+    for item in items:
+        uses_it = item.get_closest_marker("django_db") or "django_db_setup" in item.fixturenames
+        if uses_it and "browser" not in item.fixturenames:
+            item.add_marker("database")
+
+
 @dataclass
 class Outcome:
     code: int
