@@ -50,7 +50,7 @@ class FieldIndex:
 
     @cached_property
     def _texts(self) -> dict[str, list[int]]:
-        texts = defaultdict(list)
+        texts: dict[str, list[int]] = defaultdict(list)
         for field in self._rulebook.fields:
             if isinstance(field, Text | ListOf):
                 for value, pks in self._by_value(field).items():

@@ -57,8 +57,8 @@ class Cluster(Executor):
 def connect(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client, KilledWorker
-        from distributed.comm import CommClosedError
         from distributed.comm.addressing import get_address_host_port
+        from distributed.comm.core import CommClosedError
         from distributed.utils import silence_logging_cmgr
     except ImportError as error:
         raise Refused('--scheduler needs Dask: pip install ".[dask]"') from error
