@@ -92,7 +92,7 @@ class FieldGroup:
             first = self.first.get(key)
             is_untouched = text == each.shown(first) and (first is not None or not each.field.required)
             try:
-                value, problems = checked(each.field, first if is_untouched else thawed(each.value(text)))
+                value, problems = checked(each.field, first if is_untouched else thawed(each.edited(text, first)))
             except Unreadable as error:
                 value, problems = None, [Problem(str(error))]
             for problem in problems:

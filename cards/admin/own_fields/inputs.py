@@ -70,6 +70,10 @@ class Input:
             return self.read(text)
         return self.blank if self.field.required or self.field.default else None
 
+    def edited(self, text: str, first: Any) -> Any:
+        """The JSON value for what was typed over the value `first`. Raises Unreadable."""
+        return self.value(text)
+
     def read(self, text: str) -> Any:
         return text
 
@@ -174,6 +178,13 @@ class TicksInput(LinesInput):
 
     def read(self, text: str) -> Any:
         return text.split("\n")
+
+    def edited(self, text: str, first: Any) -> Any:
+        """Boxes cannot show an order or a repeat, so what stays ticked keeps both, and new ticks come last."""
+        ticked, before = self.value(text), thawed(self.field.default) if first is None else first
+        if not ticked or not isinstance(before, list):
+            return ticked
+        return [item for item in before if item in ticked] + [item for item in ticked if item not in before]
 
 
 class JsonInput(Input):

@@ -48,6 +48,13 @@ def test_saving_without_edits_changes_nothing(admin_client, game):
         transaction.set_rollback(True)
 
 
+def test_ticking_a_choice_keeps_the_order_and_repeats_of_the_others(admin_client):
+    field = {"key": "runes", "kind": "list", "choices": ["AIR", "FIRE", "ICE", "MUD"]}
+    [row] = adopt(RULES | {"fields": [field]}, card(runes=["ICE", "MUD", "FIRE", "ICE"]))
+    typed(card_form(admin_client, row), field__ticks__runes=["", "AIR", "FIRE", "ICE"]).save()
+    assert library()[0]["runes"] == ["ICE", "FIRE", "ICE", "AIR"]
+
+
 def test_every_kind_of_field_is_typed_and_saved(admin_client):
     [row] = adopt(WIDE, STUDY)
     form = card_form(admin_client, row)
