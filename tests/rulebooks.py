@@ -154,7 +154,7 @@ def cards_under(rules):
     upgrade = st.fixed_dictionaries(own)
     if "partial_upgrades" in allow:
         changes = own | _optional(rules["fields"]) | {"target": st.sampled_from(TARGETS)}
-        upgrade = st.fixed_dictionaries({}, optional=changes).filter(bool)
+        upgrade = st.fixed_dictionaries({}, optional=changes)
     rest = {
         "id": st.sampled_from(["a", "b", "c", "é 霜"]),
         "type": st.just("SKILL"),

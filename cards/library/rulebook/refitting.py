@@ -94,17 +94,16 @@ class Refit:
             upgrade=card.upgrade and self._upgrade(card.upgrade),
         )
 
-    def _upgrade(self, upgrade: UpgradeDefinition) -> UpgradeDefinition | None:
+    def _upgrade(self, upgrade: UpgradeDefinition) -> UpgradeDefinition:
         fields = self._values(upgrade.fields)
         if fields.get("type"):
             fields["type"] = self._kept("types", fields["type"])
-        upgrade = replace(
+        return replace(
             upgrade,
             rarity=upgrade.rarity and self._kept("rarities", upgrade.rarity),
             effects=upgrade.effects and self.effects(upgrade.effects),
             fields=Values(fields),
         )
-        return None if upgrade == UpgradeDefinition() else upgrade
 
     def _kept(self, group: str, name: str) -> str:
         return self.name_for(Term(group, name)) or name

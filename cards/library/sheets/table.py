@@ -23,6 +23,9 @@ from .cells import filled, is_blank, letters, shown
 HEADER_WITHIN = 50
 _ABSENT: Any = object()
 
+#: A partial upgrade that changes nothing has only blank cells, as if it were none, so this cell says that it exists.
+_UPGRADE_EFFECTS, _SAME = "upgrade.effects", "same"
+
 _QUIET = ("spelling", "number", "empty key")  # Ordinary in a spreadsheet, and the game never sees one.
 #: A cell may spell a list or JSON in more characters than a text may have.
 _LONGEST_CELL = 10 * limits.TEXT
@@ -42,9 +45,13 @@ NUMBERS = tuple(name for shape in SHAPES.values() for name in number_columns(sha
 
 def to_rows(cards: Iterable[Definition], shape: Shape[Any], format: Rules) -> Iterator[Row]:
     written = shape.record(format).columns()
-    yield [column.name for column in written]
+    headings = [column.name for column in written]
+    yield headings
     for data in map(to_json, cards):
-        yield [column.cell(data) for column in written]
+        row = [column.cell(data) for column in written]
+        if data.get("upgrade") == {}:
+            row[headings.index(_UPGRADE_EFFECTS)] = _SAME
+        yield row
 
 
 def _plain(heading: object) -> str:
@@ -129,6 +136,9 @@ class SheetFile(CardFile[D]):
     ) -> dict[str, Any]:
         """The card that these cells spell. Each that cannot be read gets a note."""
         card = to_json(onto) if onto else {}
+        inherits_effects = str(cells.get(_UPGRADE_EFFECTS)).strip().lower() == _SAME
+        if inherits_effects:
+            cells = {**cells, _UPGRADE_EFFECTS: None}
         for name, cell in cells.items():
             column, value = self.columns[name], _ABSENT
             try:
@@ -136,6 +146,8 @@ class SheetFile(CardFile[D]):
             except Unreadable as error:
                 notes.append(Problem(str(error), column.path, code=UNREADABLE))
             _put(card, column.path, value)
+        if inherits_effects:
+            card.setdefault("upgrade", {})
         return card
 
     def completed(self, known: Mapping[str, Definition]) -> "SheetFile[D]":

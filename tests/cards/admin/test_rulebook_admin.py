@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from cards import store
 from cards.library import CardLoadError
+from cards.library.definitions import UpgradeDefinition
 from cards.library.rulebook import read_rulebook
 from cards.library.rulebook.terms import Term
 from cards.models import Card, Change, Edit, Library, Snapshot, Source
@@ -68,6 +69,16 @@ def test_the_overview_counts_the_cards_that_use_each_thing(visit):
     assert "DRAW Own Not simulated Draw {value} {value:card|cards}. 1 card" in visit("").text
     assert "Study" in visit("fields/show/?name=exhaust").text
     assert "Flurry" not in visit("fields/show/?name=exhaust").text
+
+
+def test_a_card_can_still_be_upgraded_when_its_upgrade_changes_nothing(visit):
+    partial = RULES | {"allow": ["partial_upgrades"]}
+    adopt(partial, card("plain", upgrade={}), card("lasting", upgrade={"exhaust": False}))
+    assert visit("rarities/add/").post(name="EPIC").saved
+    without_exhaust = read_rulebook(partial | {"fields": RULES["fields"][1:]})
+    with store.change() as change:
+        change.apply(propose(without_exhaust, {Term("fields", "exhaust"): None}).plan)
+    assert cards()["plain"].upgrade == cards()["lasting"].upgrade == UpgradeDefinition()
 
 
 def test_saving_any_form_untouched_changes_nothing(visit):

@@ -177,6 +177,14 @@ def test_a_sheet_takes_fields_and_parameters_as_people_type_them():
     assert (read.rarity, list(map(str, read.effects))) == ("BASIC", ["FLURRY 3 times=4", "DAMAGE 2"])
 
 
+@pytest.mark.parametrize("name", ["cards.csv", "cards.xlsx"])
+def test_a_sheet_keeps_an_upgrade_that_changes_nothing(name):
+    rules = rulebook(allow=["partial_upgrades"])
+    cards = read_file("cards.json", file_of(card(upgrade={}), STUDY), BATTLE, rulebook=rules).cards
+    again = read_file(name, write_file(name, cards, BATTLE, rules), BATTLE, rulebook=rules)
+    assert [each.get("upgrade") for each in json.loads(dump_cards(again.cards))["cards"]] == [{}, None]
+
+
 @settings(max_examples=120)
 @given(games, st.sampled_from(["cards.json", "cards.csv", "cards.xlsx"]))
 def test_under_any_rulebook_a_file_comes_back_as_the_same_data(game, name):
