@@ -8,13 +8,14 @@ from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.http import HttpRequest, HttpResponse
 
 from cards.library import limits
-from cards.library.fields import Unreadable
+from cards.library.fields import Field, ListOf, Number, Unreadable
+from cards.library.frozen import frozen
 from cards.library.problems import Problem, count
 from cards.library.rulebook import Rulebook
 from cards.library.shapes import BATTLE
 from cards.models import BaseCard, Library, Source
 from cards.models.rows import choices, field_message
-from cards.store.bulk import BulkEdit
+from cards.store.bulk import Adjustment, BulkEdit
 
 from .forms import VerbatimField
 from .own_fields.groups import checked
@@ -22,6 +23,7 @@ from .pages import confirm_plan, page
 
 #: Each ruleset's number that can be set or shifted.
 _NUMBERS = {"battle": "cost", "gwent": "strength", "duel": "level"}
+_HOW = [("", "Set it to the value"), ("add", "Add the value to it"), ("remove", "Take the value from it")]
 
 
 def _number(label: str, help_text: str = "") -> forms.IntegerField:
@@ -39,6 +41,7 @@ class BulkForm(forms.Form):
         super().__init__(data)
         self.rulebook = Library.current().rulebook
         self.own_values: dict[str, Any] = {}
+        self.adjustment: Adjustment | None = None
         self.number = number = _NUMBERS[model.shape.ruleset]
         self.fields[f"set_{number}"] = _number(f"Set {number} to")
         self.fields[f"shift_{number}"] = _number(f"Or shift {number} by", "Such as 1 or -1.")
@@ -58,11 +61,14 @@ class BulkForm(forms.Form):
         # Also for a page from before the last field was dropped, so that its choice is refused and not passed over.
         if rulebook.fields or self.data.get("field"):
             fields = [("", "Leave as they are"), *((field.key, field.title) for field in rulebook.fields)]
-            self.fields["field"] = forms.ChoiceField(label="Set the field", choices=fields, required=False)
+            self.fields["field"] = forms.ChoiceField(label="Change the field", choices=fields, required=False)
+            self.fields["field_how"] = forms.ChoiceField(
+                label="How", choices=_HOW, required=False, help_text="Adding and taking are for lists and numbers."
+            )
             self.fields["field_value"] = VerbatimField(
-                label="To",
+                label="Value",
                 required=False,
-                help_text="As in a spreadsheet: yes or no, or a; b for a list. Blank takes the field off.",
+                help_text="As in a spreadsheet: yes or no, or a; b for a list. Setting a blank takes the field off.",
             )
         if rulebook.has("upgrade"):
             sides = [("cards", "Base cards"), ("upgrades", "Upgrades"), ("both", "Both")]
@@ -72,18 +78,36 @@ class BulkForm(forms.Form):
         key, text = self.cleaned_data.get("field"), self.cleaned_data.get("field_value", "")
         field = next((field for field in self.rulebook.fields if field.key == key), None)
         if not field:
-            if text and "field" not in self.errors:
-                self.add_error("field", "Choose the field to set.")
+            if (text or self.cleaned_data.get("field_how")) and "field" not in self.errors:
+                self.add_error("field", "Choose the field to change.")
             return
         if self.cleaned_data.get("sides") == "upgrades" and (field.private or not self._is_partial):
             self.add_error("field", "An upgrade always has this field as its card has it.")
+        if self.cleaned_data.get("field_how"):
+            self._clean_adjustment(field, text)
+        else:
+            self.own_values = {field.key: self._value(field, text)}
+
+    def _clean_adjustment(self, field: Field, text: str) -> None:
+        if not isinstance(field, ListOf | Number):
+            self.add_error("field_how", "Only a list or a number can be added to or taken from.")
+            return
+        # A number's range holds for each card's result, not for the amount.
+        amount = Number(field.key, least=-limits.NUMBER) if isinstance(field, Number) else field
+        if by := self._value(amount, text):
+            self.adjustment = Adjustment(field.key, frozen(by), takes_away=self.cleaned_data["field_how"] == "remove")
+        elif "field_value" not in self.errors:
+            self.add_error("field_value", "Say what to add or take.")
+
+    def _value(self, field: Field, text: str) -> Any:
+        """What was typed for the field, as JSON. Each fault is added to the form."""
         try:
             value, problems = checked(field, field.from_cell(text) if text.strip() else None)
         except Unreadable as error:
             value, problems = None, [Problem(str(error))]
         for problem in problems:
             self.add_error("field_value", field_message(problem))
-        self.own_values = {field.key: value}
+        return value
 
     @property
     def _is_partial(self) -> bool:
@@ -110,6 +134,7 @@ class BulkForm(forms.Form):
             cards=data.get("sides") != "upgrades",
             upgrades=data.get("sides") in ("upgrades", "both"),
             fields=self.own_values,
+            adjustment=self.adjustment,
             after=data.get("after", ""),
         )
 

@@ -4,13 +4,34 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from cards.library.battle import UPGRADE_KEYS
+from cards.library.battle import UPGRADE_KEYS, record
+from cards.library.frozen import Values
 from cards.library.problems import Refused
 from cards.library.rulebook import Rulebook
 from cards.library.text import follow_effects
 from cards.models import MODELS, Library, Stored
 
 from .plan import Plan
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """Adds to one of the rulebook's own fields, or takes from it: an amount for a number, and items for a list."""
+
+    key: str
+    by: int | tuple[str, ...]
+    takes_away: bool = False
+
+    def applied(self, values: Values, rulebook: Rulebook) -> Values:
+        """Where the field would read the same, it stays as it is, absent included."""
+        before = Values(values.given, record(rulebook).defaults)[self.key]
+        if isinstance(self.by, int):
+            after = before - self.by if self.takes_away else before + self.by
+        elif self.takes_away:
+            after = tuple(item for item in before if item not in self.by)
+        else:
+            after = (*before, *(item for item in dict.fromkeys(self.by) if item not in before))
+        return values if after == before else values.updated({self.key: after})
 
 
 @dataclass
@@ -26,6 +47,7 @@ class BulkEdit:
     after: str = ""
     #: New values of the rulebook's own fields, by key. None takes the field off the card.
     fields: Mapping[str, object] = field(default_factory=dict)
+    adjustment: Adjustment | None = None
 
     def plan(self, ruleset: str, pks: Collection[int]) -> Plan:
         current, rulebook = MODELS[ruleset].objects.stored(), Library.current().rulebook
@@ -51,6 +73,8 @@ class BulkEdit:
         if self.fields:
             given = {key: value for key, value in self.fields.items() if value is not None}
             changes["fields"] = side.fields.without(self.fields).updated(given)
+        if self.adjustment:
+            changes["fields"] = self.adjustment.applied(changes.get("fields", side.fields), rulebook)
         return replace(side, **changes)
 
     def _upgrade(self, card: Any, wanted: Any, rulebook: Rulebook) -> Any:
@@ -67,6 +91,10 @@ class BulkEdit:
                 others["type"] = self.values["type"]
             # What the card gets too, the upgrade inherits.
             own = {} if self.cards else {key: value for key, value in others.items() if value is not None}
+            if self.adjustment and (key := self.adjustment.key) not in rulebook.private_keys:
+                value = wanted.fields.given.get(key)
+                if value is not None and (key in upgrade.fields or value != card.fields.given.get(key)):
+                    own[key] = value
             changes["fields"] = upgrade.fields.without(others).updated(own)
         return replace(upgrade, **changes)
 

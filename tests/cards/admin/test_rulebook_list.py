@@ -96,6 +96,47 @@ def test_a_bulk_edit_sets_a_field_and_takes_it_off(admin_client, rows):
 
 
 @pytest.mark.parametrize(
+    ("key", "how", "value", "expected"),
+    [
+        ("tags", "add", "calm; new", [["calm", "new"], ["wits", "calm", "new"], ["calm", "new"]]),
+        ("tags", "remove", "wits", [None, ["calm"], None]),
+        ("draft", "remove", "2", [3, 1, 1]),
+        ("draft", "add", "-1", [4, 2, 2]),
+    ],
+)
+def test_a_bulk_edit_adds_to_a_field_or_takes_from_it(admin_client, rows, key, how, value, expected):
+    bulk_form(admin_client, *rows).set(field=key, field_how=how, field_value=value).preview().confirm()
+    assert [row.fields.get(key) for row in Card.objects.all()] == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "reason"),
+    [
+        ("exhaust", "yes", "Only a list or a number"),
+        ("tags", "", "Say what to add"),
+        ("draft", "x", "whole number"),
+        ("draft", "1", "at most 5, got 6"),
+    ],
+)
+def test_a_bulk_edit_refuses_what_cannot_be_added(admin_client, rows, key, value, reason):
+    assert reason in bulk_form(admin_client, *rows).set(field=key, field_how="add", field_value=value).preview().text
+
+
+@pytest.mark.parametrize(
+    ("sides", "before", "after"),
+    [
+        ("both", {}, {}),
+        ("both", {"tags": []}, {"tags": ["new"]}),
+        ("upgrades", {}, {"tags": ["wits", "calm", "new"]}),
+    ],
+)
+def test_a_bulk_edit_adds_to_the_list_that_an_upgrade_plays_with(admin_client, sides, before, after):
+    [row] = adopt(WIDE, STUDY | {"upgrade": before})
+    bulk_form(admin_client, row).set(sides=sides, field="tags", field_how="add", field_value="new").preview().confirm()
+    assert library()[0]["upgrade"] == after
+
+
+@pytest.mark.parametrize(
     ("sides", "upgrade"),
     [
         ("both", {}),
