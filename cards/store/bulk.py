@@ -70,11 +70,10 @@ class BulkEdit:
             )
             text = follow_effects(side.description, side.effects, effects, rulebook)
             changes |= {"effects": effects, "description": text}
-        if self.fields:
+        if self.fields or self.adjustment:
             given = {key: value for key, value in self.fields.items() if value is not None}
-            changes["fields"] = side.fields.without(self.fields).updated(given)
-        if self.adjustment:
-            changes["fields"] = self.adjustment.applied(changes.get("fields", side.fields), rulebook)
+            values = side.fields.without(self.fields).updated(given)
+            changes["fields"] = self.adjustment.applied(values, rulebook) if self.adjustment else values
         return replace(side, **changes)
 
     def _upgrade(self, card: Any, wanted: Any, rulebook: Rulebook) -> Any:

@@ -40,10 +40,10 @@ class FieldGroup:
         self.inputs = {f"{prefix}-{each.name}": each for each in (input_for(f, inherits=inherits) for f in fields)}
         self.carrier = f"{prefix}_values"
         form.fields[self.carrier] = forms.CharField(required=False, widget=forms.HiddenInput)
-        form.initial[self.carrier] = json.dumps(saved) if saved else ""  # type: ignore[index]
+        form.initial[self.carrier] = json.dumps(saved) if saved else ""
         self.first = self._carried(saved or {})
         for name, each in self.inputs.items():
-            form.initial[name] = each.shown((saved or {}).get(each.field.key))  # type: ignore[index]
+            form.initial[name] = each.shown((saved or {}).get(each.field.key))
             if form.is_bound and form.add_prefix(name) not in form.data:
                 self._fill_in(name, each, self.first if saved is None else saved)
             form.fields[name] = self._form_field(each, form.data.get(form.add_prefix(name), form.initial[name]))

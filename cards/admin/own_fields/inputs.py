@@ -242,7 +242,7 @@ class Tick(forms.CheckboxInput):
 
 
 class Ticks(forms.CheckboxSelectMultiple):
-    def format_value(self, value: Any) -> list[str]:
+    def format_value(self, value: Any) -> list[str]:  # type: ignore[override]  # As in Django's ChoiceWidget.
         return str(value or "").split("\n")
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
