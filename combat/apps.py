@@ -6,10 +6,13 @@ class CombatConfig(AppConfig):
 
     def ready(self) -> None:
         from cards.admin.rulebook import trying
+        from cards.store.importing import FRESH_STARTS
         from cards.store.releases import register
 
+        from .content.new_game import plan_fresh_start
         from .releases.attachment import CombatAttachment
         from .tables.battle.trials import play_trial
 
         register(CombatAttachment())
+        FRESH_STARTS.append(plan_fresh_start)
         trying.register(play_trial)

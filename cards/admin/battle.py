@@ -21,6 +21,7 @@ from .filters import EffectFilter, ViewFilter, WarningFilter
 from .own_fields.card_form import UPGRADE_COLUMNS
 from .own_fields.card_form import BattleCardForm as BattleCardForm
 from .own_fields.filters import ConstantFilter, field_filters
+from .own_fields.game_form import lacking_inputs
 from .preview import unsimulated
 
 _SUGGESTIONS = 20
@@ -60,7 +61,16 @@ class CardAdmin(BaseCardAdmin):
         return super().get_queryset(request).prefetch_related("effects")
 
     def get_list_filter(self, request: HttpRequest) -> Any:
-        return (*self.list_filter, *field_filters(Library.current().rulebook))
+        rulebook = Library.current().rulebook
+        lacking = lacking_inputs(rulebook.layout)
+        own = (each for each in self.list_filter if (each[0] if isinstance(each, tuple) else each) not in lacking)
+        return (*own, *field_filters(rulebook))
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        layout = Library.current().rulebook.layout
+        lacking = lacking_inputs(layout) - {"name"}
+        shown = [name for name in self.list_display if name.removesuffix("_") not in lacking]
+        return ["cost_" if name == "cost" and layout and layout.spelling["cost"].all else name for name in shown]
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         if not Library.current().rulebook.fields:
@@ -74,6 +84,7 @@ class CardAdmin(BaseCardAdmin):
         changelist = super().get_changelist_instance(request)
         rulebook = Library.current().rulebook
         for row in changelist.result_list:
+            row.layout = rulebook.layout
             row.unsimulated = [] if rulebook.is_format else unsimulated(row.definition, rulebook)
         return changelist
 
@@ -83,6 +94,10 @@ class CardAdmin(BaseCardAdmin):
             return super().status(row)
         badge = '<span class="badge" title="The playtest and the lab do not know {}">not simulated</span> {}'
         return format_html(badge, ", ".join(row.unsimulated), super().status(row))
+
+    @admin.display(description="cost", ordering="cost")
+    def cost_(self, row: Any) -> str:
+        return str(row.layout.cost_label(row.cost) if row.layout else row.cost)
 
     @admin.display(description="type", ordering="type")
     def type_(self, card: Card) -> str:
@@ -103,10 +118,16 @@ class CardAdmin(BaseCardAdmin):
     # The form
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        fieldsets = super().get_fieldsets(request, obj)
+        rulebook = Library.current().rulebook
+        lacking = lacking_inputs(rulebook.layout)
+        hidden = {"Text": "description" in lacking and not rulebook.has("lore"), "Artwork": "texture_path" in lacking}
+        fieldsets = [
+            (name, options | {"classes": ("hidden",)} if hidden.get(name) else options)
+            for name, options in super().get_fieldsets(request, obj)
+        ]
         if obj is None or self.has_change_permission(request):
             return fieldsets
-        return [(name, options | {"fields": _read_only(options["fields"])}) for name, options in fieldsets]
+        return [(name, options | {"fields": _read_only(options["fields"], lacking)}) for name, options in fieldsets]
 
     def text_fieldsets(self, request: HttpRequest) -> list[Any]:
         text = ("Text", {"fields": ("description", "lore") if _shows(request, "lore") else ("description",)})
@@ -128,8 +149,10 @@ class CardAdmin(BaseCardAdmin):
         return JsonResponse({"cards": list(found.values_list("game_id", "name")[:_SUGGESTIONS])})
 
 
-def _read_only(names: Any) -> Any:
-    return _READ_ONLY.get(names, names) if isinstance(names, str) else tuple(map(_read_only, names))
+def _read_only(names: Any, lacking: set[str]) -> Any:
+    if isinstance(names, str):
+        return _READ_ONLY.get(names, names)
+    return tuple(filter(None, (_read_only(each, lacking) for each in names if each not in lacking)))
 
 
 def _shows(request: HttpRequest, part: str) -> bool:

@@ -13,6 +13,9 @@ from cards.library import limits
 from cards.library.battle import EFFECT_KEYS
 from cards.library.definitions import Effects
 from cards.library.effects import EFFECTS
+from cards.library.layouts.checks import effect_problems
+from cards.library.layouts.effects import implied_target
+from cards.library.layouts.translation import translator_for
 from cards.library.rulebook import Rulebook, Rules, rulebook_for
 from cards.library.rulebook.effect_lists import effect_types_of
 from cards.library.text.writing import blank_sentence
@@ -130,6 +133,8 @@ class EffectFormSet(forms.BaseInlineFormSet[Effect, Card, EffectForm]):
         card = self.instance
         if not self.in_upgrade:
             card.effects_in_form = self.effects
+        if self.rulebook.layout:
+            self._fit_layout()
         if self.in_upgrade and self.rulebook.allows("partial_upgrades") and self.rulebook.has("upgrade"):
             self._clean_partial()
         elif self.in_upgrade and not card.define(card.row()).upgrade:
@@ -137,6 +142,14 @@ class EffectFormSet(forms.BaseInlineFormSet[Effect, Card, EffectForm]):
                 raise ValidationError("Give the upgrade a name, description, cost and rarity, or remove these effects.")
         else:
             self._check_length()
+
+    def _fit_layout(self) -> None:
+        translator = translator_for(self.rulebook)
+        if not self.in_upgrade and not translator.layout.has("target"):
+            aims = ((effect.type, effect.params.given.get("target")) for effect in self.effects)
+            self.instance.target = implied_target(aims, self.rulebook)
+        if problems := list(effect_problems(self.effects, translator.effects)):
+            raise ValidationError([sentence(problem.message) for problem in problems])
 
     def _clean_partial(self) -> None:
         """Without effects of its own the upgrade has the card's, which must suit its target."""

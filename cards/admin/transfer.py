@@ -10,6 +10,7 @@ from django.utils.http import content_disposition_header
 from cards import store
 from cards.library import advice
 from cards.library.learning import Corrections
+from cards.library.learning.lessons import Undecided
 from cards.library.merge import Merger
 from cards.library.problems import CardLoadError, Problem, Refused, count, listing
 from cards.models import BaseCard, Change, Source
@@ -41,7 +42,11 @@ def import_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
 
     def make_plan() -> store.Plan:
         if options.get("learn"):
-            return plan_for(learn=True)
+            try:
+                return plan_for(learn=True)
+            except Undecided as question:
+                found.update(heading="Choose, and preview again", lessons=[(each, "") for each in question.lessons])
+                raise
         try:
             return plan_for(learn=False)
         except CardLoadError as error:
@@ -91,7 +96,9 @@ def export_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
     context: dict[str, Any] = {"shape": shape, "drafts": model.objects.filter(draft=True).count()}
     try:
         export = context["export"] = Export.of_library(shape.ruleset)
-        if kind in ("json", "csv", "xlsx", "zip"):
+        if kind == "json":
+            return _download(request, export, export.filename)
+        if kind in ("csv", "xlsx", "zip"):
             return _download(request, export, str(PurePath(shape.filename).with_suffix(f".{kind}")))
     except Refused as refusal:
         context["problems"] = listing(refusal.problems)
@@ -100,7 +107,7 @@ def export_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
 
 def _download(request: HttpRequest, export: Export, name: str) -> HttpResponse:
     if name.endswith(".zip"):
-        files = {f"configs/{export.shape.filename}": export.content()}
+        files = {export.path_in_zip: export.content()}
         content = artwork.zip_of(artwork.uploads_by_path(export.stored), files)
     else:
         content = export.content(name)

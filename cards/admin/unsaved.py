@@ -60,6 +60,8 @@ def sides(card: Any) -> dict[str, Any]:
 
 def rules_texts(card: Any) -> dict[str, str]:
     rulebook = Library.current().rulebook
+    if rulebook.layout and not rulebook.layout.has("description"):
+        return {}
     return {
         name: rewrite_text(side.description, side.effects, side.target, rulebook) for name, side in sides(card).items()
     }

@@ -1,6 +1,8 @@
 """The card routes, made once for each ruleset."""
 
+import json
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeVar
 
 from django.http import HttpResponseBase
@@ -14,8 +16,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cards import store
-from cards.library import Format
+from cards.library import Format, Rulebook
 from cards.library.battle import EFFECT_KEYS
+from cards.library.layouts.exact import one_line
+from cards.library.layouts.translation import translator_for
 from cards.library.problems import Refused, listing, show
 from cards.library.schema import Schema, card_schema, file_schema
 from cards.library.shapes import BATTLE, Shape, to_json
@@ -24,10 +28,12 @@ from cards.store.exporting import Export, NoCards
 from cards.store.privacy import public_card, public_cards
 
 from .access import ReadOnlyView
-from .files import ServedFile
+from .files import ServedFile, content_type_of
 from .filters import FILTERS, Pages
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_IN_THE_GAMES_SHAPE = {"type": "object", "description": "As the game's file has it, which cards.schema.json describes."}
 
 
 class CardSerializer(serializers.Serializer[Any]):
@@ -36,7 +42,15 @@ class CardSerializer(serializers.Serializer[Any]):
     shape: Shape[Any]
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
-        return to_json(instance)
+        if self.shape is not BATTLE or not self._rulebook.layout:
+            return to_json(instance)
+        entry = json.loads(one_line(translator_for(self._rulebook).write(instance)))
+        has_id = self._rulebook.layout.keys.get("id") or self._rulebook.layout.id_copies
+        return dict(entry) if has_id else {"id": instance.id, **entry}  # In a map, only its key has the id.
+
+    @cached_property
+    def _rulebook(self) -> Rulebook:
+        return Library.current().rulebook
 
 
 class CardSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
@@ -49,7 +63,7 @@ class CardSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
         schema = card_schema(self.target.shape, Format.EXTENDED)
         is_served = getattr(auto_schema.view, "request", None) is not None
         if self.target.shape is BATTLE and is_served and Library.current().has_own_rules:
-            return _under_any_rulebook(schema)
+            return _IN_THE_GAMES_SHAPE if Library.current().rulebook.layout else _under_any_rulebook(schema)
         return schema
 
 
@@ -77,7 +91,8 @@ class Unloadable(exceptions.APIException):
 @store.prepared
 def whole_file(ruleset: str) -> ServedFile:
     try:
-        return ServedFile(Export.of_library(ruleset).content())
+        export = Export.of_library(ruleset)
+        return ServedFile(export.content(), content_type_of(ruleset, export.rules))
     except NoCards as error:
         raise exceptions.NotFound(f"There is no file: {error}.") from error
     except Refused as error:

@@ -10,7 +10,18 @@ from django.http import HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response, patch_vary_headers
 from rest_framework.request import Request
 
+from cards.library import Rulebook
+from cards.library.shapes import BATTLE
+
 _TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
+
+
+def content_type_of(ruleset: str, rulebook: Rulebook) -> str:
+    """That of the game's file, which under a layout may be a CSV whatever its address ends in."""
+    layout = rulebook.layout if ruleset == BATTLE.ruleset else None
+    return (
+        f"text/csv; charset={layout.encoding.removesuffix('-sig')}" if layout and layout.is_csv else "application/json"
+    )
 
 
 @dataclass

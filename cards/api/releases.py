@@ -20,7 +20,7 @@ from cards.store.artwork import zip_of
 from cards.store.releases import Attachment, find_release
 
 from .access import ReadOnlyView
-from .files import ServedFile
+from .files import ServedFile, content_type_of
 from .filters import Pages
 
 _LIGHT_FILES = Prefetch("files", ReleaseFile.objects.defer("content", "rows"))
@@ -98,7 +98,7 @@ class ReleasedFile(ReleaseView):
     def serve(self, request: Request, release: Release, ruleset: str = BATTLE.ruleset) -> HttpResponseBase:
         if not (sha256 := release.files.filter(ruleset=ruleset).values_list("sha256", flat=True).first()):
             raise exceptions.NotFound(f"Release {release} has no {SHAPES[ruleset].label} cards.")
-        return _served(ReleaseFile, sha256).response(request)
+        return _served(ReleaseFile, sha256, content_type_of(ruleset, release.rulebook)).response(request)
 
 
 @extend_schema_view(get=extend_schema(operation_id="releases_ruleset_file", summary="Another ruleset's card file"))
@@ -130,5 +130,7 @@ def attachment_route(attachment: Attachment) -> URLPattern:
 
 
 @lru_cache(maxsize=8)
-def _served(model: type[ReleaseFile | ReleaseAttachment], sha256: str) -> ServedFile:
-    return ServedFile(bytes(model.objects.filter(sha256=sha256).values_list("content", flat=True)[0]))
+def _served(
+    model: type[ReleaseFile | ReleaseAttachment], sha256: str, content_type: str = "application/json"
+) -> ServedFile:
+    return ServedFile(bytes(model.objects.filter(sha256=sha256).values_list("content", flat=True)[0]), content_type)

@@ -53,6 +53,18 @@ LEARN = Advice(
     command="If the game has moved on, --learn adds this to the rulebook ({summary})",
     page="If the game has moved on, tick “Learn what is new in the file” ({summary})",
 )
+LEARN_LAYOUT = Advice(
+    command="This looks like another game's file, which --learn opens in its own shape",
+    page="This looks like another game's file: tick “Learn what is new in the file” to open it in its own shape",
+)
+CHOOSE_CARDS = Advice(
+    command="Name the one with the cards, as in --learn --cards-at {example!r}",
+    page="Choose the one with the cards",
+)
+CHOOSE_ID = Advice(
+    command="Mend that, or name a key that is unique, as in --learn --read {example!r}=id",
+    page="Mend that, or choose a key that is unique",
+)
 NAME_ENCODING = Advice(
     command="name the file's encoding with --encoding, such as --encoding windows-1251",
     page="choose the file's encoding under “Encoding”",

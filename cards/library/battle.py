@@ -9,6 +9,9 @@ from . import limits
 from .definitions import INHERITED, TARGETS, CardDefinition, EffectDefinition, Format, UpgradeDefinition
 from .fields import Blank, Choice, Field, Id, Line, Nested, Number, Path, Record, Text
 from .frozen import Values
+from .layouts.checks import layout_problems
+from .layouts.effects import EffectTranslator
+from .layouts.quirks import QUIRKS
 from .problems import Level, Location, Problem
 from .repairs import Fields
 from .rulebook import Rulebook, Rules, rulebook_for
@@ -40,15 +43,16 @@ def _record(rulebook: Rulebook, draft: bool) -> Record[CardDefinition]:
         Choice("rarity", rulebook.rarities),
         Choice("target", TARGETS),
         EffectList("effects", types=types, may_be_empty=draft or rulebook.allows("no_effects")),
-        Path("texturePath"),
+        (_Picture if rulebook.layout else Path)("texturePath"),
     )
+    game = EffectTranslator(rulebook, rulebook.layout) if rulebook.layout else None
     upgrade = _upgrade_record({field.key: field for field in fields}, rulebook)
     return _CardRecord(
         CardDefinition,
         (*fields, Nested("upgrade", record=upgrade, required=False, lacking=_lacking("upgrade", rulebook))),
         added_in="fields",
-        added=rulebook.fields,
-        rules=partial(_whole_card_problems, types),
+        added=(*rulebook.fields, QUIRKS) if rulebook.layout else rulebook.fields,
+        rules=partial(_whole_card_problems, types, game),
         schema_rules=types.target_schema(),
     )
 
@@ -84,9 +88,22 @@ class _CardRecord(Record[CardDefinition]):
         return card
 
 
-def _whole_card_problems(types: EffectTypes, card: CardDefinition) -> Iterator[Problem]:
+class _Picture(Path):
+    """Under a layout, a card may have none."""
+
+    def read(self, fields: Fields) -> Any:
+        return "" if fields.get(self.key) is None else super().read(fields)
+
+    def fault(self, value: Any) -> str | None:
+        return None if value == "" else super().fault(value)
+
+
+def _whole_card_problems(types: EffectTypes, game: EffectTranslator | None, card: CardDefinition) -> Iterator[Problem]:
     yield from _target_problems(types, card, ("effects",))
-    if isinstance(card.description, str) and not card.description.strip():
+    if game:
+        yield from layout_problems(card, game)
+    has_text = not game or game.layout.has("description")
+    if has_text and isinstance(card.description, str) and not card.description.strip():
         yield Problem("is blank, so players cannot tell what the card does", ("description",), Level.WARNING, "blank")
     upgrade = card.upgrade
     if isinstance(upgrade, UpgradeDefinition) and types.rulebook.has("upgrade"):

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import Any, cast
 
+from .definitions import CardDefinition
+from .layouts.documents import refuse_resource_file
+from .layouts.files import is_game_file, layout_of, read_game_file, write_game_file
 from .problems import CardLoadError, Level, Problem
 from .progress import Track, untracked
 from .reader import CardFile, read_json
-from .rulebook import Rules
-from .shapes import D, Shape
+from .rulebook import Rules, rulebook_for
+from .shapes import BATTLE, D, Shape
 from .sheets import csv
 from .sheets.table import columns, number_columns, read_rows, to_rows
 from .writer import dump_cards
@@ -19,6 +23,11 @@ def is_sheet(name: str) -> bool:
     if suffix in (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".tsv", ".zip"):
         raise CardLoadError(f"cards are read and written as .json, .csv or .xlsx, not as {suffix}")
     return suffix in (".csv", ".xlsx")
+
+
+def is_our_sheet(name: str, shape: Shape[Any], rules: Rules, data: bytes = b"") -> bool:
+    """Whether it is a spreadsheet for the team, as against the file of a game that keeps its cards in a CSV."""
+    return is_sheet(name) and not (shape is BATTLE and is_game_file(name, rules, data))
 
 
 def is_workbook(name: str) -> bool:
@@ -45,6 +54,9 @@ def read_file(
     rulebook: Rules = None,
 ) -> CardFile[D]:
     """`encoding` is that of a text file that is not in Unicode. A `partial` sheet may lack any column but the id."""
+    refuse_resource_file(data)
+    if not is_our_sheet(name, shape, rulebook, data) and not partial and shape is BATTLE and layout_of(rulebook):
+        return cast(CardFile[D], read_game_file(data, rulebook_for(rulebook), track, encoding))
     if not is_sheet(name):
         return read_json(data, shape, track, encoding, rulebook=rulebook)
     notes: list[Problem] = []
@@ -62,7 +74,9 @@ def read_file(
 
 def write_file(name: str, cards: Sequence[D], shape: Shape[D], format: Rules, *, base: str = "") -> bytes:
     """A workbook carries the name of its `base`, for `named_base` to find when it comes back."""
-    if not is_sheet(name):
+    if not is_our_sheet(name, shape, format):
+        if shape is BATTLE and layout_of(format):
+            return write_game_file(cast(Sequence[CardDefinition], cards), rulebook_for(format))
         return dump_cards(cards)
     if is_workbook(name):
         from .sheets import xlsx

@@ -36,6 +36,11 @@ def read_path(path: str | os.PathLike[str]) -> bytes:
     try:
         with Path(path).open("rb") as stream:
             return read_stream(stream)
+    except IsADirectoryError as error:
+        message = (
+            "it is a folder, and a file for each card cannot be read. Name one JSON or CSV file with all the cards"
+        )
+        raise CardLoadError(f"cannot read {os.fspath(path)}: {message}") from error
     except OSError as error:
         raise CardLoadError(f"cannot read {os.fspath(path)}: {error.strerror}") from error
 
@@ -71,6 +76,11 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, list[Problem]
         message = f"the file is in Unicode, so it was not read as {encoding}. It gives {_sample(text)}"
         notes.append(Problem(message, (), Level.WARNING, UNSURE_ENCODING))
     return text, notes
+
+
+def encoding_of(data: bytes, encoding: str | None = None) -> str:
+    """The one that `decode` reads the file in."""
+    return _choose(data, encoding)[0]
 
 
 def _choose(data: bytes, named: str | None) -> tuple[str, str]:

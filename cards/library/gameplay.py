@@ -8,13 +8,16 @@ from .definitions import CardDefinition, EffectDefinition
 from .frozen import Values, same_json
 from .rulebook import Rules, rulebook_for
 from .rulebook.effect_lists import effect_types_of
+from .rulebook.layout import AS_WRITTEN
 
 
 def fields_key(card: CardDefinition, rules: Rules) -> Hashable:
     """The card's own fields that reach the game and are not at their default."""
     if not card.fields:
         return None
-    return _without_defaults(rulebook_for(rules).for_the_game(card).fields, record(rules).defaults)
+    return _without_defaults(
+        rulebook_for(rules).for_the_game(card).fields.without([AS_WRITTEN]), record(rules).defaults
+    )
 
 
 def effect_key(effect: EffectDefinition, rules: Rules) -> Hashable:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from .diff import flatten, spell_list
 from .frozen import json_text, same_json
 from .problems import Location, Problem, shorten, spell
+from .rulebook.layout import AS_WRITTEN
 
 Side = Literal["file", "library"]
 Json = Mapping[str, Any]
@@ -52,7 +53,7 @@ class Merger:
         """The merged JSON of a card or a part of one. None stands for one that is not there."""
         if _same(file, base) or _same(file, library):
             return library
-        if _same(library, base):
+        if _same(library, base) or path == (AS_WRITTEN,):
             return file
         if isinstance(library, dict) and isinstance(file, dict):
             old = base if isinstance(base, dict) else {}

@@ -119,7 +119,10 @@ def load_cards(
     if format and rulebook is not None:
         raise ValueError("give a format or a rulebook, not both")
     rules = None if rulebook is None else as_rulebook(rulebook)
-    file = read_json(read_path(path), BATTLE, rulebook=rules)
+    from .containers import read_file  # It builds on this module.
+
+    name = os.fspath(path) if rules and rules.layout else DEFAULT_PATH
+    file = read_file(name, read_path(path), BATTLE, rulebook=rules)
     refuse_errors(file.problems(rules or (Format(format) if format else file.format)))
     return file.cards
 

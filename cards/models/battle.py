@@ -106,7 +106,7 @@ class Card(Ruled, BaseCard):
     class Meta(BaseCard.Meta):
         verbose_name = "battle card"
         constraints = [
-            models.CheckConstraint(name="card_named", condition=named() & ~Q(texture_path="")),
+            models.CheckConstraint(name="card_named", condition=named() & (_OWN_RULES | ~Q(texture_path=""))),
             models.CheckConstraint(name="card_cost", condition=_OWN_RULES | within("cost", 0)),
             models.CheckConstraint(
                 name="card_upgrade_cost", condition=_OWN_RULES | Q(upgrade_cost=None) | within("upgrade_cost", 0)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NoReturn, Self
 
@@ -11,6 +12,7 @@ from django.db import models
 from django.urls import reverse
 
 from cards.library import Format
+from cards.library.layouts.files import read_game_file
 from cards.library.rulebook import Rulebook, rulebook_for
 from cards.library.rulebook.files import FILENAME as RULEBOOK_FILE
 from cards.library.shapes import BATTLE, SHAPES
@@ -111,7 +113,11 @@ class ReleaseFile(Frozen):
         return reverse("api:release-file", args=[self.release.name, *ruleset])
 
     def stored(self) -> list[Stored]:
-        cards = map(SHAPES[self.ruleset].from_json, json.loads(bytes(self.content))["cards"])
+        cards: Iterable[Any]
+        if self.ruleset == BATTLE.ruleset and self.release_id and self.release.rulebook.layout:
+            cards = read_game_file(bytes(self.content), self.release.rulebook).cards
+        else:
+            cards = map(SHAPES[self.ruleset].from_json, json.loads(bytes(self.content))["cards"])
         return [Stored(card, artwork=artwork, pk=pk) for card, (pk, artwork) in zip(cards, self.rows, strict=True)]
 
 

@@ -108,7 +108,8 @@ class Arrival:
             learnt = self.unlearnt()
             if not (learnt and learnt.has_new_names):
                 raise
-            raise CardLoadError(with_hint(error.problems, advice.LEARN(summary=learnt.summary))) from error
+            hint = advice.LEARN_LAYOUT() if learnt.is_new_game else advice.LEARN(summary=learnt.summary)
+            raise CardLoadError(with_hint(error.problems, hint)) from error
 
 
 def with_hint(problems: tuple[Problem, ...] | list[Problem], hint: str) -> list[Problem]:

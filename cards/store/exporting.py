@@ -10,13 +10,15 @@ from typing import Any, NoReturn
 from cards.disk.neighbours import dangling_ids
 from cards.files import Seen, write_atomically
 from cards.library import Format, Rulebook, limits
-from cards.library.containers import is_sheet, is_workbook, read_file, write_file
+from cards.library.containers import is_our_sheet, is_sheet, is_workbook, read_file, write_file
 from cards.library.decoding import UNSURE_ENCODING
+from cards.library.layouts.files import GameFile, as_read_back, edit_game_file
 from cards.library.learning import Learnt, read_learning
 from cards.library.problems import CardLoadError, Problem, Refused, refuse_errors
 from cards.library.reader import NO_CARDS, CardFile
 from cards.library.rewriting import can_edit, edit_cards, needs_mending
 from cards.library.rulebook import rulebook_for
+from cards.library.rulebook.layout import Layout
 from cards.library.shapes import BATTLE, SHAPES, Shape
 from cards.library.sheets.table import SheetFile
 from cards.models import MODELS, Library, ReleaseFile, Stored
@@ -57,7 +59,11 @@ class Export:
         if Library.current().rulebook != rulebook:  # It was changed while we read.
             return cls.of_library(ruleset)
         refuse_errors(card_problems(ruleset, stored, rulebook))
-        return cls(shape, public_cards(stored, rulebook), rulebook.format, rulebook=rulebook, for_the_team=stored)
+        public = public_cards(stored, rulebook)
+        if shape is BATTLE and rulebook.layout:
+            read_back = as_read_back([each.card for each in public], rulebook)
+            public = [replace(each, card=card) for each, card in zip(public, read_back, strict=True)]
+        return cls(shape, public, rulebook.format, rulebook=rulebook, for_the_team=stored)
 
     @classmethod
     def of_release(cls, file: ReleaseFile) -> "Export":
@@ -67,16 +73,31 @@ class Export:
     def rules(self) -> Rulebook:
         return self.rulebook or rulebook_for(self.format)
 
+    @property
+    def filename(self) -> str:
+        """What the game's file is called in a download."""
+        layout = self.rules.layout if self.shape is BATTLE else None
+        return "cards.csv" if layout and layout.is_csv else self.shape.filename
+
+    @property
+    def path_in_zip(self) -> str:
+        """Only the game of our own formats is known to keep its file in `configs`."""
+        return self.filename if self.shape is BATTLE and self.rules.layout else f"configs/{self.filename}"
+
+    def is_sheet(self, name: str) -> bool:
+        """Whether a file of that name is a spreadsheet for the team, and not the game's own file."""
+        return is_our_sheet(name, self.shape, self.rules)
+
     def for_file(self, name: str) -> "Export":
         """The export as a file of that name has it: a spreadsheet is for the team, and has the private fields."""
-        return replace(self, stored=self.for_the_team) if self.for_the_team and is_sheet(name) else self
+        return replace(self, stored=self.for_the_team) if self.for_the_team and self.is_sheet(name) else self
 
     @property
     def cards(self) -> tuple[Any, ...]:
         return tuple(stored.card for stored in self.stored)
 
     def content(self, name: str = "cards.json") -> bytes:
-        if self.frozen and not is_sheet(name):
+        if self.frozen and not self.is_sheet(name):
             return self.frozen
         cards = self.for_file(name).cards
         base = syncing.digest_of(cards) if is_workbook(name) else ""
@@ -143,9 +164,20 @@ class Destination:
     def _is_understood(self) -> bool:
         return not self.errors or self.beyond_rulebook is not None
 
+    @property
+    def _layout(self) -> Layout | None:
+        return self.export.rules.layout if self.export.shape is BATTLE else None
+
+    @property
+    def _is_under_our_layout(self) -> bool:
+        is_other_game = self.beyond_rulebook is not None and self.beyond_rulebook.is_new_game
+        return isinstance(self.file, GameFile) and self._layout is not None and not is_other_game
+
     @cached_property
     def can_be_edited(self) -> bool:
         """Whether only what changed need be written. A release has its own bytes, and so cannot be fitted in."""
+        if isinstance(self.file, GameFile) or self._layout:
+            return self._is_under_our_layout and not self.export.frozen and self._is_understood
         is_json = not is_sheet(self.path.name)
         return is_json and not self.export.frozen and self._is_understood and can_edit(self.file)
 
@@ -160,13 +192,20 @@ class Destination:
 
     def neighbour_warnings(self) -> list[Problem]:
         """Where the game's other files name an id that the export takes away."""
-        return [] if is_sheet(self.path.name) else list(dangling_ids(self.path, self.ids_gone))
+        return [] if self.export.is_sheet(self.path.name) else list(dangling_ids(self.path, self.ids_gone))
 
     def content(self, *, afresh: bool = False) -> bytes:
         """The bytes that an export puts in the file."""
+        export, file = self.export, self.file
         if afresh or not self._seen or not self.can_be_edited:
-            return self.export.content(self.path.name)
+            if isinstance(file, GameFile) and self._is_under_our_layout:  # It may hold more than when it was imported.
+                export = replace(export, rulebook=file.with_surroundings(export.rules))
+            return export.content(self.path.name)
         renamed = {old_id: new_id for old_id, new_id in self.ids_gone.items() if new_id}
+        if isinstance(file, GameFile):
+            return _within_limit(
+                edit_game_file(self._seen.data, file, export.cards, export.rules, renamed, self._encoding)
+            )
         return _within_limit(edit_cards(self._seen.data, self.file, self.export.cards, self.export.rules, renamed))
 
     def guard(self) -> None:

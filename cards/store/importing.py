@@ -1,11 +1,12 @@
 """Plans an import: what a file's cards do to the library."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from cards.library import Format, Rulebook, advice
+from cards.library import CardDefinition, Format, Rulebook, advice
+from cards.library.layouts.files import GameFile
 from cards.library.learning import Learnt
 from cards.library.matching import reordered as reordered
 from cards.library.merge import Merger
@@ -26,6 +27,9 @@ from .merging import Incoming, as_in_file, merged
 from .plan import Plan, users_of
 from .privacy import keeping_private, public_card, with_private_fields
 from .rulebook import plan_rulebook
+
+#: What other apps do with their own examples when another game's cards take the place of the starter ones.
+FRESH_STARTS: list[Callable[[Sequence[CardDefinition], Rulebook], Plan]] = []
 
 
 @dataclass
@@ -105,6 +109,12 @@ def plan_import(
     missing_examples = [stored for stored in missing if stored.pk in examples]
     in_use = users_of(model, (stored.pk for stored in missing_examples))
     dropped = {s.pk for s in missing if prune or (drop_examples and s.pk in examples and s.pk not in in_use)}
+    beside: list[Plan] = []
+    if learnt and learnt.is_new_game:
+        dropped |= {stored.pk for stored in missing_examples}
+        beside = [
+            part for start in FRESH_STARTS for part in start(file.cards, rulebook).parts if part.model is not model
+        ]
 
     publish = base is None and not update
     wanted = list(_updated([stored for stored in current if stored.pk not in dropped], incoming, publish=publish))
@@ -113,12 +123,12 @@ def plan_import(
     wanted = _marked_as_passed(wanted, file, rulebook)
     plan = Plan.between(ruleset, current, keeping_private(wanted, current, rulebook) if lacks_private else wanted)
     return Import(
-        _with_rulebook(plan, rulebook),
+        Plan.together(_with_rulebook(plan, rulebook), *beside).linked() if beside else _with_rulebook(plan, rulebook),
         warnings,
         unchanged=len(set(incoming.ids.values()) - {edit.latest.card.id for edit in plan.edits}),
         kept=[stored for stored in missing if stored.pk not in dropped],
         examples=[stored for stored in missing_examples if stored.pk not in dropped],
-        examples_in_use=[stored for stored in missing_examples if stored.pk in in_use],
+        examples_in_use=[stored for stored in missing_examples if stored.pk in in_use and stored.pk not in dropped],
         erased=[] if update else list(_erased_columns(file, plan)),
         file_cards=file.cards,
         ids=incoming.ids,
@@ -193,9 +203,11 @@ def _rulebook_for(file: CardFile[Any], asked: Format | None, *, only_examples: b
     library = Library.current()
     if file.shape is not BATTLE:
         return library.rulebook
-    if not asked and only_examples and fitting_format(file.cards) == Format.EXTENDED:
+    if not asked and only_examples and not library.rulebook.layout and fitting_format(file.cards) == Format.EXTENDED:
         asked = Format.EXTENDED
     rulebook = rulebook_of(asked or library.format, library.own_rules)
+    if isinstance(file, GameFile) and rulebook.layout:
+        rulebook = file.with_surroundings(rulebook)
     refuse_errors(problem.of("rulebook") for problem in rules_problems(rulebook, asked))
     return rulebook
 

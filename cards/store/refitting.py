@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from cards.library import Rulebook
+from cards.library.layouts.renaming import with_spellings_kept
 from cards.library.rulebook.refitting import Refit, Renames
 from cards.library.rulebook.script_renames import ScriptRefit
 from cards.library.rulebook.terms import CHOICES, PARAMS, Term, declared_keys, terms_of
@@ -86,7 +87,7 @@ def propose(rulebook: Rulebook, renames: Renames | None = None, *, guess: bool =
             loose_ends.append(LooseEnd(term, users[term], options, may_drop, term in answers, answers.get(term)))
     refitted = (Edit(stored, replace(stored, card=refit.card(stored.card))) for stored in cards)
     edits = [edit for edit in refitted if edit.old != edit.new]
-    rulebook = ScriptRefit(old, rulebook, answers).rulebook()
+    rulebook = with_spellings_kept(ScriptRefit(old, rulebook, answers).rulebook(), old, answers)
     plan = Plan.together(plan_rulebook(rulebook), Plan(BATTLE.ruleset, edits, renames=answers))
     return Proposal(with_followers(plan, refit), loose_ends)
 

@@ -13,6 +13,7 @@ from cards import store
 from cards.library.definitions import label
 from cards.library.shapes import BATTLE
 from cards.models import MODELS, Change, Library
+from cards.store.guesses import unsettled
 from cards.store.warnings import open_warnings
 
 register = template.Library()
@@ -56,15 +57,21 @@ def card_dashboard(context: template.Context) -> dict[str, Any]:
     if costs[-1]:
         curve.insert(0, Bar("<0", costs[-1], "cost__lt=0"))
     used = (kind for card in cards for kind in {e.type for e in (*card.effects, *card.upgraded().effects)})
+    layout, mixes = library.rulebook.layout, {}
+    if not layout or layout.has("type"):
+        mixes["Types"] = _mix((card.type for card in cards), library.rulebook.types, "type__exact")
+    if not layout or layout.has("rarity"):
+        mixes["Rarities"] = _mix((card.rarity for card in cards), library.rulebook.rarities, "rarity__exact")
     return {
+        "csrf_token": context.get("csrf_token"),
+        "unsettled": unsettled(cards, library.rulebook),
         "perms": context["perms"],
         "library": library,
         "total": len(cards),
         "drafts": sum(each.draft for each in stored),
         "curve": _scaled([*curve, Bar(f"{TOP_COST}+", costs[TOP_COST], f"cost__gte={TOP_COST}")]),
         "mixes": {
-            "Types": _mix((card.type for card in cards), library.rulebook.types, "type__exact"),
-            "Rarities": _mix((card.rarity for card in cards), library.rulebook.rarities, "rarity__exact"),
+            **mixes,
             "Effect use": _longest(_mix(used, library.rulebook.effects, "effect")),
         },
         "warned": list(filter(None, map(_warned, MODELS))),

@@ -14,7 +14,9 @@ from cards.assets import AssetsFolder
 from cards.library.definitions import CARD_TYPES, RARITIES, CardDefinition, label
 from cards.library.face import FULL_SIZE, marks, name_classes, paragraphs, shown_cost, text_size
 from cards.library.rulebook import Rulebook
+from cards.library.rulebook.layout import NONE, Layout
 from cards.library.shapes import Definition, shape_of
+from cards.library.text.writing import rules_for
 from cards.models import MODELS, Library
 
 register = template.Library()
@@ -93,11 +95,14 @@ def card_face(context: template.Context, card: Any, **options: Any) -> dict[str,
     seed = zlib.crc32(str(card.id).encode(errors="replace"))
     face = _DETAILS[shape_of(card).ruleset](card)
     texts = paragraphs(card)
-    size = text_size(texts)
     by_rulebook: dict[str, Any] = {}
     if isinstance(card, CardDefinition):
         rulebook = options.get("rulebook") or pictures.rulebook
         by_rulebook = {"marks": marks(card, rulebook), "number": shown_cost(card, rulebook)}
+        if rulebook.layout:
+            by_rulebook |= _in_the_games_terms(card, rulebook.layout)
+            texts = texts if rulebook.layout.has("description") else [rules_for(card.effects, card.target, rulebook)]
+    size = text_size(texts)
     return {
         **options,
         **face,
@@ -137,6 +142,19 @@ def _battle(card: Any) -> _Details:
         "rarity_hue": _own_hue(card.rarity, (*RARITIES, "BASIC", "STARTER")),
         "emblem": card.effects[0].type if card.effects else None,
     }
+
+
+def _in_the_games_terms(card: CardDefinition, layout: Layout) -> dict[str, Any]:
+    """The details that a layout hides or spells in its own way."""
+    details: dict[str, Any] = {
+        "kinds": [None if card.type == NONE else card.type, card.target if layout.has("target") else None],
+        "rarity": "" if card.rarity == NONE else card.rarity,
+    }
+    if not layout.has("cost"):
+        details["number"] = None
+    elif str(card.cost) in layout.spelling["cost"].all:
+        details["number"] = layout.cost_label(card.cost)
+    return details
 
 
 def _own_hue(name: str, styled: tuple[str, ...]) -> str:

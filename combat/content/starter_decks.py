@@ -8,11 +8,14 @@ from typing import Any
 
 from django.conf import settings
 
-from cards.library import CardDefinition
+from cards.library import CardDefinition, EffectDefinition
+from cards.library.learning.games.words import WORDS, mentions
 from cards.library.rulebook import Rulebook
+from cards.library.validation import validate_effect
 from cards.models import Library
 from cards.store import DatabaseCards
 from combat.engine import Json
+from combat.engine.battle.move_effects import rules_for_move
 from combat.engine.battle.setup import ENERGY
 from combat.models.decks import entry_json
 
@@ -25,13 +28,24 @@ def starter_file(ruleset: str) -> Json | None:
     A deck whose cards the library lacks is made from the library's instead.
     """
     file, cards = shipped_file(ruleset), DatabaseCards(ruleset).get_all_cards()
-    if not cards or file is None:
-        return None
-    ids = {card.id for card in cards}
+    return fitted_file(file, cards, Library.current().rulebook) if cards and file else None
+
+
+def fitted_file(file: Json, cards: Sequence[Any], rulebook: Rulebook) -> Json:
+    """The file, with decks of these cards. Under another game's rules, its enemies lose the moves that those lack."""
+    ids, is_other_game = {card.id for card in cards}, bool(rulebook.layout) and isinstance(cards[0], CardDefinition)
     for deck in file["decks"]:
-        if any(line["id"] not in ids for line in deck["cards"]):
-            deck["cards"] = fitted_lines(cards, deck)
+        if is_other_game or any(line["id"] not in ids for line in deck["cards"]):
+            deck["cards"] = fitted_lines(cards, deck, rulebook)
+    for enemy in file.get("enemies", ()) if is_other_game else ():
+        enemy["moves"] = [move for move in enemy["moves"] if _is_playable(move, rulebook)] or enemy["moves"]
     return file
+
+
+def _is_playable(move: Json, rulebook: Rulebook) -> bool:
+    effect = EffectDefinition(move["type"], move["value"], move["duration"])
+    rules = rules_for_move(rulebook, effect.type)
+    return rules.simulates(effect) and not any(validate_effect(effect, rules))
 
 
 def shipped_file(ruleset: str) -> Json | None:
@@ -40,21 +54,28 @@ def shipped_file(ruleset: str) -> Json | None:
     return json.loads(path.read_bytes()) if path.exists() else None
 
 
-def fitted_lines(cards: Sequence[Any], deck: Json) -> list[Json]:
+def fitted_lines(cards: Sequence[Any], deck: Json, rulebook: Rulebook | None = None) -> list[Json]:
     """The lines of a deck that is as large as this one, and made of these cards."""
-    chosen = _choose(cards, sum(line["count"] for line in deck["cards"]))
+    chosen = _choose(cards, sum(line["count"] for line in deck["cards"]), rulebook or Library.current().rulebook)
     return [entry_json(*line) for line in Counter(card.id for card in chosen).items()]
 
 
-def _choose(cards: Sequence[Any], size: int) -> list[Any]:
+def _choose(cards: Sequence[Any], size: int, rulebook: Rulebook) -> list[Any]:
     """The first cards, repeated if there are too few. A battle deck must be affordable, and half of it must hurt."""
     if not isinstance(cards[0], CardDefinition):
         return list(islice(cycle(cards), size))
-    rulebook = Library.current().rulebook
+    if rulebook.layout:
+        cards = [card for card in cards if _is_a_starter(card)] or cards
     cards = [card for card in cards if card.effects and all(map(rulebook.simulates, card.effects))] or cards
     cards = [card for card in cards if 0 <= card.cost <= ENERGY] or cards
     attacks, others = ([card for card in cards if _hurts(card, rulebook) == side] or cards for side in (True, False))
     return [*islice(cycle(attacks), size - size // 2), *islice(cycle(others), size // 2)]
+
+
+def _is_a_starter(card: CardDefinition) -> bool:
+    """Whether its rarity, or a flag such as `isStarter`, says that the game's player begins with it."""
+    flags = (key for key, value in card.fields.given.items() if value is True)
+    return any(mentions(f"{WORDS['rarities']['BASIC']}, default", name) for name in (card.rarity, *flags))
 
 
 def _hurts(card: CardDefinition, rulebook: Rulebook) -> bool:

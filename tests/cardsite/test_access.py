@@ -37,7 +37,7 @@ RULES = [
     (r"^/admin/auth/|^/admin/cards/\w+/.*(change|library|release|apikey)/\d+/delete/", "nobody"),
     (r"^/admin/cards/(change|library|release|apikey)/\d+/delete/|^/admin/cards/(change|library)/add/", "nobody"),
     (r"^/admin/cards/(apikey/|release/(add|roll-back)/)", "Lead"),
-    (r"^/admin/cards/libraryrulebook/\w+/(edit|move)/", "Designer"),
+    (r"^/admin/cards/libraryrulebook/(layout|\w+/(edit|move|confirm))/", "Designer"),
     (r"^/admin/(cards|combat)/.*/(add|delete|import|undo|restore)/", "Designer"),
     (r"^/admin/(cards|combat)/", "Viewer"),
     (r"^/(admin|play|art|api/v1/combat)/", None),

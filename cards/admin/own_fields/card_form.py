@@ -7,10 +7,12 @@ from django import forms
 from cards.library.battle import record
 from cards.library.fields import Field, Nested
 from cards.library.rulebook import Rulebook
+from cards.library.rulebook.layout import AS_WRITTEN
 from cards.models import Library
 from cards.models.rows import choices
 
 from ..forms import CardForm
+from .game_form import fit_to_layout
 from .groups import FieldGroup
 from .inputs import INHERITED
 
@@ -29,6 +31,8 @@ class BattleCardForm(CardForm):
             if isinstance(field := self.fields.get(name), forms.ChoiceField):
                 inherits = self.has_partial_upgrade and name in UPGRADE_COLUMNS
                 field.choices = [("", INHERITED if inherits else "---------"), *choices(constants)]
+        if rulebook.layout:
+            fit_to_layout(self, rulebook.layout)
 
         card = self.saved.card if self.saved else None
         upgrade = card.upgrade if card else None
@@ -51,6 +55,11 @@ class BattleCardForm(CardForm):
 
     def clean(self) -> dict[str, Any]:
         self.instance.fields = self.own.clean()
+        if layout := self.rulebook.layout:
+            if quirks := self.own.first.get(AS_WRITTEN):
+                self.instance.fields[AS_WRITTEN] = quirks
+            if not layout.has("name") and "game_id" in self.cleaned_data:
+                self.cleaned_data["name"] = self.cleaned_data["game_id"]
         changed = self.upgraded.clean()
         if self.cleaned_data.get("upgrade_no_effects"):
             changed["effects"] = []
@@ -64,4 +73,6 @@ def _changeable(rulebook: Rulebook) -> list[Field]:
     upgrade = record(rulebook).by_key["upgrade"]
     assert isinstance(upgrade, Nested)
     own = {field.key for field in rulebook.fields}
-    return sorted((field for field in upgrade.record.added if not field.lacking), key=lambda f: f.key not in own)
+    layout = rulebook.layout
+    known = [each for each in upgrade.record.added if each.key in own or not layout or layout.has(each.key)]
+    return sorted((field for field in known if not field.lacking), key=lambda field: field.key not in own)

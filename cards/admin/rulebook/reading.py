@@ -36,6 +36,8 @@ class Entry:
     cards: list[Stored] = field(default_factory=list)
     #: An effect type without a working script, which fights skip.
     not_simulated: bool = False
+    #: Its scripts were guessed from its name, and nobody has confirmed them.
+    is_guess: bool = False
 
 
 class Catalogue:
@@ -52,7 +54,9 @@ class Catalogue:
             return Entry(name, self._about(section, inherited or name))
         origin = "own" if inherited is None else "inherited" if inherited == item else "changed"
         skipped = section is EFFECTS and not self._is_simulated(name)
-        return Entry(name, self._about(section, item), origin, self._cards_using(section, name), skipped)
+        skipped = skipped or (section is STATUSES and name in self.rulebook.unknown_statuses)
+        is_guess = getattr(item, "guess", False) and not skipped
+        return Entry(name, self._about(section, item), origin, self._cards_using(section, name), skipped, is_guess)
 
     def _is_simulated(self, effect_type: str) -> bool:
         return self.rulebook.simulates(EffectDefinition(effect_type, 1, 0))
@@ -121,6 +125,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "Rulebook",
         groups=groups,
         extends=rulebook.declared.extends,
+        has_layout=rulebook.layout is not None,
         hand_limit=rulebook.whole.hand_limit,
         keywords={name: " ".join(script_lines(script)) for name, script in rulebook.whole.keywords.items()},
     )

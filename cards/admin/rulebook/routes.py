@@ -14,7 +14,7 @@ from cards.models.rulebook import LibraryRulebook
 from ..history import card_history_view
 from ..pages import admin_url, permission, require
 from ..scripts.checking import check_view
-from . import editing, fight_rules, reading, sample, transfer, trying
+from . import editing, fight_rules, layout, reading, sample, transfer, trying
 
 View = Callable[..., HttpResponse]
 
@@ -32,6 +32,7 @@ class RulebookAdmin(admin.ModelAdmin[LibraryRulebook]):
             ("", "changelist", "view", reading.overview),
             ("rulebook.json", "download", "view", transfer.download),
             ("import/", "import", "change", transfer.import_view),
+            ("layout/", "layout", "change", layout.layout_view),
             ("preview/", "preview", "change", sample.preview_view),
             ("check-script/", "check_script", "view", check_view),
             ("scripts/edit/try/", "try", "change", trying.try_view),
@@ -48,6 +49,7 @@ class RulebookAdmin(admin.ModelAdmin[LibraryRulebook]):
             ("<slug:section>/edit/", "edit", "change", editing.edit_view),
             ("<slug:section>/delete/", "remove", "change", editing.remove_view),
             ("<slug:section>/restore/", "bring_in", "change", editing.bring_in_view),
+            ("<slug:section>/confirm/", "confirm", "change", layout.confirm_view),
             ("<slug:section>/move/", "move", "change", editing.move_view),
         ]
         return [

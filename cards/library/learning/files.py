@@ -4,16 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..containers import is_sheet, read_file
+from ..containers import is_sheet, is_workbook, read_file
 from ..definitions import CardDefinition
+from ..layouts.documents import refuse_resource_file
+from ..layouts.files import is_game_file
 from ..problems import CardLoadError, Level, Problem, refuse_errors
 from ..progress import Track, untracked
 from ..reader import CardFile, json_entries, read_entries
 from ..rulebook import Rulebook, Rules
 from ..shapes import BATTLE, Shape
 from ..sheets.table import SheetFile
+from .games.finding import is_near_ours
+from .games.learner import learn_game_file
 from .learner import learn
-from .lessons import Corrections, Learnt, Lesson, Topic
+from .lessons import Corrections, Learnt, Lesson, Topic, Undecided
 from .survey import objects_in
 
 
@@ -23,6 +27,8 @@ def unlearnt(
     """What learning would make of a file that was refused, or None if it would not help."""
     try:
         file, learnt = read_learning(name, data, rulebook, encoding=encoding, partial=partial)
+    except Undecided as open_question:
+        return Learnt(rulebook, open_question.lessons, is_new_game=True) if open_question.lessons else None
     except CardLoadError:
         return None
     if learnt.has_new_names or (learnt.lessons and not any(p.is_error for p in file.problems(learnt.rulebook))):
@@ -45,6 +51,9 @@ def read_learning(
     A spreadsheet teaches types, rarities and effect types, and never a column.
     """
     corrections = corrections or Corrections()
+    refuse_resource_file(data)
+    if not partial and is_of_another_game(name, data, rulebook, encoding):
+        return learn_game_file(name, data, rulebook, track, encoding=encoding, corrections=corrections)
     if is_sheet(name):
         learnt = learn(_sheet_entries(name, data, rulebook, encoding, partial), rulebook, corrections)
         _refuse_unfit(learnt)
@@ -64,6 +73,13 @@ def read_learning(
     file = read_entries(entries, BATTLE, track, rulebook=learnt.rulebook)
     file.notes += notes
     return file, learnt
+
+
+def is_of_another_game(name: str, data: bytes, rulebook: Rulebook, encoding: str | None = None) -> bool:
+    """Whether the file goes by a layout: the rulebook's, or one that is still to be learnt."""
+    if is_sheet(name) and is_workbook(name):
+        return False
+    return is_game_file(name, rulebook, data) or not is_near_ours(name, data, encoding)
 
 
 def read_any_version(name: str, data: bytes, shape: Shape[Any], rulebook: Rules, encoding: str | None) -> CardFile[Any]:

@@ -2,27 +2,40 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
-from ..problems import count
+from ..problems import CardLoadError, count
 from ..rulebook import Rulebook
 from ..rulebook.declarations import KINDS
 
+#: What a key of another game's file means when it is nothing that every card or effect has.
+FIELD = "field"
+
 
 class Topic(Enum):
+    #: These three are guesses about another game's layout.
+    PLACE = ("place of the cards", "")
+    KEY = ("key", "")
+    TARGET = ("target", "")
     FIELD = ("field", "fields")
     EFFECT = ("effect type", "effect types")
     PARAMETER = ("parameter", "parameters")
     TYPE = ("card type", "card types")
     RARITY = ("rarity", "rarities")
+    STATUS = ("status", "statuses")
+    KEYWORD = ("keyword", "keywords")
     #: Something that the rulebook has already, and must now take more of.
     RULE = ("looser rule", "looser rules")
 
     @property
     def noun(self) -> str:
         return self.value[0]
+
+    @property
+    def is_of_layout(self) -> bool:
+        return self in (Topic.PLACE, Topic.KEY, Topic.TARGET)
 
 
 @dataclass(frozen=True)
@@ -41,6 +54,10 @@ class Lesson:
     #: What it was taken for (a field's kind; `helpful` or `harmful`), and all that its values allow.
     guess: str = ""
     guesses: tuple[str, ...] = ()
+    #: Each of `guesses` in words, where its name does not say it.
+    wordings: tuple[str, ...] = ()
+    #: Some of its values in the file.
+    samples: tuple[str, ...] = ()
 
     @property
     def key(self) -> str:
@@ -50,11 +67,24 @@ class Lesson:
     def title(self) -> str:
         if self.topic is Topic.RULE:
             return self.name
+        if self.topic is Topic.EFFECT and not self.cards:
+            return f"{self.topic.noun} {self.name}"
+        if self.topic is Topic.PLACE:
+            return "the cards"
+        if self.topic.is_of_layout:
+            return f"{'the effects’' if self.of else 'the'} {self.topic.noun} {self.name}"
         return f"new {self.topic.noun} {self.name}" + (f" of {self.of}" if self.of else "")
 
     @property
     def worded_guesses(self) -> list[tuple[str, str]]:
+        if self.wordings:
+            return list(zip(self.guesses, self.wordings, strict=True))
         return [(guess, KINDS.get(guess, guess.capitalize())) for guess in self.guesses]
+
+    @property
+    def says_little(self) -> bool:
+        """Whether it only says that a key is a field, as that field's own lesson does too."""
+        return self.topic is Topic.KEY and self.guess == FIELD and "," not in self.detail
 
     def __str__(self) -> str:
         line = f"{self.title}: {self.detail}" if self.detail else self.title
@@ -74,6 +104,16 @@ class Corrections:
 
     meant: Mapping[str, str] = field(default_factory=dict)
     guesses: Mapping[str, str] = field(default_factory=dict)
+    #: Whether one that does not fit is refused. A page's are passed over, as it may have sent them for another file.
+    insists: bool = False
+
+
+class Undecided(CardLoadError):
+    """A file that can be learnt once a person has answered these."""
+
+    def __init__(self, message: str, lessons: Iterable[Lesson] = ()) -> None:
+        super().__init__(message)
+        self.lessons = tuple(lessons)
 
 
 @dataclass(frozen=True)
@@ -82,6 +122,8 @@ class Learnt:
     lessons: tuple[Lesson, ...] = ()
     #: The lessons that corrections have made needless, each with the name that was meant.
     misspelt: tuple[tuple[Lesson, str], ...] = ()
+    #: Whether the file is of another game than the library's, so that the rulebook starts afresh.
+    is_new_game: bool = False
 
     @property
     def has_new_names(self) -> bool:
@@ -92,8 +134,8 @@ class Learnt:
     def summary(self) -> str:
         """Such as "3 new fields, 1 new effect type"."""
         counts = Counter(lesson.topic for lesson in self.lessons)
-        parts = []
-        for topic in (topic for topic in Topic if counts[topic]):
+        parts = ["the file's own layout"] if any(topic.is_of_layout for topic in counts) else []
+        for topic in (topic for topic in Topic if counts[topic] and not topic.is_of_layout):
             nouns = topic.value if topic is Topic.RULE else [f"new {noun}" for noun in topic.value]
             parts.append(count(counts[topic], *nouns))
         return ", ".join(parts)

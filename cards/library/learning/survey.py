@@ -9,6 +9,7 @@ from ..battle import UPGRADE_KEYS
 from ..definitions import TARGETS
 from ..rulebook import Rulebook
 from ..rulebook.declarations import CARD_KEYS, EFFECT_KEYS
+from ..rulebook.layout import AS_WRITTEN
 
 Json = dict[str, Any]
 
@@ -95,7 +96,7 @@ class Survey:
     def _side(self, side: Json, card_id: str, target: object) -> None:
         """A card or its upgrade."""
         for key, value in side.items():
-            if key not in CARD_KEYS:
+            if key not in CARD_KEYS and key != AS_WRITTEN:
                 self.fields[key].add(value, card_id)
         for key, spelling, uses in (("type", self.type, self.types), ("rarity", self.rarity, self.rarities)):
             if isinstance(side.get(key), str) and side[key].strip():

@@ -12,6 +12,7 @@ from ..problems import Location, Problem, show
 from ..repairs import Fields
 from ..scripts.vocabulary import CARD_TRIGGERS, KEYWORDS, MODIFIERS, QUANTITIES, TRIGGERS
 from ..values import id_fault, line_fault
+from .layout import AS_WRITTEN, LAYOUT, Layout
 from .script_fields import ScriptField, Scripts, ScriptText
 from .sentences import NAMES, sentence_fault
 
@@ -93,6 +94,8 @@ class EffectDeclaration:
     requires: ScriptText | None = None
     #: Scripts, by what happens to the effect's own card.
     on: Values = NO_VALUES
+    #: Its sentence and scripts were taken from a namesake, and no designer has confirmed them.
+    guess: bool = False
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,12 @@ class StatusDeclaration:
     on: Values = NO_VALUES
     modify: Values = NO_VALUES
     forbids: ScriptText | None = None
+    #: It was learnt from a file, and no designer has confirmed what it does.
+    guess: bool = False
+
+    @property
+    def has_behaviour(self) -> bool:
+        return bool(self.on or self.modify or self.forbids)
 
 
 @dataclass(frozen=True)
@@ -122,6 +131,7 @@ class Declarations:
     statuses: tuple[StatusDeclaration, ...] = ()
     keywords: Values = NO_VALUES
     hand_limit: int | None = None
+    layout: Layout | None = None
 
 
 def _name_fault(name: Any) -> str | None:
@@ -192,7 +202,7 @@ class _Value(Nested):
 
 def _card_key_fault(field: FieldDeclaration) -> str | None:
     key = field.key.casefold()
-    if key in map(str.casefold, CARD_KEYS) or key.startswith("upgrade."):
+    if key in (*map(str.casefold, CARD_KEYS), AS_WRITTEN) or key.startswith("upgrade."):
         return f"{show(field.key)} clashes with a built-in field of every card"
     return None
 
@@ -287,6 +297,7 @@ EFFECT = Record(
         ScriptField("script"),
         ScriptField("requires"),
         Scripts("on", keys=CARD_TRIGGERS),
+        _flag("guess"),
     ),
     rules=_sentence_problems,
 )
@@ -303,6 +314,7 @@ STATUS = Record(
         Scripts("on", keys=tuple(TRIGGERS)),
         Scripts("modify", keys=tuple(QUANTITIES), inner=MODIFIERS),
         ScriptField("forbids"),
+        _flag("guess"),
     ),
 )
 RULEBOOK = Record(
@@ -318,5 +330,6 @@ RULEBOOK = Record(
         _Declared("statuses", record=STATUS, noun="status", most=limits.CHOICES),
         Scripts("keywords", keys=KEYWORDS),
         Number("hand_limit", 1, limits.HAND, required=False),
+        Nested("layout", record=LAYOUT, required=False),
     ),
 )

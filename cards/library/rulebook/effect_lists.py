@@ -1,7 +1,7 @@
 """A card's list of effects. Each is read and checked by what the rulebook declares for its type."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -51,7 +51,9 @@ class EffectTypes:
             default=0 if may_be_zero else None,
             always_written=True,
         )
-        own_target = (_OWN_TARGET,) if self.rulebook.allows("effect_targets") else ()
+        layout = self.rulebook.layout
+        targets = tuple(layout.spelling["effect_target"].all) if layout else TARGETS
+        own_target = (replace(_OWN_TARGET, choices=targets),) if self.rulebook.allows("effect_targets") else ()
         return Record(
             EffectDefinition,
             (Choice("type", self._names), value, _DURATION),

@@ -1,5 +1,6 @@
 """A rulebook's JSON as one line for each thing that it declares, for history and patch notes to compare."""
 
+import zlib
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 from itertools import zip_longest
@@ -7,6 +8,7 @@ from typing import Any
 
 from ..diff import Difference, differences
 from ..frozen import json_text
+from ..problems import shorten
 from .script_fields import SCRIPT_KEYS, script_lines, script_title, scripts_of
 
 #: The lists of declarations: what each calls one, and the key that names it.
@@ -44,9 +46,25 @@ def _declarations(rulebook: Mapping[str, Any]) -> dict[str, str]:
         if key in _DECLARED:
             noun, name = _DECLARED[key]
             lines |= {f"{noun} {each[name]}": _settings(each, name) or "declared" for each in value}
+        elif key == "layout":
+            lines |= dict(_layout_lines(value))
         elif key != "keywords":
             lines[key] = ", ".join(value) if isinstance(value, list) else str(value)
     return lines
+
+
+def _layout_lines(layout: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for key, value in sorted(layout.items()):
+        if key == "spellings":
+            yield from ((f"layout, spelling of {group}", _pairs(table)) for group, table in sorted(value.items()))
+        elif key == "around":
+            yield "layout, what is around the cards", f"{shorten(value)} ({zlib.crc32(ascii(value).encode()):08x})"
+        else:
+            yield f"layout, {key}", _pairs(value) if isinstance(value, dict) else spell_setting(key, value)
+
+
+def _pairs(table: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} {json_text(value)}" for name, value in sorted(table.items()))
 
 
 def rulebook_differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Difference]:

@@ -10,9 +10,11 @@ from typing import Any, TypeVar
 from ..definitions import CardDefinition, EffectDefinition, Format
 from ..fields import Field
 from ..problems import Problem, show
+from ..scripts import Kind
 from ..values import suggest
 from .declarations import RULEBOOK, Declarations, EffectDeclaration, FieldDeclaration, StatusDeclaration
 from .kinds import EffectKind, field_for, kind_for
+from .layout import OTHER_VALUE, Layout
 from .mechanics import Mechanics
 
 T = TypeVar("T")
@@ -110,6 +112,11 @@ class Rulebook:
         """Its scripts, compiled."""
         return Mechanics(self.whole, self.declared)
 
+    @property
+    def layout(self) -> Layout | None:
+        """How the game's file differs from ours, if it does."""
+        return self.declared.layout
+
     def allows(self, allowance: str) -> bool:
         return allowance in self.whole.allow
 
@@ -128,9 +135,24 @@ class Rulebook:
         return self.declared == Declarations(self.format.value)
 
     def simulates(self, effect: EffectDefinition) -> bool:
-        """Whether the engine knows what the effect does, which is when its type has a script."""
+        """Whether the engine knows what the effect does: its type has a script, and it names no unknown status."""
         scripts = self.mechanics.effects.get(effect.type)
-        return scripts is not None and scripts.script is not None
+        if scripts is None or scripts.script is None:
+            return False
+        if not self.layout or not effect.params:
+            return True
+        return OTHER_VALUE not in effect.params and self.unknown_statuses.isdisjoint(self.statuses_in(effect))
+
+    @cached_property
+    def unknown_statuses(self) -> frozenset[str]:
+        """Those that were learnt from a file, and that nobody has given a behaviour."""
+        return frozenset(status.id for status in self.whole.statuses if status.guess and not status.has_behaviour)
+
+    def statuses_in(self, effect: EffectDefinition) -> list[str]:
+        """The statuses that the effect's parameters name."""
+        scripts, given = self.mechanics.effects.get(effect.type), effect.params.given
+        parameters = scripts.parameters.items() if scripts else ()
+        return [given[key] for key, (kind, _) in parameters if kind is Kind.STATUS and given.get(key)]
 
     def is_built_in(self, effect: EffectDefinition) -> bool:
         """Whether the effect has the scripts of a built-in one, and is used as the extended format would use it."""
@@ -173,7 +195,19 @@ class Rulebook:
 
     def problems(self) -> list[Problem]:
         problems = RULEBOOK.problems(self.declared) or [*self._unknown_drops(), *self._twins(), *self._bad_fields()]
-        return problems or list(self.mechanics.problems)
+        return problems or [*self._layout_clashes(), *self.mechanics.problems]
+
+    def _layout_clashes(self) -> Iterator[Problem]:
+        if not (layout := self.layout):
+            return
+        taken = {*layout.keys.values(), *layout.flat_effects.values(), *layout.slot_types, *layout.slot_values}
+        for index, field in enumerate(self.declared.fields):
+            if field.key in taken:
+                yield Problem(f"the game's file has {show(field.key)} for something else", ("fields", index, "key"))
+        for part in (part for part in OPTIONAL_PARTS if self.has(part) and not layout.has(part)):
+            yield Problem(
+                f"the game's file has no key for {part}, so the rulebook must go without it", ("layout", "keys")
+            )
 
     def _unknown_drops(self) -> Iterator[Problem]:
         inherited = self.inherited

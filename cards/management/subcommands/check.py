@@ -1,5 +1,6 @@
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
@@ -9,6 +10,7 @@ from django.core.management.base import CommandParser
 from cards.assets import AssetsFolder, artwork_warnings
 from cards.library import Format, Problem
 from cards.library.design import Review
+from cards.library.learning import unlearnt
 from cards.library.problems import Level, Refused, count
 from cards.library.reader import CardFile
 from cards.library.rulebook import parse_rulebook, rulebook_for
@@ -98,6 +100,10 @@ class Check(SiteCommand):
             return
         repairable = "" if any(problem.is_error for problem in errors) else " `cards import` can repair that."
         self.say(f"{path}: the game will not load it, for {count(len(errors), 'error')}.{repairable}")
+        if "rulebook" not in summary and _needs_own_rulebook(path):
+            self.say(
+                "If your game has rules of its own, name them with --rulebook. `cards rulebook export` writes them."
+            )
 
 
 def _rulebook_path(path: str, ruleset: str, options: dict[str, Any]) -> str | None:
@@ -111,6 +117,15 @@ def _rulebook_path(path: str, ruleset: str, options: dict[str, Any]) -> str | No
         return None
     beside = paths.rulebook_beside(Path(path))
     return str(beside) if beside.is_file() else None
+
+
+def _needs_own_rulebook(path: str) -> bool:
+    if path == paths.STANDARD or not Path(path).is_file():
+        return False
+    with suppress(Refused):
+        learnt = unlearnt(path, paths.read_input(path), rulebook_for(None))
+        return bool(learnt and (learnt.is_new_game or len(learnt.lessons) > 1))
+    return False
 
 
 def _as_json(problem: Problem) -> dict[str, str]:

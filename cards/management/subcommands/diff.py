@@ -4,9 +4,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from cards.library.containers import is_sheet
+from cards.library.containers import is_our_sheet
 from cards.library.problems import Problem, Refused
 from cards.library.rulebook.files import FILENAME as RULEBOOK_FILE
+from cards.library.shapes import SHAPES
 from cards.management import paths
 from cards.management.base import SiteCommand
 from cards.models import Library, Stored
@@ -49,4 +50,4 @@ def _contents(name: str | None, ruleset: str, encoding: str | None, warnings: li
         Stored(public_card(card, rulebook))
         for card in paths.read_valid_cards(name, ruleset, encoding, warnings, rulebook)
     ]
-    return Contents({ruleset: cards}, from_site=False, ordered=not is_sheet(name))
+    return Contents({ruleset: cards}, from_site=False, ordered=not is_our_sheet(name, SHAPES[ruleset], rulebook))

@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 
 from cards.library.containers import suffix_warnings
 from cards.library.diff import differences
-from cards.library.problems import count, listing
+from cards.library.problems import Refused, count, listing
 from cards.library.shapes import to_json
 from cards.management import paths
 from cards.management.base import SiteCommand, WrongUsage
@@ -49,7 +49,11 @@ class Export(SiteCommand):
 
     def write(self, destination: exporting.Destination, force: bool) -> None:
         cards = count(len(destination.export.stored), "card")
-        self.warn_of(suffix_warnings(destination.path.name))
+        name, usual = destination.path.name, Path(destination.export.filename).suffix
+        if usual == ".json":
+            self.warn_of(suffix_warnings(name))
+        elif name.lower().endswith(".json"):
+            raise Refused(f"the game's file is a CSV, so {name} would not hold JSON: end its name in {usual}")
         if destination.write(force=force):
             if force or not destination.can_be_edited:
                 self.warn_of(destination.extras)

@@ -16,6 +16,7 @@ from cards.library.problems import LISTED, Refused, count, listing
 from cards.library.shapes import SHAPES
 from cards.management import paths
 from cards.management.base import SiteCommand, WrongUsage
+from cards.management.corrections import add_corrections, corrections_in, refuse_unused
 from cards.models import Change, Source
 from cards.store import importing, syncing
 from cards.store.arrivals import Arrival
@@ -35,6 +36,7 @@ class Import(SiteCommand):
         parser.add_argument("--drop-examples", action="store_true", help="remove the unedited starter cards it lacks")
         parser.add_argument("--format", choices=paths.FORMATS, help="switch the library to this format")
         parser.add_argument("--learn", action="store_true", help="add what is new in the file to the rulebook")
+        add_corrections(parser)
         parser.add_argument("--update", action="store_true", help="change only the columns that a spreadsheet has")
         parser.add_argument("--merge", action="store_true", help="combine the file's edits with the library's")
         parser.add_argument("--base", metavar="FILE|RELEASE", help="for --merge: what both sides started from")
@@ -66,6 +68,7 @@ class Import(SiteCommand):
 
     def import_file(self, path: str, ruleset: str, dry_run: bool, options: dict[str, Any]) -> None:
         encoding, update, learn = options.get("encoding"), options.get("update", False), options.get("learn", False)
+        corrections = corrections_in(options)
         format = Format(options["format"]) if options["format"] else None
         arrival = Arrival(path, paths.read_input(path), SHAPES[ruleset], encoding, partial=update, format=format)
         on_disk, merger = None if path == paths.STANDARD else Path(path), Merger(prefer=options["prefer"])
@@ -82,7 +85,10 @@ class Import(SiteCommand):
                 raise Refused(
                     f"{path} has never been imported or exported: name what it started from with --base FILE|RELEASE"
                 )
-            reading = arrival.against(base if options["merge"] else None, self.track, learn=learn)
+            reading = arrival.against(
+                base if options["merge"] else None, self.track, learn=learn, corrections=corrections
+            )
+            refuse_unused(corrections, reading.learnt)
             reading.file.notes += doubts
             result = importing.plan_import(
                 reading.file,
@@ -142,7 +148,7 @@ def describe_learnt(learnt: Learnt, *, dry_run: bool = False) -> list[str]:
         return ["The rulebook already knows all that the file has."]
     return [
         f"{'Would learn' if dry_run else 'Learnt'} {learnt.summary}:",
-        *(f"  {line}" for line in listing(learnt.lessons)),
+        *(f"  {line}" for line in listing([lesson for lesson in learnt.lessons if not lesson.says_little])),
     ]
 
 

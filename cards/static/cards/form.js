@@ -69,6 +69,7 @@ function suggestFromName() {
   form.addEventListener("input", ({ target }) => {
     if (target.name === "name") suggest("game_id", slug(target.value));
     if (target.name === "upload") ending = target.files[0]?.type === "image/jpeg" ? "jpg" : "png";
+    if ("noSuggestion" in field("texture_path").dataset && target.name !== "upload") return;
     if (["name", "game_id", "upload"].includes(target.name)) suggest("texture_path", path());
   });
 }

@@ -11,12 +11,14 @@ from cards import home, store
 from cards.database import ensure_database
 from cards.library import Format
 from cards.library.decoding import read_path
+from cards.library.learning import Corrections
 from cards.library.problems import CardLoadError, Problem, Refused, count
 from cards.library.rulebook import Rulebook, load_rulebook, rulebook_for
 from cards.library.rulebook.declarations import DECKBUILDER
 from cards.library.shapes import BATTLE, SHAPES
 from cards.management import paths
 from cards.management.base import SiteCommand
+from cards.management.corrections import add_corrections, corrections_in, refuse_unused
 from cards.management.subcommands.import_ import describe_learnt
 from cards.models import MODELS, Source
 from cards.store import syncing
@@ -26,6 +28,7 @@ from cards.store.rulebook import plan_rulebook
 from cardsite.models import SetupStep
 from cardsite.roles import make_roles
 from combat.content.example_game import plan_example_game
+from combat.content.examples import has_own_cards
 from combat.starter import load_starter_content
 
 
@@ -37,6 +40,7 @@ class Command(SiteCommand):
         parser.add_argument("--cards", metavar="PATH", type=Path, help="the game's cards.json, which is remembered")
         paths.add_encoding(parser, "a game's file")
         parser.add_argument("--learn", action="store_true", help="add what is new in the game's file to the rulebook")
+        add_corrections(parser)
         parser.add_argument(
             "--format",
             choices=paths.READY_RULEBOOKS,
@@ -56,6 +60,7 @@ class Command(SiteCommand):
             reading: dict[str, Any] = {"encoding": options.get("encoding")}
             if ruleset == BATTLE.ruleset:
                 reading |= {"learn": options.get("learn", False), "format": options.get("format")}
+                reading["corrections"] = corrections_in(options)
             self.load_content(ruleset, paths.game_file(ruleset, cards), empty=empty, **reading)
         if cards:  # Last, so that a wrong file is not remembered.
             paths.remember_game_file(cards)
@@ -84,6 +89,8 @@ class Command(SiteCommand):
                     self.load_example_game()
                 else:
                     self.load_cards(ruleset, game_file, **reading)
+            elif reading.get("learn") and game_file.exists() and not has_own_cards():
+                self.load_cards(ruleset, game_file, **reading)
             elif format and format not in (library.format, kept := library.rulebook.declared.extends):
                 self.warn(f"warning: --format is for a new site, and this one keeps the {kept} format")
             if SetupStep.claim(f"{ruleset} encounters") and not empty and load_starter_content(ruleset):
@@ -103,6 +110,7 @@ class Command(SiteCommand):
         *,
         learn: bool = False,
         format: str | None = None,
+        corrections: Corrections | None = None,
     ) -> None:
         theirs = game_file.exists()
         path = game_file if theirs else settings.CARDSITE_FIXTURES / SHAPES[ruleset].filename
@@ -118,7 +126,9 @@ class Command(SiteCommand):
                 nullcontext() if learn else arrival.suggesting_to_learn(),
                 store.change(None, *((Source.SETUP, str(path)) if theirs else (Source.STARTER,))) as change,
             ):
-                file, learnt = arrival.learn(self.track) if learn and theirs else (arrival.read(self.track), None)
+                reading = arrival.against(None, self.track, learn=learn and theirs, corrections=corrections)
+                file, learnt = reading.file, reading.learnt
+                refuse_unused(corrections or Corrections(), learnt)
                 result = plan_import(file, format=asked, track=self.track, learnt=learnt)
                 change.apply(result.plan, self.track)
         except CardLoadError as error:
@@ -130,7 +140,9 @@ class Command(SiteCommand):
         if learnt:
             self.say(*describe_learnt(learnt))
         loaded = count(len(file.cards), f"{SHAPES[ruleset].label} card")
-        switched = f", in the {result.plan.format} format" if result.plan.format else ""
+        switched = (
+            f", in the {result.plan.format} format" if result.plan.format and not result.plan.rules.layout else ""
+        )
         self.say(f"Loaded {loaded} from {path if theirs else 'the starter set'}{switched}.")
 
     def adopt(self, rulebook: Rulebook, note: str) -> None:

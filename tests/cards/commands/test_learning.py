@@ -10,12 +10,14 @@ from hypothesis import strategies as st
 
 from cards import store
 from cards.library import CardLoadError, dump_cards
+from cards.library.containers import write_file
 from cards.library.frozen import same_json
 from cards.library.learning import learn, read_learning
 from cards.library.problems import refuse_errors
 from cards.library.rewriting import edit_cards
 from cards.library.rulebook import read_rulebook, rulebook_for
 from cards.library.rulebook.terms import key_term
+from cards.library.shapes import BATTLE
 from cards.models import Card, Change, Library
 from cards.store.refitting import propose
 from cards.store.releases import make_release
@@ -179,7 +181,8 @@ def test_learning_from_a_damaged_file_refuses_it_or_keeps_it(data):
     except CardLoadError as error:
         assert all(str(problem).encode() for problem in error.problems)
     else:
-        assert read_learning("cards.json", dump_cards(file.cards), learnt.rulebook)[0].cards == file.cards
+        written = write_file("cards.json", file.cards, BATTLE, learnt.rulebook)
+        assert read_learning("cards.json", written, learnt.rulebook)[0].cards == file.cards
 
 
 @settings(max_examples=40)

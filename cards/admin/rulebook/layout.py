@@ -1,0 +1,49 @@
+"""The pages that correct a learnt layout, and confirm a guessed effect type or status."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from cards import store
+from cards.library.learning import Corrections
+from cards.library.rulebook.sections import Section
+from cards.models import Library, Source
+from cards.models.rulebook import LibraryRulebook
+from cards.store.relearning import plan_relearning
+from cards.store.rulebook import plan_rulebook
+
+from ..pages import admin_url, confirm_plan
+from .reading import rulebook_page
+
+
+def layout_view(request: HttpRequest) -> HttpResponse:
+    answers = {
+        key.removeprefix("guess-"): str(value) for key, value in request.POST.items() if key.startswith("guess-")
+    }
+    found: dict[str, Any] = {}
+
+    def make_plan() -> store.Plan:
+        plan, learnt = plan_relearning(Corrections(guesses=answers))
+        found["lessons"] = [(lesson, "") for lesson in learnt.lessons]
+        return plan
+
+    def show(outcome: Mapping[str, Any]) -> HttpResponse:
+        return rulebook_page(request, "layout.html", "File layout", **found, **outcome)
+
+    overview = admin_url(LibraryRulebook, "changelist")
+    return confirm_plan(request, make_plan, show, Source.RULEBOOK, "correct the layout", then=lambda change: overview)
+
+
+@require_POST
+def confirm_view(request: HttpRequest, section: Section) -> HttpResponse:
+    name = request.GET.get("name", "")
+    back = "admin:index" if request.GET.get("from") == "home" else admin_url(LibraryRulebook, "changelist")
+    with store.change(request.user, Source.RULEBOOK, f"confirm {section.noun} {name}") as change:
+        rulebook = Library.current().rulebook
+        if getattr(guessed := section.known(rulebook).get(name), "guess", False):
+            change.apply(plan_rulebook(section.declare(rulebook, replace(guessed, guess=False), name)))  # type: ignore[type-var]
+    return redirect(back)

@@ -1,0 +1,1 @@
+"""Another game's card file, translated both ways by a rulebook's layout."""

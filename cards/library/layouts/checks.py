@@ -1,0 +1,93 @@
+"""What a card may not have because the game's file has no place for it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ..definitions import CardDefinition, EffectDefinition, Effects, UpgradeDefinition
+from ..problems import Problem, count, show
+from ..rulebook.layout import OTHER_VALUE, Layout
+from .effects import EffectTranslator
+from .exact import whole
+
+NO_PLACE = "the game's file has no place for this"
+
+
+def layout_problems(card: CardDefinition, effects: EffectTranslator) -> Iterator[Problem]:
+    layout = effects.layout
+    if (
+        layout.numeric_id
+        and isinstance(card.id, str)
+        and (isinstance(whole(card.id), str) or str(whole(card.id)) != card.id)
+    ):
+        yield Problem(f"must be a whole number, as the game's ids are, got {show(card.id)}", ("id",))
+    if not layout.has("name") and card.name != card.id:
+        yield Problem("must be the same as the id, as the game's file has one key for both", ("name",))
+    given = {"description": card.description, "cost": card.cost, "texturePath": card.texture_path}
+    yield from (Problem(NO_PLACE, (part,)) for part, value in given.items() if value and not layout.has(part))
+    if layout.has("target") and (fault := _target_fault(card.target, layout)):
+        yield Problem(fault, ("target",))
+    yield from effect_problems(card.effects, effects)
+    if isinstance(card.upgrade, UpgradeDefinition):
+        yield from (problem.under("upgrade") for problem in _upgrade_problems(card.upgrade, effects))
+
+
+def _upgrade_problems(upgrade: UpgradeDefinition, effects: EffectTranslator) -> Iterator[Problem]:
+    layout, changed = effects.layout, upgrade.fields.given
+    given = {part: getattr(upgrade, part) for part in ("name", "description", "cost", "rarity")}
+    given |= {part: changed.get(part) for part in ("type", "target", "texturePath")}
+    yield from (
+        Problem(NO_PLACE, (part,)) for part, value in given.items() if value is not None and not layout.has(part)
+    )
+    if layout.has("target") and (fault := _target_fault(changed.get("target"), layout)):
+        yield Problem(fault, ("target",))
+    yield from effect_problems(upgrade.effects, effects)
+
+
+def _target_fault(target: object, layout: Layout) -> str | None:
+    known = layout.spelling["target"].all
+    if target is None or not isinstance(target, str) or target in known:
+        return None
+    return f"the game has no target that means {target}" + (f": use {' or '.join(known)}" if known else "")
+
+
+def effect_problems(listed: Effects | None, effects: EffectTranslator) -> Iterator[Problem]:
+    if not isinstance(listed, tuple):
+        return
+    layout, seen, others = effects.layout, Counter[str](), 0
+    for index, effect in enumerate(listed):
+        if not isinstance(effect, EffectDefinition) or not isinstance(effect.type, str):
+            continue
+        is_flat = effect.type in effects.flat
+        seen[effect.type] += 1
+        others += not is_flat
+        is_object = not is_flat and not layout.slot_types and layout.effect_form in ("list", "json")
+        if seen[effect.type] > 1 and (is_flat or (layout.effect_form == "map" and not layout.slot_types)):
+            fault: str | None = f"the game's file has one {effect.type} for a card, so add the two together"
+        elif is_flat and effect.value == 0:
+            fault = f"the game reads {effect.type} 0 as no effect, so remove it"
+        elif not is_flat and "effects" not in layout.keys and others > len(layout.slot_types):
+            fault = f"the game's file has room for {count(len(layout.slot_types), 'effect')} on a card"
+        else:
+            fault = _object_fault(effect, effects) if is_object else _pair_fault(effect, is_flat=is_flat)
+        if fault:
+            yield Problem(fault, ("effects", index, "type"))
+
+
+def _pair_fault(effect: EffectDefinition, *, is_flat: bool) -> str | None:
+    if effect.duration or effect.params.without(() if is_flat else (OTHER_VALUE,)):
+        return f"the game's file has only a value for {effect.type}, with no duration, target or parameter"
+    return _two_values_fault(effect)
+
+
+def _object_fault(effect: EffectDefinition, effects: EffectTranslator) -> str | None:
+    if effect.value and not effects.value_key(effect.type):
+        return "the game's file has no place for an effect's value"
+    if effect.duration and "duration" not in effects.layout.effect_keys:
+        return "the game's file has no place for an effect's duration"
+    return _two_values_fault(effect)
+
+
+def _two_values_fault(effect: EffectDefinition) -> str | None:
+    if effect.value and effect.params.given.get(OTHER_VALUE) is not None:
+        return "the game's file has one key for the value and the other value, so leave the value at 0"
+    return None

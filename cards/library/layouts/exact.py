@@ -1,0 +1,76 @@
+"""JSON as a file had it: keys in their order, and fractions as Decimals."""
+
+import json
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from ..jsonfile import exact_number
+
+Json = dict[str, Any]
+_NUMERAL = re.compile(r"\s*[+-]?[0-9]{1,10}(\.0+)?\s*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def one_line(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{one_line(key)}: {one_line(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(one_line, value)) + "]"
+    if isinstance(value, str) and not value.isascii() and _SURROGATE.search(value):
+        return json.dumps(value)
+    return str(value) if isinstance(value, Decimal) else _encode(value)
+
+
+def indented(value: Any, indent: str = "", *, flat_from: int) -> str:
+    """An entry to a line. A list of plain values takes one line, and from the depth `flat_from` on any item does."""
+    if not isinstance(value, dict | list) or not value:
+        return one_line(value)
+    inner, is_deep = f"{indent}  ", len(indent) // 2 >= flat_from
+    if isinstance(value, dict):
+        lines = [f"{one_line(key)}: {indented(item, inner, flat_from=flat_from)}" for key, item in value.items()]
+    elif not any(isinstance(item, dict | list) for item in value):
+        return one_line(value)
+    else:
+        lines = [one_line(item) if is_deep else indented(item, inner, flat_from=flat_from) for item in value]
+    opening, closing = "{}" if isinstance(value, dict) else "[]"
+    return f"{opening}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{closing}"
+
+
+def loads(text: str) -> Any:
+    """The reverse of `one_line`. Raises ValueError."""
+    try:
+        return json.loads(text, parse_float=exact_number, parse_constant=Decimal)
+    except RecursionError as error:
+        raise ValueError("nested too deep") from error
+
+
+def with_decimals(value: Any) -> Any:
+    """The value as parsing its JSON would give it."""
+    if isinstance(value, dict):
+        return {key: with_decimals(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(with_decimals, value))
+    return Decimal(repr(value)) if isinstance(value, float) else value
+
+
+def whole(value: Any) -> Any:
+    """The whole number that `6.0` or `"6"` is. Anything else comes back as it is."""
+    if isinstance(value, str | Decimal) and _NUMERAL.fullmatch(str(value)):
+        return int(Decimal(value))
+    return value
+
+
+def is_whole(value: object) -> bool:
+    return type(whole(value)) is int
+
+
+def is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def in_order(entry: Json, order: Iterable[str]) -> Json:
+    """The listed keys first, and then the others as they came."""
+    return {key: entry[key] for key in order if key in entry} | entry

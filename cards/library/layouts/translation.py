@@ -1,0 +1,179 @@
+"""One card, between the game's JSON and ours."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from ..definitions import CardDefinition
+from ..fields import Field, Flag, Number, Unreadable
+from ..frozen import thawed
+from ..problems import Level, Problem, show
+from ..rulebook import Rulebook
+from ..rulebook.layout import AS_WRITTEN, EXACT_TARGET, NONE, PARTS
+from ..shapes import BATTLE
+from .effects import EffectTranslator, implied_target, read_target, written_target
+from .exact import Json, in_order, is_blank, one_line, whole, with_decimals
+from .quirks import with_quirks
+
+#: What a card has for each part that its file gives nothing for. Its name is then its id.
+NOTHING = {"description": "", "cost": 0, "type": NONE, "rarity": NONE, "texturePath": ""}
+_RESERVED = {key.casefold() for key in (*PARTS, AS_WRITTEN, EXACT_TARGET)}
+
+
+def is_reserved(key: str) -> bool:
+    """Whether a field cannot have this key."""
+    return key.casefold() in _RESERVED or key.casefold().startswith("upgrade.")
+
+
+class Translator:
+    def __init__(self, rulebook: Rulebook) -> None:
+        assert rulebook.layout
+        self.rulebook, self.layout = rulebook, rulebook.layout
+        self.effects = EffectTranslator(rulebook, self.layout)
+        self._fields = {field.key: field for field in rulebook.fields}
+        self._parts = {key: part for part, key in self.layout.keys.items() if part not in ("id", "effects")}
+        self._id_keys = [*filter(None, [self.layout.keys.get("id")]), *self.layout.id_copies]
+        keys = self.layout.spelling["field"]
+        known = {*self._parts, *self.effects.keys, *(keys.theirs(f.key) for f in rulebook.public.fields)}
+        self._blanks = {key: blank for key, blank in self.layout.blanks.items() if key in known}
+
+    def id_of(self, entry: Json) -> Any:
+        """That of an entry in a list. A number is read as text."""
+        value = entry.get(self.layout.keys["id"])
+        return str(value) if type(value) is int else value
+
+    def read(self, entry: Json, card_id: Any, notes: list[Problem]) -> Json:
+        """The card in our keys and names. What has no translation is passed on for validation to refuse."""
+        own = {key: value for key, value in entry.items() if key not in self._id_keys}
+        card = {"id": card_id, "name": card_id, **NOTHING} | self._side(own, notes)
+        effects = card["effects"] = self.effects.read(entry)
+        if "target" not in card:
+            listed = [each for each in effects if isinstance(each, dict)] if isinstance(effects, list) else []
+            implied = implied_target(((each["type"], each.get("target")) for each in listed), self.rulebook)
+            known = self.layout.spelling["target"].all
+            card["target"] = implied if implied in known or not known else next(iter(known))
+        if isinstance(upgrade := card.get("upgrade"), dict):
+            found: list[Problem] = []
+            card["upgrade"] = self._side(upgrade, found, in_upgrade=True)
+            notes += (problem.under("upgrade") for problem in found)
+            if not self.effects.keys.isdisjoint(upgrade):
+                card["upgrade"]["effects"] = self.effects.read(upgrade, entry)
+        return card
+
+    def _side(self, entry: Json, notes: list[Problem], *, in_upgrade: bool = False) -> Json:
+        side: Json = {}
+        for key, value in entry.items():
+            part = self._parts.get(key)
+            if part and not (in_upgrade and part == "upgrade"):
+                side |= self._read_part(part, value, notes)
+            elif key not in self.effects.keys:
+                ours = self.layout.spelling["field"].ours(key)
+                if is_reserved(ours):
+                    notes.append(Problem("unknown key", (key,)))
+                else:
+                    side[ours] = self._read_field(ours, value)
+        return side
+
+    def _read_part(self, part: str, value: Any, notes: list[Problem]) -> Json:
+        spelling = self.layout.spelling.get(part)
+        if is_blank(value) and not (spelling and spelling.knows(value)):
+            return {}
+        if part == "cost" and spelling:
+            return {part: whole(spelling.ours(value))}
+        if part == "texturePath" and isinstance(value, str):
+            return {part: value.removeprefix(self.layout.art_prefix).replace("\\", "/")}
+        if part == "upgrade" and value in (False, [], {}):
+            return {}
+        if spelling is None:
+            return {part: value}
+        if not spelling.knows(value) and isinstance(value, str) and value.upper() in spelling.all:
+            message = f"{show(value)} must be spelled {show(spelling.theirs(value.upper()))}"
+            notes.append(Problem(message, (part,), Level.REPAIRED, "spelling"))
+            value = spelling.theirs(value.upper())
+        return read_target(value, spelling) if part == "target" else {part: spelling.ours(value)}
+
+    def _read_field(self, key: str, value: Any) -> Any:
+        field = self._fields.get(key)
+        if isinstance(field, Number):
+            return whole(value)
+        if field and self.layout.is_csv:
+            with suppress(Unreadable):
+                return field.from_cell(value)
+        return value
+
+    def write(self, card: CardDefinition) -> Json:
+        """The entry that the game's file has for a valid card."""
+        data = BATTLE.to_json(card)
+        quirks = data.pop(AS_WRITTEN, None)
+        card_id = whole(card.id) if self.layout.numeric_id else card.id
+        entry = dict(self._written_side(data, None))
+        entry |= {key: card.id if key in self.layout.quoted else card_id for key in self._id_keys}
+        entry |= {key: thawed(blank) for key, blank in self._blanks.items() if key not in entry}
+        entry = with_decimals(in_order(entry, self.layout.order))
+        if self.layout.is_csv:
+            entry = {key: cell for key, value in entry.items() if (cell := self._cell(key, value))}
+        return self._with_quirks(entry, quirks) if quirks else entry
+
+    def _with_quirks(self, usual: Json, quirks: str) -> Json:
+        """Quirks of the effects hold for those that the file had, and are passed over if they would change others."""
+        entry = with_quirks(usual, quirks)
+        if self._gist(entry) == self._gist(usual):
+            return entry
+        return with_quirks(usual, quirks, apart_from={*self.effects.keys, self.layout.keys.get("upgrade")})
+
+    def _gist(self, entry: Json) -> list[object]:
+        card = self.read(entry, "", [])
+        sides = [card, *([card | card["upgrade"]] if isinstance(card.get("upgrade"), dict) else [])]
+        return [_outline(side["effects"]) for side in sides]
+
+    def _written_side(self, side: Json, of_card: Json | None) -> Iterator[tuple[str, Any]]:
+        for key, value in self._keys_of(side, of_card):
+            yield key, str(value) if key in self.layout.quoted and type(value) is int else value
+
+    def _keys_of(self, side: Json, of_card: Json | None) -> Iterator[tuple[str, Any]]:
+        for key, value in side.items():
+            if key == "effects":
+                yield from self.effects.write(value, of_card["effects"] if of_card else None).items()
+            elif key not in PARTS:
+                if key != EXACT_TARGET:
+                    yield self.layout.spelling["field"].theirs(key), value
+            elif key != "id" and key in self.layout.keys and (spelt := self._written_part(key, side)) is not None:
+                yield self.layout.keys[key], spelt
+
+    def _written_part(self, part: str, side: Json) -> Any:
+        """None where the card has nothing for it."""
+        value, spelling = side[part], self.layout.spelling
+        if value is None or value == "":
+            return None
+        match part:
+            case "cost":
+                return spelling[part].theirs(str(value)) if str(value) in spelling[part].all else value
+            case "type" | "rarity":
+                return None if value == NONE and NONE not in spelling[part].all else spelling[part].theirs(value)
+            case "target":
+                return written_target(value, side.get(EXACT_TARGET), spelling[part])
+            case "texturePath":
+                return self.layout.art_prefix + value
+            case "upgrade":
+                return in_order(dict(self._written_side(value, side)), self.layout.order) or None
+        return value
+
+    def _cell(self, key: str, value: Any) -> str:
+        field: Field | None = self._fields.get(self.layout.spelling["field"].ours(key))
+        if value is None or isinstance(value, str):
+            return value or ""
+        if isinstance(field, Flag):
+            return str(self.layout.spelling["flag"].theirs(one_line(value)))
+        return str(field.to_cell(value)) if field and isinstance(value, list) else one_line(value)
+
+
+def _outline(effects: Any) -> object:
+    if not isinstance(effects, list) or not all(isinstance(each, dict) for each in effects):
+        return effects
+    return [(each["type"], each["value"], each.get("duration", 0), each.get("target")) for each in effects]
+
+
+@lru_cache(maxsize=16)
+def translator_for(rulebook: Rulebook) -> Translator:
+    return Translator(rulebook)

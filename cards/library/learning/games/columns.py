@@ -1,0 +1,208 @@
+"""The values that one key has throughout a file, and what they could be."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ... import limits
+from ...layouts.effects import unpacked
+from ...layouts.exact import Json, is_blank, is_whole, one_line, whole
+from ...problems import shorten
+from ...values import id_fault, line_fault, path_fault, text_fault
+from .words import WORDS, core_of, group_of, is_in, target_meant
+
+_PICTURE = re.compile(r"\.(png|jpe?g|webp|svg|gif|bmp|tga|tres)$", re.IGNORECASE)
+_ART_PREFIX = re.compile(r"res://|[A-Za-z]:/|/|(\.\./)+")
+_SEPARATORS = [(between, within) for between in ("; ", ";", "|", ", ", ",") for within in (":", "=", " ", ",")]
+_SAMPLES = 4
+_MOST_SPECIAL_COSTS = 8
+
+
+@dataclass
+class Column:
+    key: str
+    #: One for each object that has the key.
+    values: list[Any]
+    #: How many objects could have had it.
+    total: int
+
+    @cached_property
+    def filled(self) -> list[Any]:
+        return [value for value in self.values if not is_blank(value)]
+
+    @cached_property
+    def counts(self) -> list[tuple[Any, int]]:
+        """Each value that is not blank and how often it comes, the commonest first."""
+        by_text = {repr(value): value for value in self.filled}
+        return [(by_text[text], times) for text, times in Counter(map(repr, self.filled)).most_common()]
+
+    @cached_property
+    def distinct(self) -> list[Any]:
+        return [value for value, _ in self.counts]
+
+    @property
+    def samples(self) -> tuple[str, ...]:
+        return tuple(shorten(one_line(value), 70) for value in self.distinct[:_SAMPLES] or self.values[:1])
+
+    @property
+    def coverage(self) -> float:
+        return len(self.filled) / max(1, self.total)
+
+    def share(self, test: Callable[[Any], object]) -> float:
+        return sum(times for value, times in self.counts if test(value)) / max(1, len(self.filled))
+
+    def every(self, test: Callable[[Any], object]) -> bool:
+        return bool(self.filled) and all(map(test, self.distinct))
+
+    @property
+    def is_text(self) -> bool:
+        return self.every(lambda value: isinstance(value, str))
+
+    @property
+    def is_numbers(self) -> bool:
+        return self.every(lambda value: is_whole(value) and abs(whole(value)) <= limits.NUMBER)
+
+    @property
+    def is_constants(self) -> bool:
+        is_short = self.every(lambda value: isinstance(value, str | int) and len(str(value)) <= limits.KEY // 2)
+        return is_short and len(self.distinct) <= limits.CHOICES // 2
+
+    @property
+    def could_be_ids(self) -> bool:
+        return self.coverage == 1 and self.every(lambda value: type(value) is int or not id_fault(value))
+
+    @cached_property
+    def repeats(self) -> list[str]:
+        return [text for text, times in Counter(map(str, self.filled)).items() if times > 1]
+
+    @cached_property
+    def art_prefix(self) -> str:
+        starts = {found[0] if (found := _ART_PREFIX.match(str(value))) else "" for value in self.distinct}
+        return starts.pop() if len(starts) == 1 else ""
+
+    @cached_property
+    def effect_form(self) -> tuple[str, tuple[str, ...]] | None:
+        """How it holds effects, if it does, and the separators of effects as text."""
+        if self.every(lambda value: isinstance(value, list)):
+            return ("list", ()) if self.every(_is_objects) else None
+        if self.every(lambda value: isinstance(value, dict)):
+            return ("map", ()) if self.every(lambda value: all(map(is_whole, value.values()))) else None
+        if not self.is_text:
+            return None
+        if self.every(lambda value: _is_objects(unpacked(value, "json", ()))):
+            return "json", ()
+        fitting = [pair for pair in _SEPARATORS if pair[0].strip() != pair[1] and self._is_packed(pair)]
+        used = [pair for pair in fitting if any(pair[0] in value for value in self.distinct)]
+        return ("text", (used or fitting[1:] or fitting)[0]) if fitting else None
+
+    def _is_packed(self, separators: tuple[str, str]) -> bool:
+        has_value = False
+        for text in self.distinct:
+            for effect in unpacked(text, "text", separators):
+                if not re.fullmatch(r"\w+", effect["type"]) or not is_whole(effect.get("value", 0)):
+                    return False
+                has_value = has_value or "value" in effect
+        return has_value
+
+    def fits(self, part: str) -> bool:
+        """Whether every value could be that part of a card."""
+        match part:
+            case "id":
+                return self.could_be_ids and not self.repeats
+            case "name":
+                return self.every(lambda value: not line_fault(value))
+            case "description" | "lore":
+                return all(value is None or not text_fault(value, blank=True) for value in self.values)
+            case "cost":
+                special = [value for value in self.distinct if not is_whole(value) or abs(whole(value)) > limits.NUMBER]
+                are_marks = all(isinstance(value, str) and len(value) <= 12 for value in special)
+                return are_marks and len(special) <= _MOST_SPECIAL_COSTS and self.share(is_whole) >= 0.3
+            case "type" | "rarity" | "target":
+                return self.is_constants
+            case "effects":
+                return self.effect_form is not None
+            case "texturePath":
+                paths = (str(value).removeprefix(self.art_prefix).replace("\\", "/") for value in self.distinct)
+                return (self.is_text or not self.filled) and not any(map(path_fault, paths))
+        objects = [value for value in self.distinct if value not in (False, [])]
+        return bool(objects) and all(isinstance(value, dict) for value in objects)
+
+    def looks_like(self, part: str, others: Mapping[str, "Column"]) -> float:
+        """How far its values alone speak for that part, from 0 to 1. They must fit it."""
+        match part:
+            case "id":
+                return 0.9 if self.every(lambda value: re.fullmatch(r"[a-z0-9_.:-]+|\w*[\d_]\w*", str(value))) else 0
+            case "name":
+                is_varied = len(self.distinct) >= 0.7 * self.total and not self.share(_PICTURE.search)
+                return self.share(lambda value: len(value) <= 32 and _is_a_name(value)) * 0.8 if is_varied else 0
+            case "description":
+                return self.share(_is_a_sentence) if self.coverage > 0.5 else 0
+            case "cost":
+                is_small = self.every(
+                    lambda value: value in ("X", "x") or (is_whole(value) and -2 <= whole(value) <= 5)
+                )
+                is_varied = len(self.distinct) > 1 and bool(self.repeats) and self.coverage > 0.9
+                return (0.9 if self.share(lambda value: value in ("X", "x")) else 0.7) * (is_small and is_varied)
+            case "type" | "rarity":
+                groups = WORDS["types" if part == "type" else "rarities"]
+                return self.share(lambda value: group_of(groups, value) is not None)
+            case "target":
+                is_words = self.is_text and self.every(_is_a_word) and bool(self.repeats)
+                has_enemy = self.share(lambda value: target_meant(value) not in (None, "SELF"))
+                return self.share(target_meant) * 0.9 if is_words and has_enemy and len(self.distinct) < 10 else 0
+            case "effects":
+                return self._like_effects() if self.coverage > 0.5 else 0
+            case "texturePath":
+                return self.share(_PICTURE.search)
+            case "upgrade":
+                return self.share(lambda value: isinstance(value, dict) and value and others.keys() >= value.keys())
+        return 0
+
+    def _like_effects(self) -> float:
+        assert self.effect_form
+        listed = [effect for value in self.distinct for effect in unpacked(value, *self.effect_form)]
+        models = {group_of(WORDS["effects"], "_".join(core_of(each))) for effect in listed for each in effect.values()}
+        if not models.isdisjoint(("DAMAGE", "BLOCK")):
+            return 1
+        has_type = any(is_in(WORDS["effect_parts"]["type"], key) for effect in listed for key in effect)
+        return 0.7 if has_type and self.effect_form[0] in ("list", "json") else 0
+
+
+def _is_objects(value: object) -> bool:
+    return isinstance(value, list) and len(value) <= limits.EFFECTS and all(isinstance(each, dict) for each in value)
+
+
+def _is_a_word(text: str) -> bool:
+    return len(text) <= 24 and text.casefold() not in ("true", "false")
+
+
+def _is_a_name(text: str) -> bool:
+    return not re.search(r"[_/。.]|^\d+$|^[a-z]", text)
+
+
+def _is_a_sentence(text: str) -> bool:
+    return text.count(" ") >= 3 or bool(re.search(r"[。，！]|\w \w.*[.!]$", text))
+
+
+def columns_of(objects: Iterable[Json]) -> dict[str, Column]:
+    values, total = defaultdict(list), 0
+    for each in objects:
+        total += 1
+        for key, value in each.items():
+            values[key].append(value)
+    return {key: Column(key, held, total) for key, held in values.items()}
+
+
+def merged_order(known: Iterable[str], objects: Iterable[Json]) -> tuple[str, ...]:
+    """One order of all the keys, in which a new key comes after the one that it first followed."""
+    order = list(known)
+    for keys, _ in Counter(tuple(each) for each in objects).most_common():
+        place = 0
+        for key in keys:
+            if key not in order and len(order) < limits.CHOICES:
+                order.insert(place, key)
+            place = order.index(key) + 1 if key in order else place
+    return tuple(order)

@@ -1,0 +1,257 @@
+"""What each key of a game's cards means, and each key of their effects."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+from ... import advice
+from ...layouts.exact import is_whole, whole
+from ...problems import CardLoadError, listing, show
+from ...rulebook.layout import EFFECT_PARTS, PARTS, Layout
+from ..lessons import FIELD, Topic, Undecided, lesson_key
+from .columns import Column
+from .questions import Questions, choice
+from .words import WORDS, core_of, group_of, is_in, mentions, rank_in, target_meant, words_of
+
+FLAT, COPY, SLOT_TYPE, SLOT_VALUE = "effect", "id-copy", "effect-type", "effect-value"
+MEANINGS = {
+    "id": "The id",
+    "name": "The name",
+    "description": "The rules text",
+    "lore": "The lore",
+    "cost": "The cost",
+    "type": "The type",
+    "rarity": "The rarity",
+    "target": "The target",
+    "effects": "The effects",
+    "texturePath": "The picture",
+    "upgrade": "The upgrade",
+    COPY: "The id again",
+    FLAT: "An effect, with this value",
+    SLOT_TYPE: "One effect's type",
+    SLOT_VALUE: "One effect's value",
+    FIELD: "A field of its own",
+}
+EFFECT_MEANINGS = {
+    "type": "The effect's type",
+    "value": "Its value",
+    "duration": "Its duration",
+    "target": "Its target",
+    FIELD: "A parameter",
+}
+#: A key that has such a word is about something else, whatever its other words.
+_ELSEWHERE = "upgrade, upgraded, plus, shop, gold, price, sound, sfx, vfx, anim, is, need, needs, requires, has"
+_ONE_WORD = {
+    "id": "id",
+    "name": "name, title",
+    "description": "desc, description, text",
+    "cost": "cost",
+    "type": "type",
+    "rarity": "rarity",
+    "target": "target",
+    "effects": "effects",
+    "texturePath": "art, artwork, image, img, texture, sprite, icon, portrait, picture, illustration",
+}
+_POSITIONAL = re.compile(r"(param|parameter|arg|value|val|参数)\d+")
+_SLOT_TYPE = re.compile(r"(?:effect|action|efeito|efecto|效果)(\d*)(?:type|id|kind|name|类型)?(\d*)")
+_SLOT_VALUE = re.compile(r"(?:effect|action|效果)?(\d*)(?:value|amount|val|magnitude|valor|数值|值)(\d*)")
+Columns = Mapping[str, Column]
+
+
+def settled_meanings(layout: Layout) -> dict[str, str]:
+    meanings = dict.fromkeys(layout.order, FIELD) | {key: part for part, key in layout.keys.items()}
+    groups = {
+        COPY: layout.id_copies,
+        FLAT: layout.flat_effects.values(),
+        SLOT_TYPE: layout.slot_types,
+        SLOT_VALUE: layout.slot_values,
+    }
+    return meanings | {key: meaning for meaning, keys in groups.items() for key in keys}
+
+
+def card_meanings(
+    columns: Columns, map_keys: list[str] | None, settled: Mapping[str, str], questions: Questions
+) -> dict[str, str]:
+    """`map_keys` are the ids of cards in a map. `settled` has the meanings that the layout already gives."""
+    options = {key: _options(column, is_map=map_keys is not None) for key, column in columns.items()}
+    if questions.corrections.insists:
+        _refuse_unfit_answers(columns, options, questions)
+    meanings = _corrected(dict(settled), _guessed(columns, map_keys, settled, options), options, questions, "")
+    if map_keys is None and "id" not in meanings.values():
+        meanings[_fallback_id(columns, meanings)] = "id"
+    ids = map_keys or [str(value) for key in columns if meanings[key] == "id" for value in columns[key].values]
+    for key, column in columns.items():
+        if [str(value) for value in column.values] == ids and meanings[key] != "id":
+            options[key].insert(0, COPY)
+            is_new_field = meanings[key] == FIELD and key not in settled and len(ids) > 1
+            if (answer := questions.answer(Topic.KEY, key)) == COPY or (is_new_field and not answer):
+                meanings[key] = COPY
+        offered = {each: MEANINGS[each] for each in (*options[key], meanings[key])}
+        if column.repeats and meanings[key] == FIELD and rank_in(WORDS["parts"]["id"], key) == 0:
+            offered[FIELD] += f", and not the id, as it repeats: {', '.join(listing(column.repeats, 5))}"
+        is_settled = settled.get(key) == meanings[key]
+        questions.note(Topic.KEY, key, meanings[key], offered, samples=column.samples, is_settled=is_settled)
+    return meanings
+
+
+def _refuse_unfit_answers(columns: Columns, options: Mapping[str, list[str]], questions: Questions) -> None:
+    asked = {lesson_key(Topic.PLACE, ""), *(lesson_key(Topic.KEY, key) for key in columns)}
+    if not asked.issuperset(questions.corrections.guesses):
+        raise CardLoadError(f"--read names a key that no card has. They have {', '.join(listing(list(columns), 30))}")
+    for key, column in columns.items():
+        if (answer := questions.answer(Topic.KEY, key)) not in ("", COPY, *options[key]):
+            why = _why_no_id(column) if answer == "id" else f"it has values such as {', '.join(column.samples)}"
+            raise CardLoadError(f"{key} cannot be read as {answer}: {why}. It can be {', '.join(options[key])}")
+
+
+def _options(column: Column, *, is_map: bool) -> list[str]:
+    parts = [part for part in PARTS if column.fits(part) and not (is_map and part == "id")]
+    amounts = [FLAT, SLOT_VALUE] if column.is_numbers else []
+    return [*parts, *amounts, *([SLOT_TYPE] if column.is_constants else []), FIELD]
+
+
+def _corrected(
+    settled: dict[str, str], guessed: dict[str, str], options: Mapping[str, list[str]], questions: Questions, of: str
+) -> dict[str, str]:
+    """A part that a person gives to one key is taken from the key that had it."""
+    meanings = guessed | settled
+    answers = {key: questions.answer(Topic.KEY, key, of) for key in options}
+    for key, answer in [(key, answer) for key, answer in answers.items() if answer != meanings[key]]:
+        if answer in options[key]:
+            if answer in (*PARTS, *EFFECT_PARTS):
+                meanings |= {other: FIELD for other, meaning in meanings.items() if meaning == answer}
+            meanings[key] = answer
+    return meanings
+
+
+def _best_pairs(scores: Iterable[tuple[float, str, str]], settled: Mapping[str, str]) -> dict[str, str]:
+    """Gives each part to its best key, the surest pair first."""
+    meanings = dict(settled)
+    for score, key, part in sorted(scores, key=lambda scored: -scored[0]):
+        if score > 0 and key not in meanings and part not in meanings.values():
+            meanings[key] = part
+    return meanings
+
+
+def _guessed(
+    columns: Columns, map_keys: list[str] | None, settled: Mapping[str, str], options: Mapping[str, list[str]]
+) -> dict[str, str]:
+    slots = _slots({key: column for key, column in columns.items() if key not in settled})
+    listed = (key for key in columns if key not in slots and is_in(WORDS["parts"]["effects"], key))
+    if "effects" in settled.values() or any("effects" in options[key] for key in listed):
+        slots = {}
+    scores = [
+        (_score(column, part, columns, is_new_layout=not settled), key, part)
+        for key, column in columns.items()
+        for part in options[key]
+        if part in PARTS and not (part == "effects" and (slots or SLOT_TYPE in settled.values()))
+    ]
+    meanings = _best_pairs(scores, slots | dict(settled))
+    for key in (key for key in columns if key not in meanings and FLAT in options[key]):
+        if group_of(WORDS["effects"], "_".join(core_of(key))):
+            meanings[key] = FLAT
+    if not {"effects", FLAT, SLOT_TYPE} & set(meanings.values()):
+        positional = (key for key in columns if _POSITIONAL.fullmatch("".join(words_of(key))))
+        meanings |= {key: FLAT for key in positional if key not in meanings and FLAT in options[key]}
+    return dict.fromkeys(columns, FIELD) | meanings
+
+
+def _score(column: Column, part: str, columns: Columns, *, is_new_layout: bool) -> float:
+    """A key that is called so comes first, then one with that word in it, and then one that only has such values."""
+    key, by_values = column.key, column.looks_like(part, columns)
+    if part == "target" and not column.share(target_meant) and not column.is_numbers:
+        return 0
+    if part in ("type", "rarity") and column.every(lambda value: isinstance(value, bool)):
+        return 0
+    if (rank := rank_in(WORDS["parts"][part], key)) is not None:
+        is_rare_cost = part == "cost" and rank > 0 and column.coverage < 0.5
+        return 0 if is_rare_cost else 3 - min(rank, 20) / 40 + by_values
+    if not is_new_layout or (mentions(_ELSEWHERE, key) and part != "upgrade"):
+        return 0
+    is_something_else = any(group_of(WORDS["parts"], word) not in (None, part, "name") for word in words_of(key))
+    if part in _ONE_WORD and mentions(_ONE_WORD[part], key) and (by_values or not is_something_else):
+        is_of_something_else = part in ("type", "id") and not by_values
+        return 0 if is_of_something_else or column.coverage < 0.3 else 1.5 + by_values / 2
+    if part == "cost" and (mentions(WORDS["no_cost"], key) or any(mentions(n, key) for n in WORDS["effects"].values())):
+        return 0
+    if part == "id" and (key != next(iter(columns)) or group_of(WORDS["parts"], key)):
+        return 0
+    return by_values if by_values >= 0.6 else 0
+
+
+def _slots(columns: Columns) -> dict[str, str]:
+    """Pairs of keys such as `Effect 1` and `Value 1`."""
+
+    def numbered(pattern: re.Pattern[str], fits: Callable[[Column], bool]) -> dict[str, str]:
+        matches = {key: pattern.fullmatch("".join(words_of(key))) for key, column in columns.items() if fits(column)}
+        return {found[1] + found[2]: key for key, found in matches.items() if found}
+
+    types = numbered(_SLOT_TYPE, lambda column: _is_names(column) or not column.filled)
+    values = numbered(_SLOT_VALUE, lambda column: column.share(is_whole) > 0.5 or not column.filled)
+    pairs = [(types[number], values[number]) for number in types if number in values]
+    return {kind: SLOT_TYPE for kind, _ in pairs} | {value: SLOT_VALUE for _, value in pairs}
+
+
+def _is_names(column: Column) -> bool:
+    return column.is_constants and column.every(lambda value: str(value).count(" ") < 3 and type(value) is not bool)
+
+
+def _fallback_id(columns: Columns, meanings: Mapping[str, str]) -> str:
+    """The name if no two are the same, or else some other key that tells the cards apart."""
+    unique = [key for key, column in columns.items() if column.fits("id")]
+    names = [key for key in unique if meanings[key] == "name"]
+    others = [key for key in unique if meanings[key] == FIELD and columns[key].looks_like("id", columns)]
+    if chosen := names or [key for key in others if mentions("id, key, code, slug, name", key)]:
+        return chosen[0]
+    wanted = [column for key, column in columns.items() if is_in(WORDS["parts"]["id"], key) or meanings[key] == "name"]
+    reasons = "; ".join(map(_why_no_id, wanted)) or f"the keys are {', '.join(listing(list(columns), 12))}"
+    hint = advice.CHOOSE_ID(example=unique[0]) if unique else "Give each card an id of its own"
+    options = {"": "Not the id", "id": MEANINGS["id"]}
+    lessons = (replace(choice(Topic.KEY, key, "", options), samples=columns[key].samples) for key in unique)
+    raise Undecided(f"found no key that tells the cards apart: {reasons}. {hint}", lessons)
+
+
+def _why_no_id(column: Column) -> str:
+    if column.repeats:
+        return f"{column.key} repeats {', '.join(listing([show(whole(each)) for each in column.repeats], 20))}"
+    if column.coverage < 1:
+        return f"{column.key} is missing from {column.total - len(column.filled):,} of them"
+    return f"{column.key} has values that cannot be ids, such as {column.samples[0]}"
+
+
+def effect_meanings(columns: Columns, layout: Layout, questions: Questions) -> dict[str, str]:
+    settled = dict.fromkeys(layout.effect_order, FIELD) | {key: part for part, key in layout.effect_keys.items()}
+    options = {key: [*(p for p in EFFECT_PARTS if _fits_effect(c, p)), FIELD] for key, c in columns.items()}
+    scores = [(_effect_score(columns[key], part), key, part) for key in columns for part in options[key][:-1]]
+    guessed = dict.fromkeys(columns, FIELD) | _best_pairs(scores, settled)
+    meanings = _corrected(settled, guessed, options, questions, "effect")
+    for key, column in columns.items():
+        offered = {each: EFFECT_MEANINGS[each] for each in (*options[key], meanings[key])}
+        is_settled = settled.get(key) == meanings[key]
+        questions.note(
+            Topic.KEY, key, meanings[key], offered, samples=column.samples, of="effect", is_settled=is_settled
+        )
+    return meanings
+
+
+def _fits_effect(column: Column, part: str) -> bool:
+    if part == "value":
+        return column.share(is_whole) > 0
+    if part == "duration":
+        return column.is_numbers and column.every(lambda value: whole(value) >= 0)
+    return column.is_constants
+
+
+def _effect_score(column: Column, part: str) -> float:
+    rank = rank_in(WORDS["effect_parts"][part], column.key)
+    by_name = 0 if rank is None else 3 - rank / 20
+    if part == "target":
+        by_values = column.share(target_meant) if column.is_text else 0
+        return by_name + by_values if by_values > (0 if by_name else 0.9) else 0
+    if part == "type":
+        familiar = column.share(lambda value: group_of(WORDS["effects"], "_".join(core_of(value))))
+        is_likely = by_name or (column.coverage > 0.9 and column.is_text)
+        return (by_name + familiar + 1) * column.coverage if is_likely else 0
+    if part == "value":
+        return (by_name + 1) * column.coverage if by_name or column.coverage > 0.5 else 0
+    return by_name

@@ -1,0 +1,54 @@
+"""The guesses made about a layout, each of which a person can correct."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from ..lessons import Corrections, Lesson, Topic, lesson_key
+
+
+@dataclass
+class Questions:
+    corrections: Corrections
+    #: Whether to ask again about what the rulebook has already settled.
+    review: bool = False
+    lessons: list[Lesson] = field(default_factory=list)
+
+    def answer(self, topic: Topic, name: str, of: str = "") -> str:
+        return self.corrections.guesses.get(lesson_key(topic, name, of), "")
+
+    def ask(
+        self,
+        topic: Topic,
+        name: str,
+        guess: str,
+        options: Mapping[str, str],
+        *,
+        samples: tuple[str, ...] = (),
+        of: str = "",
+        is_settled: bool = False,
+    ) -> str:
+        """Returns the person's answer if it is one of the options, and else the guess."""
+        answer = self.answer(topic, name, of)
+        chosen = answer if answer in options else guess
+        self.note(topic, name, chosen, options, samples=samples, of=of, is_settled=is_settled and chosen == guess)
+        return chosen
+
+    def note(
+        self,
+        topic: Topic,
+        name: str,
+        chosen: str,
+        options: Mapping[str, str],
+        *,
+        samples: tuple[str, ...] = (),
+        of: str = "",
+        is_settled: bool = False,
+    ) -> None:
+        if self.review or not is_settled:
+            self.lessons.append(replace(choice(topic, name, chosen, options), samples=samples, of=of))
+
+
+def choice(topic: Topic, name: str, chosen: str, options: Mapping[str, str]) -> Lesson:
+    """The lesson that one of these options, which are given with their words, was chosen."""
+    detail = options[chosen][:1].lower() + options[chosen][1:]
+    return Lesson(topic, name, detail, guess=chosen, guesses=tuple(options), wordings=tuple(options.values()))

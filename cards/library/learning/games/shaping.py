@@ -1,0 +1,291 @@
+"""From what the keys mean to a whole layout: the game's spellings and habits."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ... import limits
+from ...definitions import TARGETS, Target, label
+from ...frozen import Values, frozen, thawed
+from ...layouts.documents import Document
+from ...layouts.effects import unpacked
+from ...layouts.exact import Json, is_blank, is_whole, one_line, whole
+from ...layouts.files import around_text
+from ...layouts.translation import is_reserved
+from ...problems import CardLoadError
+from ...rulebook import Rulebook
+from ...rulebook.declarations import EFFECT_KEYS, PARAMETER
+from ...rulebook.layout import EXACT_TARGET, NONE, OTHER_VALUE, PARTS, SPELT, Layout, Spelling
+from ...rulebook.sentences import NAMES
+from ...values import id_fault
+from ..lessons import FIELD, Topic
+from .columns import Column, columns_of, merged_order
+from .meanings import COPY, FLAT, SLOT_TYPE, SLOT_VALUE, card_meanings, effect_meanings, settled_meanings
+from .questions import Questions
+from .words import WORDS, constant, group_of, is_in, target_meant, unused, words_of
+
+_TRUTHS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
+_NO_EFFECT = "none, null, nothing, 0, -, 无"
+_TAKEN_BY_EFFECTS = (*EFFECT_KEYS, *NAMES, "target", EXACT_TARGET, OTHER_VALUE)
+
+
+def shape_layout(document: Document, layout: Layout, rulebook: Rulebook, questions: Questions) -> Layout:
+    """The layout, with all that it lacks for this file. What it has settled stays, unless a person corrects it."""
+    shaper = _Shaper(document, layout, rulebook, questions)
+    shaper.read_keys()
+    shaper.read_effects()
+    shaper.spell_constants()
+    shaper.spell_fields()
+    shaper.note_habits()
+    spellings = {group: table for group, table in shaper.spellings.items() if table}
+    return replace(shaper.layout, spellings=Values(spellings), around=around_text(document))
+
+
+def flags_in(column: Column) -> bool:
+    """Whether a CSV's column holds yes or no."""
+    return column.every(lambda value: str(value).strip().casefold() in _TRUTHS)
+
+
+class _Shaper:
+    def __init__(self, document: Document, layout: Layout, rulebook: Rulebook, questions: Questions) -> None:
+        self.layout, self.rulebook, self.questions = layout, rulebook, questions
+        self.cards: list[Json] = [entry.card for entry in document.cards if entry.card is not None]
+        self.map_keys = [entry.key for entry in document.cards] if layout.container == "map" else None
+        self.settled = settled_meanings(layout)
+        self.spellings: dict[str, Json] = {group: thawed(layout.spellings.get(group)) or {} for group in SPELT}
+        self.of_cards = columns_of(self.cards)
+        for heading in document.headings:
+            self.of_cards.setdefault(heading, Column(heading, [], len(self.cards)))
+        self.order = document.headings
+
+    def _change(self, **changes: Any) -> None:
+        self.layout = replace(self.layout, **{name: frozen(value) for name, value in changes.items()})
+
+    def _meaning(self, meaning: str) -> list[str]:
+        return [key for key in self.layout.order if self.meanings.get(key) == meaning]
+
+    def read_keys(self) -> None:
+        if len(self.of_cards) > limits.CHOICES // 2:
+            raise CardLoadError(f"the cards have {len(self.of_cards):,} different keys, and the limit is 250")
+        self.meanings = card_meanings(self.of_cards, self.map_keys, self.settled, self.questions)
+        keys = {part: key for key, part in self.meanings.items() if part in PARTS}
+        upgrades = [card[keys["upgrade"]] for card in self.cards if isinstance(card.get(keys.get("upgrade", "")), dict)]
+        self.sides = [*self.cards, *upgrades] if "upgrade" in keys else self.cards
+        self.columns = self.of_cards | columns_of(self.sides)
+        self.in_upgrades = {key for upgrade in upgrades for key in upgrade}
+        for key in self.columns.keys() - self.meanings.keys():  # Only upgrades have it.
+            is_effect = self.columns[key].is_numbers and group_of(WORDS["effects"], key)
+            self.meanings[key] = FLAT if is_effect and FLAT in self.meanings.values() else FIELD
+        self._change(keys=keys, order=merged_order(self.layout.order or self.order, self.sides))
+        self._change(id_copies=self._meaning(COPY))
+        id_keys = [key for key in (keys.get("id"), *self.layout.id_copies) if key in self.of_cards]
+        if self.settled.get(keys.get("id", "")) != "id" and (not self.settled or self.map_keys is None):
+            ids = self.map_keys or self.of_cards[keys["id"]].values
+            are_numbers = all(is_whole(each) and str(whole(each)) == str(each) for each in ids)
+            has_number = any(type(value) is int for key in id_keys for value in self.of_cards[key].values)
+            self._change(numeric_id=are_numbers and (has_number or self.layout.is_csv))
+        if (art := keys.get("texturePath")) and self.settled.get(art) != "texturePath":
+            self._change(art_prefix=self.columns[art].art_prefix)
+
+    def read_effects(self) -> None:
+        types, values = self._meaning(SLOT_TYPE), self._meaning(SLOT_VALUE)
+        if len(types) != len(values):
+            raise CardLoadError("each key that is one effect's type needs another that is that effect's value")
+        self._change(slot_types=types, slot_values=values)
+        kinds = [value for key in types if key in self.columns for value in self.columns[key].distinct]
+        self._spell("effect", [kind for kind in kinds if not is_in(_NO_EFFECT, kind)], "EFFECT")
+        if (key := self.layout.keys.get("effects")) in self.columns:
+            self._read_listed(self.columns[key])
+        flat = {name: key for name, key in self.layout.flat_effects.items() if self.meanings.get(key) == FLAT}
+        for key in (key for key in self._meaning(FLAT) if key not in flat.values()):
+            flat[constant(key, "EFFECT", [NONE, *flat, *self.spellings["effect"]])] = key
+        self._change(flat_effects=flat)
+
+    def _read_listed(self, column: Column) -> None:
+        if self.settled.get(column.key) != "effects" and (form := self.of_cards[column.key].effect_form):
+            self._change(effect_form=form[0], separators=form[1], effect_keys={}, effect_order=(), value_keys={})
+        held = (unpacked(value, self.layout.effect_form, self.layout.separators) for value in column.filled)
+        effects = [each for listed in held if isinstance(listed, list) for each in listed if isinstance(each, dict)]
+        columns = columns_of(effects)
+        if len(columns) > limits.CHOICES // 2:
+            raise CardLoadError(f"the effects have {len(columns):,} different keys, and the limit is 250")
+        if self.layout.effect_form in ("map", "text"):
+            meanings = {"type": "type", "value": "value"}
+        else:
+            meanings = effect_meanings(columns, self.layout, self.questions)
+        keys = {part: key for key, part in meanings.items() if part != FIELD}
+        self._change(effect_keys=keys, effect_order=merged_order(self.layout.effect_order, effects))
+        known = set(self.spellings["effect"])
+        if keys.get("type") in columns:
+            self._spell("effect", columns[keys["type"]].distinct, "EFFECT", self.layout.flat_effects)
+        if keys.get("target") in columns:
+            self._spell_targets("effect_target", columns[keys["target"]])
+        self._find_value_keys(effects, known)
+        for key in (key for key in columns if key not in keys.values()):
+            self._spell_parameter(key)
+        if keys.get("value") in columns:
+            self._note_quoted(columns[keys["value"]])
+
+    def _find_value_keys(self, effects: list[Json], known: set[str]) -> None:
+        """A type that never has the usual key of the value may have its own, as in `{"op": "draw", "count": 2}`."""
+        keys, names, by_type = self.layout.effect_keys, Spelling(Values(self.spellings["effect"])), defaultdict(list)
+        for effect in effects:
+            if isinstance(name := names.ours(effect.get(keys.get("type", ""))), str) and name not in known:
+                by_type[name].append(effect)
+        found = {}
+        for name, uses in by_type.items():
+            columns = columns_of(uses)
+            own = [key for key, each in columns.items() if each.is_numbers and key not in keys.values()]
+            own = [key for key in own if columns[key].coverage == 1]
+            likely = [
+                key for key in own if is_in(WORDS["effect_parts"]["value"], key) or group_of(WORDS["effects"], key)
+            ]
+            if keys.get("value") not in columns and (likely or len(own) == 1):
+                found[name] = (likely or own)[0]
+        self._change(value_keys=self.layout.value_keys.updated(found))
+
+    def _spell_parameter(self, key: str) -> None:
+        table = self.spellings["parameter"]
+        if key in table.values():
+            return
+        twins = [other for other in self.layout.effect_order if other.casefold() == key.casefold()]
+        if key.casefold() in _TAKEN_BY_EFFECTS or not re.fullmatch(PARAMETER, key[: limits.KEY + 1]) or twins[1:]:
+            name = constant(key, "key", ()).lower()
+            name = f"game_{name}" if name in _TAKEN_BY_EFFECTS else name
+            table[unused(name, [*_TAKEN_BY_EFFECTS, *self.layout.effect_order, *table])] = key
+
+    def _spell(self, group: str, values: Iterable[Any], noun: str, taken: Iterable[str] = ()) -> None:
+        """Gives each value a name. Those that differ only in their letters' case or in punctuation share one."""
+        table, taken = self.spellings[group], [NONE, *taken]
+        known = Spelling(Values(table))
+        by_words = {words_of(str(spelt[0])): name for name, spelt in known.all.items() if spelt[0] is not None}
+        usual = {"type": WORDS["types"], "rarity": {}}.get(group, {})
+        declared = {"type": self.rulebook.types, "rarity": self.rulebook.rarities}.get(group, self.rulebook.effects)
+        for value in values:
+            if known.knows(value) or not isinstance(value, str | int) or (value in declared and value not in table):
+                continue
+            if isinstance(value, str) and (name := by_words.get(words_of(value))) and not is_whole(value):
+                table[name] = [*(table[name] if isinstance(table[name], list) else [table[name]]), value]
+            else:
+                name = constant(group_of(usual, value) or value, noun, [*table, *taken])
+                table[name], by_words[words_of(str(value))] = value, name
+
+    def spell_constants(self) -> None:
+        columns = {part: self.columns[key] for part, key in self.layout.keys.items() if key in self.columns}
+        for part in ("cost", "type", "rarity", "target"):
+            if self.settled.get(self.layout.keys.get(part, "")) != part:
+                self.spellings[part] = {}
+        for part in columns.keys() & {"type", "rarity"}:
+            self._spell(part, columns[part].distinct, part.upper())
+        if "target" in columns:
+            self._spell_targets("target", columns["target"])
+        if "cost" in columns:
+            self._spell_costs(columns["cost"])
+
+    def _spell_costs(self, column: Column) -> None:
+        table = self.spellings["cost"]
+        taken = {*map(int, table), *(whole(value) for value in column.distinct if is_whole(value))}
+        free = (number for number in range(-1, -len(taken) - 100, -1) if number not in taken)
+        special = [value for value in column.distinct if isinstance(value, str) and not is_whole(value)]
+        for value in sorted(special[:20], key=lambda value: value.upper() != "X"):
+            if value not in table.values():
+                table[str(next(free))] = value
+
+    def _spell_targets(self, group: str, column: Column) -> None:
+        known, table = Spelling(Values(self.spellings[group])), defaultdict(list)
+        primary = [spelt[0] for spelt in known.all.values()]
+        values = [*primary, *(each for spelt in known.all.values() for each in spelt), *column.distinct]
+        options = {target: label(target) for target in TARGETS}
+        for value in {repr(value): value for value in values if isinstance(value, str | int)}.values():
+            guess = known.ours(value) if known.knows(value) else target_meant(value) or self._aim_of(column, value)
+            of = "" if group == "target" else "effect"
+            meant = self.questions.ask(
+                Topic.TARGET, one_line(value), guess, options, of=of, is_settled=known.knows(value)
+            )
+            table[meant].append(value)
+        self.spellings[group] = {name: spelt if spelt[1:] else spelt[0] for name, spelt in table.items()}
+        if group == "target" and (column.coverage < 1 or None in primary) and Target.SELF not in table:
+            self.spellings[group][Target.SELF.value] = None
+
+    def _aim_of(self, column: Column, value: object) -> str:
+        """For a target such as `2`: an enemy if attacks have it."""
+        types = (card.get(self.layout.keys.get("type", "")) for card in self.cards if card.get(column.key) == value)
+        is_of_attacks = any(group_of(WORDS["types"], each) == "ATTACK" for each in types)
+        return (Target.SINGLE_ENEMY if is_of_attacks or str(value) != "0" else Target.SELF).value
+
+    def spell_fields(self) -> None:
+        """A field whose key cannot be ours, as `type` cannot when it is not the card's type, gets another."""
+        table = self.spellings["field"]
+        misplaced = {self.layout.keys.get("id"), self.layout.keys.get("upgrade"), *self.layout.id_copies}
+        keys = [key for key in self.columns if self.meanings[key] == FIELD or key in misplaced & self.in_upgrades]
+        seen: list[str] = []
+        for key in keys:
+            is_unfit = is_reserved(key) or id_fault(key) or len(key) > limits.KEY or key.casefold() in seen
+            if (is_unfit or key in misplaced) and key not in table.values():
+                name = "_".join(["game", *words_of(key)])[: limits.KEY - 10].strip()
+                table[unused(re.sub(r"\W", "", name), [*keys, *table])] = key
+            seen.append(key.casefold())
+        flags = (self.columns[key] for key in keys if self.layout.is_csv and flags_in(self.columns[key]))
+        for value in (value for column in flags for value in column.distinct):
+            self.spellings["flag"].setdefault(_TRUTHS[value.strip().casefold()], value)
+
+    def note_habits(self) -> None:
+        blanks = {
+            key: blank for key, blank in self.layout.blanks.items() if self.meanings.get(key) == self.settled.get(key)
+        }
+        for key, column in self.of_cards.items():
+            if self.meanings[key] != self.settled.get(key):
+                self._note_quoted(column)
+                blanks |= _blank_of(column, self.meanings[key], self.layout)
+        self._change(blanks=blanks)
+
+    def _note_quoted(self, column: Column) -> None:
+        is_id = self.meanings.get(column.key) in ("id", COPY)
+        is_amount = self.meanings.get(column.key, FLAT) in ("cost", FLAT, SLOT_VALUE)
+        is_quoted = column.share(lambda value: isinstance(value, str) and is_whole(value)) > 0.5
+        if is_quoted and (is_amount or (is_id and self.layout.numeric_id)) and not self.layout.is_csv:
+            self._change(quoted=tuple(dict.fromkeys((*self.layout.quoted, column.key))))
+
+
+def _blank_of(column: Column, meaning: str, layout: Layout) -> Mapping[str, Any]:
+    """What the key holds on a card that has nothing for it, if the game writes it even then."""
+    empties = [value for value in column.values if _is_empty(value, meaning)]
+    lacking = column.total - len(column.values)
+    if empties and len(empties) > lacking and meaning != FIELD:
+        return {column.key: _commonest(empties)}
+    if lacking or meaning in ("id", COPY, "name", "cost", "type", "rarity", "target", "upgrade", "lore"):
+        return {}
+    if meaning == FIELD:
+        return _blank_field(column, layout)
+    if meaning == "effects":
+        return {column.key: {"list": [], "map": {}, "json": "[]"}.get(layout.effect_form, "")}
+    return {column.key: 0 if meaning in (FLAT, SLOT_VALUE) else ""}
+
+
+def _is_empty(value: Any, meaning: str) -> bool:
+    if meaning in (FLAT, SLOT_VALUE):
+        return is_blank(value) or whole(value) == 0
+    if meaning == SLOT_TYPE:
+        return is_blank(value) or is_in(_NO_EFFECT, value)
+    return meaning != "cost" and (is_blank(value) or value in ([], {}, "[]") or (meaning == "upgrade" and not value))
+
+
+def _commonest(values: list[Any]) -> Any:
+    spelt = list(map(repr, values))
+    return values[spelt.index(max(dict.fromkeys(spelt), key=spelt.count))]
+
+
+def _blank_field(column: Column, layout: Layout) -> Mapping[str, Any]:
+    """Every card has this field, so a new one gets it too: as the one text that all have, or else empty."""
+    if column.total < 2:
+        return {}
+    if layout.is_csv and (column.is_numbers or flags_in(column)):
+        return {column.key: 0 if column.is_numbers else False}
+    if column.is_text and len(column.distinct) == 1 and column.coverage == 1:
+        return {column.key: column.distinct[0]}
+    if None in column.values:
+        return {column.key: None}
+    kinds = {type(value) for value in column.values}
+    return {column.key: kinds.pop()()} if len(kinds) == 1 and kinds <= {str, int, bool, list, dict} else {}

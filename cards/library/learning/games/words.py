@@ -1,0 +1,75 @@
+"""What games call things, from `words.json`, and comparing names whatever their case and punctuation."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from importlib.resources import files
+from typing import Any
+
+from ... import limits
+
+WORDS: dict[str, Any] = json.loads((files(__package__) / "words.json").read_bytes())
+_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[^\W\d])(?=\d)")
+_ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> tuple[str, ...]:
+    """`energyCost`, `energy_cost` and `Energy Cost` all give the same."""
+    plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", name[:200])))
+    return tuple(word.casefold() for word in _BREAK.split(plain) if word) or (name[:200],)
+
+
+@lru_cache(maxsize=256)
+def _ranks(names: str) -> dict[str, int]:
+    return {"".join(words_of(name)): rank for rank, name in reversed(list(enumerate(names.split(", "))))}
+
+
+def rank_in(names: str, name: object) -> int | None:
+    """The name's place in a list from `words.json`, which has the likeliest first."""
+    return _ranks(names).get("".join(words_of(str(name))))
+
+
+def is_in(names: str, name: object) -> bool:
+    return rank_in(names, name) is not None
+
+
+def mentions(names: str, name: object) -> bool:
+    """Whether any one word of the name is in the list."""
+    return any(word in _ranks(names) for word in words_of(str(name)))
+
+
+def group_of(groups: Mapping[str, str], name: object) -> str | None:
+    return next((group for group, names in groups.items() if is_in(names, name)), None)
+
+
+def target_meant(value: object) -> str | None:
+    words = words_of(str(value))
+    if value is None or not str(value).strip() or "allies" in words:
+        return "SELF"
+    if words in (("true",), ("false",)):
+        return "SINGLE_ENEMY" if words == ("true",) else "SELF"
+    if "random" in words or {"self", "enemy"} <= set(words):
+        return "SINGLE_ENEMY"
+    return next((target for target, names in WORDS["targets"].items() if mentions(names, value)), None)
+
+
+def core_of(name: object) -> list[str]:
+    """An effect's name without the words that say nothing: `weak` for `apply_weak`."""
+    return [word for word in words_of(str(name)) if not is_in(WORDS["fillers"], word)]
+
+
+def constant(value: object, noun: str, taken: Collection[str]) -> str:
+    """A name of ours for one of the game's, such as APPLY_BUFF, or EFFECT_1 for a number."""
+    name = re.sub(r"\W", "", "_".join(words_of(str(value))).upper())[: limits.KEY - 20]
+    if not name or not re.match(r"[^\W\d]", name):
+        name = f"{noun}_{name}".rstrip("_")
+    return unused(name, taken)
+
+
+def unused(name: str, taken: Collection[str]) -> str:
+    letters = {each.casefold() for each in taken}
+    candidates = (name if number == 1 else f"{name}_{number}" for number in range(1, len(letters) + 2))
+    return next(candidate for candidate in candidates if candidate.casefold() not in letters)
