@@ -63,6 +63,11 @@ class Change(models.Model):
         return f"{self.get_source_display()}{note} by {self.author}"
 
     @property
+    def spans_rulesets(self) -> bool:
+        """Whether it touched the cards of more than one ruleset."""
+        return self.snapshots.filter(kind__in=[name for name, _ in RULESET_CHOICES if name != self.ruleset]).exists()
+
+    @property
     def can_be_undone(self) -> bool:
         return self.source in BATCHES and not hasattr(self, "undone_by")
 

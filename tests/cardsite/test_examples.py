@@ -93,6 +93,13 @@ def test_menus_the_lobby_and_releases_then_show_no_other_game(team, admin_client
     assert "Gwent cards" in admin_client.get("/admin/").text
 
 
+def test_the_home_page_names_a_ruleset_only_for_a_change_to_it_alone(team, admin_client):
+    remove(admin_client)
+    add_cards(gwent_card(), ruleset="gwent")
+    added, removed = lxml.html.fromstring(admin_client.get("/admin/").text).find_class("feed")[-1][:2]
+    assert [[badge.text for badge in entry.find_class("badge")] for entry in (added, removed)] == [["Gwent"], []]
+
+
 def test_without_an_encounter_the_playtest_and_the_lab_say_what_to_do(team, admin_client, run):
     remove(admin_client)
     assert "Bots need an encounter" in admin_client.get(f"/admin/cards/card/{Card.objects.get().pk}/change/").text
