@@ -53,8 +53,8 @@ class Check(SiteCommand):
         summary: Summary = {"cards": 0, "format": None}
         if assets and not assets.is_dir():
             raise Refused(f"the assets folder {assets} does not exist")
+        rulebook = rulebook_for(DECKBUILDER) if options["format"] == DECKBUILDER else None
         try:
-            rulebook = rulebook_for(DECKBUILDER) if options["format"] == DECKBUILDER else None
             if rulebook_path := _rulebook_path(path, ruleset, options):
                 summary["rulebook"] = rulebook_path
                 rulebook = parse_rulebook(paths.read_input(rulebook_path), rulebook_path)
@@ -76,7 +76,7 @@ class Check(SiteCommand):
             lists = {"errors": list(map(_as_json, errors)), "warnings": list(map(_as_json, warnings))}
             self.stdout.write(json.dumps({**summary, **lists}, indent=2))
         else:
-            self.report(path, summary, errors, warnings)
+            self.report(path, summary, errors, warnings, bad_rulebook="rulebook" in summary and rulebook is None)
         if errors:
             raise SystemExit(1)
 
@@ -86,7 +86,9 @@ class Check(SiteCommand):
             for problem in (*review.warnings(card), *(artwork_warnings(folder, card.texture_path) if folder else ())):
                 yield file.locate(index, problem)
 
-    def report(self, path: str, summary: Summary, errors: list[Problem], warnings: list[Problem]) -> None:
+    def report(
+        self, path: str, summary: Summary, errors: list[Problem], warnings: list[Problem], *, bad_rulebook: bool = False
+    ) -> None:
         self.warn_of(warnings)
         self.fail_with(errors)
         if not errors:
@@ -95,7 +97,7 @@ class Check(SiteCommand):
                 format = f" under {summary['rulebook']}"
             self.say(f"{path}: {count(summary['cards'], 'valid card')}{format}, {count(len(warnings), 'warning')}.")
             return
-        if "rulebook" in summary and not summary["cards"] and errors[0].place.startswith(summary["rulebook"]):
+        if bad_rulebook:
             self.say(f"{path} was not checked, as its rulebook has {count(len(errors), 'error')}.")
             return
         repairable = "" if any(problem.is_error for problem in errors) else " `cards import` can repair that."

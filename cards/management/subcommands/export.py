@@ -1,13 +1,16 @@
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from cards.library.containers import suffix_warnings
+from cards.library.containers import is_our_sheet, suffix_warnings
 from cards.library.diff import differences
-from cards.library.problems import Refused, count, listing
-from cards.library.shapes import to_json
+from cards.library.problems import Level, Problem, Refused, count, listing
+from cards.library.rulebook import parse_rulebook
+from cards.library.shapes import BATTLE, to_json
 from cards.management import paths
 from cards.management.base import SiteCommand, WrongUsage
 from cards.store import artwork, exporting
@@ -43,6 +46,8 @@ class Export(SiteCommand):
             self.send(export.content())
         else:
             self.write(exporting.Destination(Path(path), export, options.get("encoding")), force)
+            if not released:
+                self.warn_of([*_rulebook_warnings(Path(path), export)])
         if assets:
             artwork.copy_uploads(copies, force=force)
             (self.warn if path == paths.STANDARD else self.say)(f"Copied {count(len(copies), 'picture')} to {assets}.")
@@ -75,6 +80,17 @@ class Export(SiteCommand):
             f"{destination.path} is not up to date." if not destination.is_current else "The art is not up to date."
         )
         raise SystemExit(1)
+
+
+def _rulebook_warnings(path: Path, export: exporting.Export) -> Iterator[Problem]:
+    """`cards check` goes by the rulebook beside the file, so an old one can fail the game's build."""
+    if export.shape is not BATTLE or is_our_sheet(path.name, BATTLE, export.rules):
+        return
+    beside = str(paths.rulebook_beside(path))
+    with suppress(Refused):  # There is none, or `cards check` will say what is wrong with it.
+        if parse_rulebook(paths.read_input(beside), beside).public != export.rules.public:
+            message = "differs from the library's rulebook, and `cards check` goes by it"
+            yield Problem(f"{message}. `cards rulebook export` updates it", level=Level.WARNING, owner=beside)
 
 
 def _differences(destination: exporting.Destination) -> list[str]:

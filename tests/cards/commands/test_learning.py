@@ -263,6 +263,23 @@ def test_the_rulebook_goes_to_a_file_and_comes_back(run, tmp_path):
     assert json.loads(path.read_bytes()) == RULES
 
 
+def test_an_export_warns_while_the_rulebook_beside_it_is_out_of_date(run, tmp_path):
+    adopt(RULES, STUDY)
+    cards, beside = tmp_path / "cards.json", tmp_path / "rulebook.json"
+    assert "rulebook.json" not in run("cards", "export", cards).err
+    beside.write_text('{"extends": "extended"}')
+    assert "rulebook.json: differs from the library's rulebook" in run("cards", "export", cards).err
+    assert "rulebook.json" not in run("cards", "export", tmp_path / "cards.csv").err
+    run("cards", "rulebook", "export", beside)
+    assert "rulebook.json" not in run("cards", "export", cards).err
+
+
+def test_a_missing_rulebook_is_no_verdict_on_the_cards(run, tmp_path):
+    (tmp_path / "cards.json").write_bytes(file_of(card()))
+    result = run("cards", "check", tmp_path / "cards.json", "--rulebook", tmp_path / "none.json")
+    assert (result.code, "was not checked" in result.out) == (1, True)
+
+
 @pytest.mark.parametrize(
     ("rules", "words"),
     [
