@@ -23,6 +23,7 @@ from .own_fields.card_form import BattleCardForm as BattleCardForm
 from .own_fields.filters import ConstantFilter, field_filters
 from .own_fields.game_form import lacking_inputs
 from .preview import unsimulated
+from .sets.filters import SetFilter
 
 _SUGGESTIONS = 20
 #: What stands for a column on a read-only page, where Django would show only the column's own choices.
@@ -44,6 +45,7 @@ class CardAdmin(BaseCardAdmin):
     list_filter = (
         ViewFilter,
         WarningFilter,
+        SetFilter,
         ("type", ConstantFilter),
         ("rarity", ConstantFilter),
         "target",

@@ -20,6 +20,7 @@ from . import transfer
 from .bulk import bulk_edit
 from .forms import CardForm, VerbatimField
 from .preview import preview_context, upload_errors
+from .sets.inputs import SetField
 from .stored import StoredAdmin
 from .unsaved import Unsaved, unsaved_card
 
@@ -78,8 +79,14 @@ class BaseCardAdmin(StoredAdmin):
         return [
             ("Card", {"fields": (("name", "game_id"), *self.card_fields, "draft")}),
             *self.text_fieldsets(request),
+            ("For the team", {"fields": ("card_set", "notes")}),
             ("Artwork", {"fields": ("texture_path", "upload", "artwork", "seen") if editable else ("texture_path",)}),
         ]
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "card_set":
+            return SetField(self.model, db_field.help_text)
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def text_fieldsets(self, request: HttpRequest) -> list[Any]:
         return [("Text", {"fields": ("description",)})]

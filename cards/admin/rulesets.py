@@ -14,6 +14,7 @@ from cards.models.rows import choices
 from .cards import BaseCardAdmin
 from .filters import ElementFilter, ViewFilter, WarningFilter
 from .forms import CardForm
+from .sets.filters import SetFilter
 
 
 class DeclaredCardAdmin(BaseCardAdmin):
@@ -33,6 +34,7 @@ class DeclaredCardAdmin(BaseCardAdmin):
         self.list_filter = (  # type: ignore[misc]  # The stubs allow it only on the class.
             ViewFilter,
             WarningFilter,
+            SetFilter,
             *(self.filtered_by.get(name, name) for name in filtered),
             "draft",
         )

@@ -13,6 +13,7 @@ from django.db.models.functions import Concat
 from cards.library import limits
 from cards.library.problems import Location, Problem
 from cards.library.shapes import Shape
+from cards.library.team import team_problems
 from cards.library.validation import lookalike_faults
 
 from .artwork import Artwork
@@ -29,6 +30,10 @@ _SHARED = ("game_id", "name", "description", "texture_path")
 class CardQuerySet(LibraryQuerySet["BaseCard"]):
     def published(self) -> Self:
         return self.filter(draft=False)
+
+    def set_names(self) -> list[str]:
+        names = self.exclude(card_set="").order_by().values_list("card_set", flat=True).distinct()
+        return sorted(names, key=str.casefold)
 
     def search(self, words: str, among: Sequence[str] = ()) -> Self:
         """Cards that hold every word, in any letter case and with or without accents. `among` limits the columns."""
@@ -60,6 +65,15 @@ class BaseCard(LibraryRow):
     draft = models.BooleanField(
         default=False, help_text="Tick while it is unfinished: a draft stays out of exports, the API and releases."
     )
+    card_set = models.CharField(
+        "set",
+        max_length=limits.NAME,
+        blank=True,
+        default="",
+        db_index=True,
+        help_text="Such as an expansion. The list, printing and the lab can go by it.",
+    )
+    notes = models.TextField(blank=True, default="", help_text="Neither the set nor the notes ever reach the game.")
     artwork = models.ForeignKey(Artwork, models.PROTECT, null=True, blank=True, related_name="+")
     position = Position(blank=True, editable=False, db_index=True)
 
@@ -78,6 +92,8 @@ class BaseCard(LibraryRow):
             if problem.is_error:
                 column = self.column_for(problem.path)
                 errors[column or NON_FIELD_ERRORS].append(field_message(problem) if column else str(problem))
+        for problem in team_problems(self.card_set, self.notes):
+            errors[str(problem.path[0])].append(field_message(problem))
         if errors:
             raise ValidationError(errors)
 
@@ -140,7 +156,15 @@ class BaseCard(LibraryRow):
 
     @staticmethod
     def stored_from(row: Mapping[str, Any], card: Any) -> Stored:
-        return Stored(card, row["draft"], row["artwork_id"], row["id"], row["position"])
+        return Stored(
+            card,
+            row["draft"],
+            row["artwork_id"],
+            row["id"],
+            row["position"],
+            card_set=row["card_set"],
+            notes=row["notes"],
+        )
 
     @classmethod
     def write(cls, cards: Sequence[Stored]) -> list[int]:
@@ -157,6 +181,8 @@ class BaseCard(LibraryRow):
             "description": card.description or "",
             "texture_path": card.texture_path or "",
             "draft": stored.draft,
+            "card_set": stored.card_set,
+            "notes": stored.notes,
             "artwork_id": stored.artwork,
             "position": stored.position,
             **cls.values_for(card),

@@ -9,6 +9,7 @@ from django.db.models import Model, QuerySet
 
 from cards.library import Problem, Rulebook
 from cards.library.rulebook.refitting import Refit
+from cards.library.team import team_problems
 
 from .base import BaseCard
 from .documents import Reference
@@ -116,7 +117,8 @@ class CardKind(Kind):
         return Stored.from_json(self.model.shape, data, pk, position)
 
     def problems(self, stored: Stored, surroundings: Surroundings) -> Iterator[Problem]:
-        return self.model.shape.validate(stored.card, surroundings.rules, draft=stored.draft)
+        yield from self.model.shape.validate(stored.card, surroundings.rules, draft=stored.draft)
+        yield from team_problems(stored.card_set, stored.notes)
 
 
 #: By name, in the order that they are written: a kind refers only to those before it.

@@ -10,8 +10,10 @@ from cards.library.shapes import Shape, to_json
 
 from .documents import Document, Reference
 
+#: What history calls the set and the notes, which tells them from a game's own `set` and `notes`.
+_SET, _NOTES = "card set", "team notes"
 #: History has words of its own beside a card's keys. A game's field that has such a key goes by another there.
-_SET_APART = {key: f"{key} (field)" for key in ("draft", "artwork", "status", "picture")}
+_SET_APART = {key: f"{key} (field)" for key in ("draft", "artwork", "status", "picture", _SET, _NOTES)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,9 @@ class Stored:
     position: int = field(default=0, compare=False)
     #: Set by an import, so that the store need not check the file's cards a second time.
     passed: Passed | None = field(default=None, compare=False, repr=False)
+    #: Like `draft`, these two are the team's, and never reach the game.
+    card_set: str = field(default="", kw_only=True)
+    notes: str = field(default="", kw_only=True)
 
     def has_passed(self, rules: Rulebook) -> bool:
         """Whether it is known to have no errors. A copy with another card, as after a merge, is not."""
@@ -53,14 +58,19 @@ class Stored:
             data["draft"] = self.draft
         if self.artwork:
             data["artwork"] = self.artwork
+        if self.card_set:
+            data[_SET] = self.card_set
+        if self.notes:
+            data[_NOTES] = self.notes
         return data
 
     @classmethod
     def from_json(cls, shape: Shape[Any], data: Mapping[str, Any], pk: int = 0, position: int = 0) -> Self:
         card = dict(data)
         draft, artwork = card.pop("draft", False), card.pop("artwork", None)
+        card_set, notes = card.pop(_SET, ""), card.pop(_NOTES, "")
         card |= {key: card.pop(apart) for key, apart in _SET_APART.items() if apart in card}
-        return cls(shape.from_json(card), draft, artwork, pk, position)
+        return cls(shape.from_json(card), draft, artwork, pk, position, card_set=card_set, notes=notes)
 
 
 def stored_differences(before: Mapping[str, Any] | None, after: Mapping[str, Any] | None) -> list[Difference]:

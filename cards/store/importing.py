@@ -25,7 +25,7 @@ from . import syncing
 from .bases import Base
 from .merging import Incoming, as_in_file, merged
 from .plan import Plan, users_of
-from .privacy import keeping_private, public_card, with_private_fields
+from .privacy import keeping_private, keeping_sets_and_notes, public_card, with_private_fields
 from .rulebook import plan_rulebook
 
 #: What other apps do with their own examples when another game's cards take the place of the starter ones.
@@ -180,7 +180,7 @@ def plan_rollback(file: ReleaseFile) -> Import:
     rulebook = Library.current().rulebook
     if file.ruleset == BATTLE.ruleset:
         rulebook = with_private_fields(file.release.rulebook, rulebook)
-    cards = keeping_private(cards, current, rulebook)
+    cards = keeping_sets_and_notes(keeping_private(cards, current, rulebook), current)
     plan = Plan.between(file.ruleset, current, in_order(cards, [stored.card.id for stored in released]))
     return Import(_with_rulebook(plan, rulebook), unchanged=len(released) - len(plan.added) - len(plan.changed))
 
@@ -227,7 +227,7 @@ def _accept(file: CardFile[Any], rulebook: Rulebook, track: Track) -> list[Probl
 def _marked_as_passed(cards: list[Stored], file: CardFile[Any], rulebook: Rulebook) -> list[Stored]:
     """The cards, of which those from the file say that `_accept` has checked them. Its drafts had a milder check."""
     passed = {card.id: Passed(card, rulebook) for card in file.cards if card.id not in file.drafts}
-    return [Stored(s.card, s.draft, s.artwork, s.pk, s.position, passed.get(s.card.id)) for s in cards]
+    return [replace(stored, passed=passed.get(stored.card.id)) for stored in cards]
 
 
 def _updated(cards: list[Stored], incoming: Incoming, *, publish: bool) -> Iterator[Stored]:
@@ -235,7 +235,7 @@ def _updated(cards: list[Stored], incoming: Incoming, *, publish: bool) -> Itera
         if stored.card.id not in incoming.replacing:
             yield stored
         elif card := incoming.replacing[stored.card.id]:
-            yield Stored(card, stored.draft and not publish, stored.artwork, stored.pk, stored.position)
+            yield replace(stored, card=card, draft=stored.draft and not publish)
         elif stored.draft:
             yield stored
     yield from map(Stored, incoming.added)

@@ -1,4 +1,4 @@
-"""Private fields stay in the library: the game's files neither get them nor take them away."""
+"""Private fields, sets and notes stay in the library: the game's files neither get them nor take them away."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -13,9 +13,9 @@ def public_card(card: Definition, rulebook: Rulebook) -> Definition:
 
 
 def public_cards(cards: Sequence[Stored], rulebook: Rulebook) -> Sequence[Stored]:
-    if not rulebook.private_keys:
+    if not (rulebook.private_keys or any(stored.card_set or stored.notes for stored in cards)):
         return cards
-    return [replace(stored, card=public_card(stored.card, rulebook)) for stored in cards]
+    return [replace(stored, card=public_card(stored.card, rulebook), card_set="", notes="") for stored in cards]
 
 
 def keeping_private(wanted: Iterable[Stored], current: Sequence[Stored], rulebook: Rulebook) -> list[Stored]:
@@ -29,6 +29,12 @@ def keeping_private(wanted: Iterable[Stored], current: Sequence[Stored], ruleboo
             stored = replace(stored, card=replace(stored.card, fields=stored.card.fields.updated(private)))
         kept.append(stored)
     return kept
+
+
+def keeping_sets_and_notes(wanted: Iterable[Stored], current: Sequence[Stored]) -> list[Stored]:
+    """The wanted cards, each with the set and the notes that it has now."""
+    now = {stored.pk: stored for stored in current}
+    return [replace(s, card_set=now[s.pk].card_set, notes=now[s.pk].notes) if s.pk in now else s for s in wanted]
 
 
 def with_private_fields(released: Rulebook, present: Rulebook) -> Rulebook:

@@ -1,0 +1,1 @@
+"""Sets, notes and drafts in the admin: their inputs, their filter and their bulk actions."""
