@@ -2,26 +2,33 @@
 
 from django.db import migrations, models
 
+from ._keys import keeping_last_keys
+
 
 class Migration(migrations.Migration):
     dependencies = [
         ("cards", "0009_example_game"),
     ]
 
-    operations = [
-        migrations.RemoveConstraint(
-            model_name="card",
-            name="card_named",
-        ),
-        migrations.AddConstraint(
-            model_name="card",
-            constraint=models.CheckConstraint(
-                condition=models.Q(
-                    models.Q(("game_id", ""), _negated=True),
-                    models.Q(("name", ""), _negated=True),
-                    models.Q(("has_own_rules", True), models.Q(("texture_path", ""), _negated=True), _connector="OR"),
-                ),
+    operations = keeping_last_keys(
+        ["cards_card"],
+        [
+            migrations.RemoveConstraint(
+                model_name="card",
                 name="card_named",
             ),
-        ),
-    ]
+            migrations.AddConstraint(
+                model_name="card",
+                constraint=models.CheckConstraint(
+                    condition=models.Q(
+                        models.Q(("game_id", ""), _negated=True),
+                        models.Q(("name", ""), _negated=True),
+                        models.Q(
+                            ("has_own_rules", True), models.Q(("texture_path", ""), _negated=True), _connector="OR"
+                        ),
+                    ),
+                    name="card_named",
+                ),
+            ),
+        ],
+    )
