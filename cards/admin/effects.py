@@ -42,7 +42,7 @@ def _type_choices(names: Collection[str], rulebook: Rulebook) -> list[tuple[str,
     if len(names) <= FEW_TYPES:
         return choices(names)
     kinds = {**EFFECTS, **rulebook.effects}
-    return [(name, f"{label}: {blank_sentence(kinds[name].sentence)}") for name, label in choices(sorted(names))]
+    return [(name, f"{label}: {blank_sentence(kinds[name])}") for name, label in choices(sorted(names))]
 
 
 class EffectForm(forms.ModelForm[Effect]):

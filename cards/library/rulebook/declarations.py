@@ -14,7 +14,7 @@ from ..scripts.vocabulary import CARD_TRIGGERS, KEYWORDS, MODIFIERS, QUANTITIES,
 from ..values import id_fault, line_fault
 from .layout import AS_WRITTEN, LAYOUT, Layout
 from .script_fields import ScriptField, Scripts, ScriptText
-from .sentences import NAMES, sentence_fault
+from .sentences import sentence_fault
 
 DECKBUILDER = "deckbuilder"
 BUILT_IN = ("base", "extended", DECKBUILDER, "blank")
@@ -208,7 +208,7 @@ def _card_key_fault(field: FieldDeclaration) -> str | None:
 
 
 def _parameter_key_fault(field: FieldDeclaration) -> str | None:
-    if field.key.casefold() in (*EFFECT_KEYS, *NAMES):
+    if field.key.casefold() in EFFECT_KEYS:
         return f"{show(field.key)} clashes with a built-in name of every effect"
     if not re.fullmatch(PARAMETER, field.key):
         return f"must be letters, digits and _, starting with a letter, got {show(field.key)}"

@@ -80,12 +80,14 @@ def _surplus(effect_type: str, effects: Effects) -> Mismatch:
 def _wrong(template: Template, match: re.Match[str], effect: EffectDefinition, rules: Rulebook) -> Iterator[Mismatch]:
     """A mismatch for each value that the sentence gives otherwise. Its fix also mends "card" and "cards"."""
     values, kind = slot_values(effect, "", rules), kind_of(effect, rules)
-    for name in dict.fromkeys(slot.name for slot in template.slots if slot.name not in ("to", "whose")):
+    parameters = {field.key for field in kind.params}
+    unchecked, timers = {"to", "whose"} - parameters, {"turns", "duration"} - parameters
+    for name in dict.fromkeys(slot.name for slot in template.slots if slot.name not in unchecked):
         places = [(group, slot) for group, slot in enumerate(template.slots, 1) if slot.name == name]
         group, slot = next(((group, slot) for group, slot in places if not slot.words), places[0])
         if not _agrees(match[group], filled(slot, values[name]), name, kind):
             fixes = tuple(Replacement(*match.span(group), filled(slot, values[name])) for group, slot in places)
-            facts = {"value": f" is {effect.value}"} | dict.fromkeys(("turns", "duration"), f" lasts {effect.duration}")
+            facts = {"value": f" is {effect.value}"} | dict.fromkeys(timers, f" lasts {effect.duration}")
             fact = facts.get(name, f"'s {name} is {filled(Slot(name), values[name]) or 'empty'}")
             said = match[group].strip() or "nothing"
             yield Mismatch(f"the text says {said}, but {effect.type}{fact}", replacements=fixes)

@@ -81,9 +81,10 @@ def _template(name: str, kind: EffectKind, sentence: str, rulebook: Rulebook) ->
 
 
 def _slot_pattern(slot: Slot, kind: EffectKind) -> str:
-    if words := slot.words or {"to": tuple(TO.values()), "whose": tuple(WHOSE.values())}.get(slot.name):
+    built_in = "" if any(each.key == slot.name for each in kind.params) else slot.name
+    if words := slot.words or {"to": tuple(TO.values()), "whose": tuple(WHOSE.values())}.get(built_in):
         return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    if slot.name == "turns":
+    if built_in == "turns":
         return rf"(?:{NUMBER}) turns?"
     numbers = ("value", "duration", *(each.key for each in kind.params if isinstance(each, Number)))
     return NUMBER if slot.name in numbers else _ANY_WORDS

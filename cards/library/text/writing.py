@@ -3,8 +3,9 @@
 import re
 
 from ..definitions import EffectDefinition, Effects, Target
+from ..effects import EffectKind
 from ..rulebook import Rules, rulebook_for
-from ..rulebook.sentences import Slot, fill, pieces
+from ..rulebook.sentences import fill
 from .claims import sentences
 from .slots import WHOSE, kind_of, slot_values, template_of
 from .templates import templates
@@ -18,11 +19,10 @@ def sentence_for(effect: EffectDefinition, target: str, rulebook: Rules = None) 
     return fill(template_of(effect, rulebook), slot_values(effect, target, rulebook)).strip()
 
 
-def blank_sentence(sentence: str) -> str:
-    """A declared sentence as it reads before anything is chosen: "Draw N cards."."""
+def blank_sentence(kind: EffectKind) -> str:
+    """An effect type's sentence as it reads before anything is chosen: "Draw N cards."."""
     blanks = {"value": "N", "duration": "N", "turns": "N turns", "to": "", "whose": WHOSE[Target.SINGLE_ENEMY]}
-    names = (piece.name for piece in pieces(sentence) if isinstance(piece, Slot))
-    return fill(sentence, {name: blanks.get(name, f"[{name}]") for name in names})
+    return fill(kind.sentence, blanks | {field.key: f"[{field.key}]" for field in kind.params})
 
 
 def rules_for(effects: Effects, target: str, rulebook: Rules = None) -> str:
