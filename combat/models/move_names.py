@@ -15,7 +15,7 @@ def moves_quoted_in(script: str) -> Iterator[str]:
             match node:
                 case (
                     ast.Compare(ast.Name("last"), _, [other])
-                    | ast.Compare(other, _, [ast.Name("last")])
+                    | ast.Compare(other, [ast.Eq() | ast.NotEq()], [ast.Name("last")])
                     | ast.Call(ast.Name("intend"), [ast.Name("me"), other])
                 ):
                     texts = other.elts if isinstance(other, ast.Tuple | ast.List) else [other]

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from ..scripts import Kind, Scope, ScriptError
 from ..scripts.compiler import Statements, compile_script, parse, source_text
-from ..scripts.vocabulary import ATTRIBUTES, CARD
+from ..scripts.vocabulary import ATTRIBUTES, CARD, TEXTS
 from .script_fields import ScriptText
 from .terms import CHOICES, Term, key_term
 
@@ -49,6 +49,8 @@ class _Reader(Statements):
                 self.terms[node] = key_term(name) if self.kinds[owner] is CARD else Term("statuses", name)
             case ast.Constant(str(name)) if kind in _GROUPS_BY_KIND:
                 self.terms[node] = Term(_GROUPS_BY_KIND[kind], name)
+            case ast.Compare(_, [ast.In() | ast.NotIn()], [right]) if self.kinds.get(right) in TEXTS:
+                pass  # A part of a text names nothing.
             case ast.Compare(left, _, [right]):
                 self._note_texts(left, beside=right)
                 self._note_texts(right, beside=left)

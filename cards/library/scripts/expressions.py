@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from .. import limits
 from ..problems import show
 from ..values import suggest
-from .instructions import Instruction, Op, ScriptError
+from .instructions import Containing, Instruction, Op, ScriptError
 from .vocabulary import (
     ACTIONS,
     ATTRIBUTES,
@@ -198,7 +198,7 @@ class Expressions:
                 self.emit(Op.DROP)
                 self.emit(Op.LOAD, middle)
             if isinstance(op, ast.In | ast.NotIn) and left in TEXTS and not middle:
-                self._among(right)
+                self._among(node.left, right)
                 if isinstance(op, ast.NotIn):
                     self.emit(Op.NOT)
                 continue
@@ -212,14 +212,23 @@ class Expressions:
             self.emit(Op.OPERATE, _COMPARISONS[type(op)])
         self.land(*jumps)
 
-    def _among(self, node: ast.expr) -> None:
+    def _among(self, sought: ast.expr, node: ast.expr) -> None:
+        """Looks for the text on the stack in a list or, if it is quoted, for a part of another text."""
         if isinstance(node, ast.Tuple | ast.List):
             texts = [item.value for item in node.elts if isinstance(item, ast.Constant) and isinstance(item.value, str)]
             if len(texts) != len(node.elts):
                 self.refuse(node, "such a list holds only quoted text")
             self.emit(Op.PUSH, tuple(texts))
-        else:
-            self.value(node, Kind.LIST)
+        elif isinstance(node, ast.Constant):
+            self.refuse(node, "a list is needed here, such as ['ATTACK', 'SKILL']. For one text, write ==")
+        elif (kind := self.value(node)) in TEXTS and isinstance(sought, ast.Constant):
+            whole = self.variable(kind)
+            self.emit(Op.STORE, whole)
+            self.emit(Op.DROP)
+            self.emit(Op.LOAD, whole)
+            self.emit(Op.PUSH, Containing(str(sought.value)))
+        elif kind is not Kind.LIST:
+            self.refuse(node, f"{Kind.LIST.value} is needed here, and this is {kind.value}")
         self.emit(Op.OPERATE, "in")
 
     def _call(self, node: ast.Call, name: str) -> Kind:

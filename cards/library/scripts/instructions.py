@@ -37,6 +37,16 @@ class Instruction(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Containing:
+    """A constant that stands, on the right of `in`, for the list of all texts that have this part."""
+
+    part: str
+
+    def __contains__(self, text: str) -> bool:
+        return self.part in text
+
+
+@dataclass(frozen=True)
 class Script:
     """An expression leaves its value on the stack. Statements leave nothing."""
 

@@ -6,7 +6,7 @@ from typing import Any
 from cards.library import EffectDefinition, limits
 from cards.library.battle import EFFECT_KEYS, write_effect
 from cards.library.frozen import frozen, thawed
-from cards.library.problems import Problem, listing, show
+from cards.library.problems import Level, Problem, listing, show
 from cards.library.rulebook import rulebook_for
 from cards.library.rulebook.effect_lists import effect_types_of
 from cards.library.rulebook.script_fields import ScriptField, ScriptText
@@ -16,6 +16,7 @@ from ..protocol import Json
 from ..reading import PILE, Checked, Source
 from .move_effects import rules_for_move
 from .setup import ALL_MOVE_ORDERS, CYCLE, MOST_MOVES, WEIGHTED, Dose, EnemyDefinition, Move
+from .stacking import stacked
 
 SCRIPTED_ENEMY_KEYS = ("id", "name", "health", "armour", "order", "moves", "approximate", "statuses")
 _CHOICE_KEYS = ("weight", "when")
@@ -64,7 +65,25 @@ def read_statuses(fields: Checked) -> tuple[Dose, ...]:
             continue
         name, stacks = entry.choice("type", names), entry.number("value", 1, least=-limits.NUMBER if has_own else 1)
         doses.append(Dose(name, stacks, entry.number("duration", 0) if has_own else entry.number("duration", least=1)))
-    return tuple(doses)
+    return _combined(doses, fields) if has_own else tuple(doses)
+
+
+def _combined(doses: list[Dose], fields: Checked) -> tuple[Dose, ...]:
+    """One dose for each status, as if they were applied in turn, unless the status keeps its doses separate."""
+    statuses = rulebook_for(fields.rulebook).mechanics.statuses
+    found: dict[str | int, Dose] = {}
+    for index, dose in enumerate(doses):
+        status = statuses.get(dose.status)
+        if not status or status.declared.stacking == "separate":
+            found[index] = dose
+        elif old := found.get(dose.status):
+            both = stacked(status.declared.stacking, (old.stacks, old.turns), (dose.stacks, dose.turns))
+            found[dose.status] = Dose(dose.status, *(max(min(each, limits.NUMBER), -limits.NUMBER) for each in both))
+            message = f"{dose.status} is listed twice, and its doses do not stay separate: make them one"
+            fields.report([Problem(message, ("statuses", index, "type"), Level.WARNING)])
+        else:
+            found[dose.status] = dose
+    return tuple(found.values())
 
 
 def _read_move(source: Source) -> Move:

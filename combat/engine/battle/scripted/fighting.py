@@ -7,6 +7,7 @@ from cards.library.problems import count
 from cards.library.rulebook.mechanics import StatusScripts
 from cards.library.scripts.instructions import Instruction, Op
 
+from ..stacking import stacked
 from .machine import ITEMS_A_STEP, MOST_DOSES, Endless, Machine, bounded
 from .state import Combatant
 
@@ -20,17 +21,6 @@ def is_only_a_timer(status: StatusScripts, stacks: int, turns: int) -> bool:
     scripts = [*status.on.values(), *(each for parts in status.modify.values() for each in parts.values())]
     reading = Instruction(Op.LOAD, "stacks")
     return stacks == 1 and turns > 0 and not any(reading in script.instructions for script in scripts)
-
-
-def _stacked(stacking: str, old: tuple[int, int], new: tuple[int, int]) -> tuple[int, int]:
-    """The one dose that two come to. A dose without a timer outlasts any other."""
-    (old_stacks, old_turns), (stacks, turns) = old, new
-    if stacking == "replace":
-        return new
-    stacks = bounded(old_stacks + stacks) if stacking == "add" else max(old_stacks, stacks)
-    if not (old_turns and turns):
-        return stacks, 0
-    return stacks, bounded(old_turns + turns) if stacking == "extend" else max(old_turns, turns)
 
 
 class Fighting(Machine):
@@ -125,7 +115,7 @@ class Fighting(Machine):
             raise Endless(f"more than {MOST_DOSES:,} doses of {status_name(status)}")
         self.spend(len(old) // ITEMS_A_STEP)
         stacking = status.declared.stacking
-        who.set_doses(name, [_stacked(stacking, old[0], new)] if old and stacking != "separate" else [*old, new])
+        who.set_doses(name, [stacked(stacking, old[0], new)] if old and stacking != "separate" else [*old, new])
         if self.listeners and not status.declared.always:
             what = status_name(status) + ("" if is_only_a_timer(status, *new) else f" {stacks:d}")
             what += f" for {count(new[1], 'turn')}" if new[1] else ""

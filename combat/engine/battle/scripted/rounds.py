@@ -179,7 +179,6 @@ class Rounds(Piles):
 
     def make_move(self, enemy: Combatant) -> None:
         if not (move := self.shown_move(enemy)):
-            enemy.last, enemy.streak = "", 0
             return
         enemy.last, enemy.streak = move.title, enemy.streak + 1 if enemy.last == move.title else 1
         text = f"{enemy.name} uses {move.name}." if move.name else f"{enemy.name} acts."
@@ -218,10 +217,11 @@ class Rounds(Piles):
         return after.health < self.player.health or after.block < self.player.block
 
     def do_intend(self, me: Combatant, who: Combatant | None, name: str) -> None:
+        """A cycle goes on from the move that was chosen, and not from this one."""
         if who and who.health and who is not self.player:
             titles = [move.title for move in self.definition_of(who).moves]
             if name in titles:
-                who.intent = who.chosen = titles.index(name)
+                who.intent = titles.index(name)
             else:
                 self.say("effect_skipped", f"{who.name} has no move called “{name}”.")
 

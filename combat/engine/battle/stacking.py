@@ -1,0 +1,14 @@
+"""How two doses of one status combine."""
+
+from cards.library.scripts.instructions import LARGEST
+
+
+def stacked(stacking: str, old: tuple[int, int], new: tuple[int, int]) -> tuple[int, int]:
+    """The stacks and turns that two doses come to. A dose without a timer outlasts any other."""
+    (old_stacks, old_turns), (stacks, turns) = old, new
+    if stacking == "replace":
+        return new
+    stacks = max(min(old_stacks + stacks, LARGEST), -LARGEST) if stacking == "add" else max(old_stacks, stacks)
+    if not (old_turns and turns):
+        return stacks, 0
+    return stacks, min(old_turns + turns, LARGEST) if stacking == "extend" else max(old_turns, turns)
