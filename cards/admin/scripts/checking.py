@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from cards.library import limits
 from cards.library.rulebook import EffectDeclaration, FieldDeclaration, StatusDeclaration
+from cards.library.rulebook.declarations import Declarations
 from cards.library.rulebook.mechanics import Scopes
 from cards.library.scripts import Scope, ScriptError, compile_script
 from cards.library.scripts.vocabulary import QUANTITIES, TRIGGERS
@@ -16,6 +17,7 @@ from cards.models import Library
 from cards.models.rows import sentence
 
 from .glossary import grouped_names
+from .misspellings import misspelling_in
 
 #: The scope of each place where a script can stand, but for an effect type's, which depends on its parameters.
 PLACES: dict[str, Callable[[Scopes], Scope]] = {
@@ -35,17 +37,18 @@ def check_view(request: HttpRequest) -> HttpResponse:
     place = request.POST.get("place", "")
     if place not in PLACES and place not in EFFECT_PLACES:
         return HttpResponseBadRequest("place must say where the script stands", content_type="text/plain")
-    scope, error = _scope(place, request.POST), None
+    rulebook = Library.current().rulebook
+    scope, error, warning = _scope(place, request.POST, rulebook.whole), None, None
     try:
         if script := request.POST.get("script", "").rstrip():
             compile_script(script, scope)
+            warning = misspelling_in(script, scope, rulebook)
     except ScriptError as refusal:
         error = {"line": refusal.line, "column": refusal.column, "message": sentence(refusal.message)}
-    return JsonResponse({"error": error, "names": grouped_names(scope)})
+    return JsonResponse({"error": error, "warning": warning, "names": grouped_names(scope)})
 
 
-def _scope(place: str, posted: QueryDict) -> Scope:
-    whole = Library.current().rulebook.whole
+def _scope(place: str, posted: QueryDict, whole: Declarations) -> Scope:
     status = posted.get("id", "").strip()
     if status and status not in (known.id for known in whole.statuses):
         whole = replace(whole, statuses=(*whole.statuses, StatusDeclaration(status)))

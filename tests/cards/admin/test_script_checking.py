@@ -39,6 +39,13 @@ def test_names_that_are_not_saved_yet_count(check):
     assert check("trigger:turn_end", "remove(me, SPIKES)", id="SPIKES")["error"] is None
 
 
+def test_a_quoted_name_that_does_not_exist_gets_a_warning(check, starter_cards):
+    answer = check("keyword", "card.type in ['SKILL', 'ATACK']")
+    assert (answer["error"], answer["warning"]) == (None, 'There is no type "ATACK". Did you mean ATTACK?')
+    assert check("effect", "add('strik', hand)")["warning"].endswith("Did you mean strike?")
+    assert check("effect", "if 'str' in card.id and card.rarity == 'RARE': add('strike+', hand)")["warning"] is None
+
+
 def test_an_unknown_place_is_a_400(admin_client):
     assert admin_client.post(URL, {"place": "trigger:never"}).status_code == 400
 

@@ -66,8 +66,9 @@ class ScriptEditor extends HTMLElement {
     try {
       const response = await post(form, this.dataset.url, body, this.request.signal);
       if (response.status === 400) return this.showError({ line: 1, column: 1, message: "This text cannot be a script." });
-      const { error, names } = await response.json();
+      const { error, warning, names } = await response.json();
       this.showError(error);
+      if (warning) this.verdict.append(element("span", { className: "doubt" }, warning));
       this.showNames(names);
     } catch (error) {
       if (error.name !== "AbortError") this.verdict.replaceChildren(awayNotice("Not checked"));
