@@ -5,7 +5,15 @@ from django.contrib.auth.models import Group, Permission
 from .models import SetupStep
 
 ROLES = ("Viewer", "Designer", "Lead")
-_LEAD_ONLY = ("prune_cards", "change_library", "add_release", "view_apikey", "add_apikey", "change_apikey")
+_LEAD_ONLY = (
+    "prune_cards",
+    "review_proposal",
+    "change_library",
+    "add_release",
+    "view_apikey",
+    "add_apikey",
+    "change_apikey",
+)
 
 
 def least_role(codename: str) -> str:

@@ -8,7 +8,7 @@ from django.urls import URLPattern, URLResolver, path
 from cards.models import MODELS
 from cards.store.rulesets import rulesets_in_use
 
-_LAST = ("LibraryRulebook", "Change", "Release", "Library", "ApiKey")
+_LAST = ("LibraryRulebook", "Proposal", "Change", "Release", "Library", "ApiKey")
 
 
 class Site(admin.AdminSite):

@@ -16,8 +16,10 @@ from cards.library import CardDefinition
 from cards.library.problems import Refused, refuse_errors, show
 from cards.library.shapes import to_json
 from cards.library.values import choice_fault, line_fault
-from cards.models import Library
+from cards.models import Library, Proposal
 from cards.store import DatabaseCards
+from cards.store.proposals import merge
+from cards.store.rehearsing import rehearsal
 from cards.store.renames import present_id, renamed_since
 
 from .engine import RULESETS, Json, Refusal, Setup
@@ -81,13 +83,20 @@ def start(
     names: Sequence[str] = (),
     card: str | None = None,
     upgraded: bool = False,
+    proposal: Proposal | None = None,
 ) -> CombatSession:
     """A new fight in the encounter with that id, or in the ruleset's first. `card` is the id of one to playtest."""
     practice = card and not encounter and not Encounter.objects.filter(ruleset=ruleset or "battle").exists()
     place = None if practice else Encounter.find(ruleset or None, encounter or None)
     ruleset = place.ruleset if place else ruleset or "battle"
-    setup, title, notice = prepare(ruleset, place, card, upgraded)
-    origin: Json = {"notice": notice, "encounter": place, "card": card or "", "upgraded": upgraded}
+    setup, title, notice = _prepare_with(proposal, ruleset, place, card, upgraded)
+    origin: Json = {
+        "notice": notice,
+        "encounter": place,
+        "card": card or "",
+        "upgraded": upgraded,
+        "proposal": proposal,
+    }
     seed, seats = new_seed(ruleset) if seed is None else seed, seats_for(ruleset, opponent)
     return create(player, ruleset, with_names(setup, seats, names), seed, seats, title=title, **origin)
 
@@ -111,6 +120,22 @@ def prepare(
     setup, notice = table.feature(table.setup(encounter) if encounter else None, card)
     title = f"{card.name} in {encounter.name}" if encounter else f"Practice with {card.name}"
     return setup, title, f"{notice} {lacking}".strip()
+
+
+def _prepare_with(
+    proposal: Proposal | None, ruleset: str, encounter: Encounter | None, card_id: str | None, upgraded: bool
+) -> tuple[Setup, str, str]:
+    """What `prepare` would give once the proposal is accepted, with its side of any conflict."""
+    if not proposal:
+        return prepare(ruleset, encounter, card_id, upgraded)
+    with rehearsal() as writer:
+        merged = merge(proposal)
+        merged.check()
+        writer.apply(merged.plan)
+        if encounter and not (encounter := Encounter.objects.filter(pk=encounter.pk).first()):
+            raise Refused("the proposal removes that encounter")
+        setup, title, notice = prepare(ruleset, encounter, card_id, upgraded)
+    return setup, f"{title}, with proposal {proposal.pk}", notice
 
 
 def create(
@@ -169,7 +194,12 @@ def restart(session: CombatSession, version: int) -> None:
     with _changing(session, version) as sitting:
         ruleset, today = sitting.ruleset, _CardsToday(session)
         columns: Json = {}
-        if afresh := _prepare_again(session, sitting, today):
+        if session.proposal and session.proposal.is_open and (session.card or session.encounter):
+            origin = (session.ruleset, session.encounter, session.card, session.upgraded)
+            setup, title, notice = _prepare_with(session.proposal, *origin)
+            setup = with_names(setup, session.seats, sitting.names)
+            columns = {"title": title, "notice": notice, "dealt_at": today.read_at}
+        elif afresh := _prepare_again(session, sitting, today):
             setup, title, notice = afresh
             card = today.find(session.card).id if session.card else ""
             columns = {"title": title, "notice": notice, "card": card, "dealt_at": today.read_at}
@@ -191,6 +221,8 @@ def restart(session: CombatSession, version: int) -> None:
 
 def edited_since(session: CombatSession, sitting: Sitting) -> list[str]:
     """The names of the fight's cards that have been edited since it began, or else what other part has."""
+    if session.proposal and session.proposal.is_open:
+        return ["the proposal"] if session.proposal.updated_at > session.dealt_at else []
     today, cards = _CardsToday(session), sitting.setup.cards.values()
     if edited := [card.name for card in cards if today.version_of(card) != card]:
         return edited

@@ -40,3 +40,4 @@ class LibraryAdmin(admin.ModelAdmin[Library]):
     def save_model(self, request: HttpRequest, obj: Library, form: Any, change: bool) -> None:
         with store.change(request.user, Source.ADMIN) as writer:
             writer.apply(store.Plan("battle", format=obj.card_format if "format" in form.changed_data else None))
+            Library.objects.update(requires_review=obj.requires_review)

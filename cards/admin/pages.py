@@ -20,6 +20,8 @@ from cards.store.drafts import withdrawal_warnings
 from cards.store.references import following_renames, removal_warnings
 from cards.web.list_filters import filtered_list, keeping_filter
 
+from .proposing import PROPOSE, is_proposing, reason_in, save_as_proposal
+
 
 def admin_url(model: type[Model], view: str, *args: object) -> str:
     return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{view}", args=args)
@@ -62,15 +64,19 @@ def confirm_plan(
     """Shows a plan, and applies it when the POST confirms that very plan. One that has changed is shown again.
 
     `then` runs in the same transaction, and says where to go next. With `at_once` the plan needs no confirming.
+    The POST may give a reason, and may ask for a proposal instead, which is all that a user under review gets.
     """
-    confirmed = request.POST.get("confirm")
+    confirmed = request.POST.get("confirm") or request.POST.get(PROPOSE)
     try:
         if confirmed or at_once:
-            with store.change(request.user, source, note) as writer:
-                plan = _permitted(request, following_renames(make_plan()))
+            with store.change(request.user, source, note, reason_in(request)) as writer:
+                asked = make_plan()
+                plan = _permitted(request, following_renames(asked))
                 if at_once or plan.fingerprint == confirmed:
+                    if plan and is_proposing(request):
+                        return save_as_proposal(request, asked, source, note)
                     change = writer.apply(plan, undoes=undoes)
-                    _tell(request, plan, change)
+                    tell_done(request, plan, change)
                     list_url = admin_url(plan.model, "changelist")
                     url = then(change) if then else list_url
                     return redirect(filtered_list(request, url) if url == list_url else keeping_filter(request, url))
@@ -99,7 +105,7 @@ def _permitted(request: HttpRequest, plan: store.Plan) -> store.Plan:
     return plan
 
 
-def _tell(request: HttpRequest, plan: store.Plan, change: Change | None) -> None:
+def tell_done(request: HttpRequest, plan: store.Plan, change: Change | None) -> None:
     message = f"Done: {plan.summary}."
     if change and change.can_be_undone:
         undo_url = keeping_filter(request, admin_url(Change, "undo", change.pk))

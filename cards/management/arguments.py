@@ -1,6 +1,6 @@
-"""Types for commands' arguments."""
+"""Arguments, and types of argument, that commands share."""
 
-from argparse import ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 
 
@@ -12,3 +12,7 @@ def number(least: int, most: int) -> Callable[[str], int]:
 
     whole_number.__name__ = "whole number"  # argparse names the type in its message.
     return whole_number
+
+
+def add_reason(parser: ArgumentParser) -> None:
+    parser.add_argument("--reason", default="", metavar="TEXT", help="why, for the history")

@@ -8,6 +8,7 @@ from .gwent import GwentCard
 from .history import Change, Snapshot, Source
 from .kinds import KINDS, CardKind, Kind, kind_of, register
 from .library import Library, SyncedFile
+from .proposals import Proposal, ProposalComment, ProposedEdit
 from .release import Release, ReleaseAttachment, ReleaseFile
 from .rulebook import LibraryRulebook, RulebookKind
 from .stored import Edit, Stored
@@ -32,6 +33,9 @@ __all__ = [
     "Kind",
     "Library",
     "LibraryRulebook",
+    "Proposal",
+    "ProposalComment",
+    "ProposedEdit",
     "Reference",
     "Release",
     "ReleaseAttachment",

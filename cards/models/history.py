@@ -15,6 +15,7 @@ class Source(models.TextChoices):
     IMPORT = "import", "Import"
     BULK = "bulk", "Bulk edit"
     RULEBOOK = "rulebook", "Rulebook edit"
+    PROPOSAL = "proposal", "Accepted proposal"
     UNDO = "undo", "Undo"
     RESTORE = "restore", "Restore"
     SETUP = "setup", "Setup"
@@ -24,7 +25,7 @@ class Source(models.TextChoices):
 
 
 #: What `cards undo` takes back.
-BATCHES = (Source.IMPORT, Source.BULK, Source.RULEBOOK, Source.EXAMPLES)
+BATCHES = (Source.IMPORT, Source.BULK, Source.RULEBOOK, Source.EXAMPLES, Source.PROPOSAL)
 #: What these write came with the site, and is not the team's work.
 SHIPPED = (Source.STARTER, Source.EXAMPLES)
 
@@ -38,6 +39,8 @@ class Change(models.Model):
     author = models.TextField()
     source = models.CharField(max_length=20, choices=Source)
     note = models.TextField(blank=True)
+    #: Why, in its author's words.
+    reason = models.TextField(blank=True)
     #: That of its cards: the first if they are of several, and blank if it touched none.
     ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, blank=True)
     summary = models.TextField()

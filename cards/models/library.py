@@ -32,6 +32,12 @@ class Library(LibraryRow):
         help_text="Extended adds lore, upgrades, timed healing and five effect types. "
         "Choose it only if your game builds read it: earlier builds refuse such a file.",
     )
+    requires_review = models.BooleanField(
+        "Designers' changes need review",
+        default=False,
+        help_text="Whatever a Designer saves in the admin becomes a proposal, which a Lead accepts. "
+        "Commands and scripts still write directly.",
+    )
     #: What its rulebook adds to that format, as JSON. It has `extends` only if it builds on something else.
     own_rules = models.JSONField(default=dict, blank=True, editable=False)
     #: Replaced by every write; it keys all that is prepared from the cards. A counter would repeat after a restore.

@@ -19,7 +19,7 @@ from .bylines import who_and_when
 from .plan import Plan
 from .renames import id_endings
 
-_BY_HAND = (Source.ADMIN, Source.BULK, Source.RESTORE)
+_BY_HAND = (Source.ADMIN, Source.BULK, Source.RESTORE, Source.PROPOSAL)
 #: A change that was undone cancels out with its undo.
 _STANDING = Q(change__undone_by=None, change__undoes=None)
 #: Where a snapshot keeps what `Edit.differences` calls by another name.

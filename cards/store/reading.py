@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from functools import wraps
 from typing import Any, TypeVar
 from uuid import UUID
@@ -14,6 +15,8 @@ from cards.models import MODELS, Library, Stored
 from cards.models.writes import Write
 
 T = TypeVar("T")
+#: Set while the library holds writes that will be rolled back. Nothing that is prepared from those is kept.
+is_rehearsal = ContextVar("is_rehearsal", default=False)
 
 
 def kept_up(update: Callable[[str, tuple[UUID, T] | None], T]) -> Callable[[str], T]:
@@ -29,7 +32,10 @@ def kept_up(update: Callable[[str, tuple[UUID, T] | None], T]) -> Callable[[str]
         token = Library.current().token
         with one_build_at_a_time:
             if ruleset not in kept or kept[ruleset][0] != token:
-                kept[ruleset] = token, update(ruleset, kept.get(ruleset))
+                result = update(ruleset, kept.get(ruleset))
+                if is_rehearsal.get():
+                    return result
+                kept[ruleset] = token, result
             return kept[ruleset][1]
 
     del get.__wrapped__  # Or `help` would show the parameters of `update`.

@@ -23,6 +23,7 @@ from cards.models.rulebook import RULEBOOK
 from .outcome import Outcome
 from .plan import Plan
 from .references import following_renames
+from .review import refuse_unreviewed
 from .watching import Watch
 
 BATCH = 1000
@@ -37,14 +38,14 @@ def locked() -> Iterator[Library]:
 
 
 @contextmanager
-def change(user: Any = None, source: str = Source.SCRIPT, note: str = "") -> Iterator["Writer"]:
+def change(user: Any = None, source: str = Source.SCRIPT, note: str = "", reason: str = "") -> Iterator["Writer"]:
     """Within this block, apply plans or write cards and other content through the ORM.
 
     At its end whatever was touched is validated and snapshotted. If anything is invalid, CardLoadError is raised and
-    nothing is kept.
+    nothing is kept. History shows the `note`, which says what was done, and the `reason`, which says why.
     """
     with locked() as library:
-        writer = Writer(library, user, source, note, outer=open_writer.get())
+        writer = Writer(library, user, source, note, outer=open_writer.get(), reason=reason)
         with writer.opened():
             yield writer
             writer.record_watched()
@@ -69,6 +70,7 @@ class Writer:
     applying: bool = False
     #: The writer of the block that this one's stands in.
     outer: "Writer | None" = None
+    reason: str = ""
     _watch: Watch = field(init=False)
 
     def __post_init__(self) -> None:
@@ -128,9 +130,13 @@ class Writer:
         """Remembers the format and the rulebook as they are, before the ORM changes them."""
         self._watch.before_rules_write()
 
+    def take_watched(self) -> Plan:
+        """What the ORM has done so far, which is then no longer this writer's to record."""
+        return Plan.together(*self._watch.take())
+
     def record_watched(self) -> None:
         old_format = self._watch.old_format
-        if done := Plan.together(*self._watch.take()):
+        if done := self.take_watched():
             plan = following_renames(done)
             plan.check()
             if plan is not done:
@@ -158,6 +164,7 @@ class Writer:
             Library.renew_token(touched)
 
     def _record(self, plan: Plan, old_format: str, undoes: Change | None = None) -> Change:
+        refuse_unreviewed(self.user)
         moves = {part.ruleset: part.moves for part in plan.parts if part.moves}
         ruleset = next((part.ruleset for part in plan.parts if part.ruleset in MODELS), "")
         return Change.objects.create(
@@ -165,6 +172,7 @@ class Writer:
             author=author_name(self.user),
             source=self.source,
             note=printable(self.note),
+            reason=printable(self.reason),
             ruleset=ruleset,
             summary=plan.headline,
             moves=moves.pop(ruleset, []),

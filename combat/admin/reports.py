@@ -26,7 +26,7 @@ from combat.releases.arenas import ReleasedEncounters
 from combat.reports import chart, running
 from combat.reports.studies import Study
 
-from . import edit_trials
+from . import edit_trials, proposals
 from .base import RulesetFilter
 
 #: More than this is a job for the command line.
@@ -73,6 +73,8 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
         return [
             path("edit/", guard(edit_trials.answer), name="combat_edit_trial"),
             path("fight/", guard(edit_trials.fight), name="combat_edit_fight"),
+            path("proposal/<int:pk>/<int:row_pk>/", guard(proposals.verdict), name="combat_proposal_verdict"),
+            path("proposal/<int:pk>/play/", guard(proposals.playtest), name="combat_proposal_playtest"),
             path("<int:pk>/cancel/", guard(require_POST(self.cancel_view)), name="combat_balancereport_cancel"),
             path("<int:pk>/report.json", guard(self.json_view), name="combat_balancereport_json"),
             *super().get_urls(),

@@ -44,12 +44,13 @@ def import_content(
     dry_run: bool = False,
     source: str = ChangeSource.IMPORT,
     note: str = "combat content",
+    reason: str = "",
 ) -> Imported:
     """Adds and updates by id, as one change. `hand_rule` overrides that of the file's battle encounters."""
     document, problems = parse_json(data)
     if not isinstance(document, dict):
         raise Refused(f'the file must be an object with "enemies", "decks" or "encounters", got {show(document)}')
-    with store.change(source=source, note=note) as writer:
+    with store.change(source=source, note=note, reason=reason) as writer:
         entries, rulebook = _read(document, problems)
         refuse_errors(problems)
         if not any(entries.values()):

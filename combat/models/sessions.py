@@ -43,6 +43,8 @@ class CombatSession(models.Model):
     deleted_encounter_pk = models.BigIntegerField(null=True, editable=False)
     card = models.CharField(max_length=limits.NAME, blank=True)
     upgraded = models.BooleanField(default=False)
+    #: The proposal that it is played with. Once that is decided, a restart takes the library as it is.
+    proposal = models.ForeignKey("cards.Proposal", models.SET_NULL, null=True, related_name="+")
     #: When the ids in `card` and `setup` were the library's. Renames are followed from then.
     dealt_at = models.DateTimeField(default=timezone.now)
 

@@ -39,3 +39,9 @@ def playtest_tools(context: template.Context, card: object) -> dict[str, Any]:
         "encounters": Encounter.objects.filter(ruleset=card.shape.ruleset),
         "latest": fights.values_list("encounter", flat=True).first(),
     }
+
+
+@register.simple_tag
+def encounters_of(ruleset: str = "") -> list[Encounter]:
+    """Those of one ruleset, or of all."""
+    return list(Encounter.objects.filter(ruleset=ruleset) if ruleset else Encounter.objects.all())

@@ -11,6 +11,8 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from cards.models import MODELS, ApiKey, Card, Change, Release, ReleaseFile, Snapshot
+from cards.store.bulk import BulkEdit
+from cards.store.proposals import comment, propose
 from tests.forms import Form, admin_url, card_form
 from tests.samples import (
     add_cards,
@@ -35,10 +37,12 @@ ROLES = ["stranger", None, "Viewer", "Designer", "Lead"]
 RULES = [
     (r"^/(healthz|api/v1/(?!combat)|admin/login/|$)", "stranger"),
     (r"^/admin/auth/|^/admin/cards/\w+/.*(change|library|release|apikey)/\d+/delete/", "nobody"),
-    (r"^/admin/cards/(change|library|release|apikey)/\d+/delete/|^/admin/cards/(change|library)/add/", "nobody"),
+    (r"^/admin/cards/(change|library|release|apikey|proposal)/\d+/delete/", "nobody"),
+    (r"^/admin/cards/(change|library|proposal)/add/", "nobody"),
     (r"^/admin/cards/(apikey/|release/(add|roll-back)/)", "Lead"),
+    (r"^/admin/cards/proposal/\d+/edit/", "Designer"),
     (r"^/admin/cards/libraryrulebook/(layout|\w+/(edit|move|confirm))/", "Designer"),
-    (r"^/admin/(cards|combat)/.*/(add|delete|import|undo|restore)/", "Designer"),
+    (r"^/admin/(cards|combat)/.*/(add|delete|import|undo|restore|grid)/", "Designer"),
     (r"^/admin/(cards|combat)/", "Viewer"),
     (r"^/(admin|play|art|api/v1/combat)/", None),
 ]
@@ -67,12 +71,16 @@ def urls(run, write, admin_user):
     run("cards", "release", "1.0")
     edit("gone", admin_user, cost=2)
     gone.delete()
+    cheaper = BulkEdit({"cost": 0}).plan("battle", [Card.objects.get(game_id=MARKUP).pk])
+    proposal = propose(cheaper, admin_user, note=MARKUP, reason=MARKUP)
+    comment(proposal, admin_user, MARKUP, action=MARKUP)
     key = ApiKey.objects.create(name=MARKUP)
     newest = {model._meta.model_name: model.objects.get(game_id=MARKUP).pk for model in MODELS.values()}
     newest |= {"change": imported.pk, "apikey": key.pk, "library": 1, "release": Release.objects.get().pk}
     values = {
         "sha256": Card.objects.get(game_id=MARKUP).artwork_id,
         "name": "1.0",
+        "row_pk": proposal.edits.get().pk,
         "ruleset": "duel",
         "id": "strike",
         "app_label": "cards",
@@ -80,6 +88,7 @@ def urls(run, write, admin_user):
     }
 
     def fill(route):
+        route = route.replace("proposal/<int:pk>", f"proposal/{proposal.pk}")
         model = route.split("/")[2] if route.count("/") > 2 else ""
         pk = newest.get(model) or first_key(route)
         pk = (

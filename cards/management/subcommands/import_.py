@@ -15,18 +15,24 @@ from cards.library.merge import Merger
 from cards.library.problems import LISTED, Refused, count, listing
 from cards.library.shapes import SHAPES
 from cards.management import paths
+from cards.management.arguments import add_reason
 from cards.management.base import SiteCommand, WrongUsage
 from cards.management.corrections import add_corrections, corrections_in, refuse_unused
-from cards.models import Change, Source
+from cards.models import Change, Proposal, Source
 from cards.store import importing, syncing
 from cards.store.arrivals import Arrival
 from cards.store.bases import Base
 from cards.store.overwriting import Overwritten, overwritten_edits
+from cards.store.proposals import propose
 from cards.store.releases import find_release, release_file
 
 
 class Import(SiteCommand):
     help = "Add and update cards from a file, all or nothing."
+    reason = ""
+    proposing = False
+    #: What it has made, with --propose.
+    proposal: Proposal | None = None
 
     def add_arguments(self, parser: CommandParser) -> None:
         paths.add_path(parser)
@@ -42,15 +48,18 @@ class Import(SiteCommand):
         parser.add_argument("--base", metavar="FILE|RELEASE", help="for --merge: what both sides started from")
         parser.add_argument("--prefer", choices=["file", "library"], help="for --merge: the side that wins conflicts")
         parser.add_argument("--release", metavar="NAME", help="roll back to a release, in place of a file")
+        parser.add_argument("--propose", action="store_true", help="make it a proposal, and leave the library alone")
+        add_reason(parser)
 
     def run(self, *, ruleset: str, dry_run: bool, **options: Any) -> None:
+        self.reason, self.proposing = options.get("reason", ""), options.get("propose", False)
         if not options["merge"] and (options["base"] or options["prefer"]):
             raise WrongUsage("--base and --prefer go with --merge")
         if options["release"] is not None:
             if any(
                 map(options.get, ("path", "merge", "format", "prune", "drop_examples", "update", "encoding", "learn"))
             ):
-                raise WrongUsage("--release takes only --ruleset and --dry-run")
+                raise WrongUsage("--release takes only --ruleset and --dry-run, --propose and --reason")
             self.roll_back(options["release"], ruleset, dry_run)
         else:
             with _collecting_seldom():
@@ -58,7 +67,7 @@ class Import(SiteCommand):
 
     def roll_back(self, name: str, ruleset: str, dry_run: bool) -> None:
         file = release_file(name, ruleset)
-        with store.change(source=Source.IMPORT, note=f"release {file.release}") as change:
+        with store.change(source=Source.IMPORT, note=f"release {file.release}", reason=self.reason) as change:
             result = importing.plan_rollback(file)
             overwritten = list(overwritten_edits(result.plan))
             self.carry_out(change, result, dry_run)
@@ -74,7 +83,7 @@ class Import(SiteCommand):
         on_disk, merger = None if path == paths.STANDARD else Path(path), Merger(prefer=options["prefer"])
         with (
             nullcontext() if learn else arrival.suggesting_to_learn(),
-            store.change(source=Source.IMPORT, note="standard input" if path == paths.STANDARD else path) as change,
+            store.change(None, Source.IMPORT, path if on_disk else "standard input", self.reason) as change,
         ):
             doubts: list[Problem] = []
             if options["base"] is not None:
@@ -105,20 +114,24 @@ class Import(SiteCommand):
             importing.refuse_conflicts(merger)
             overwritten = [] if options["merge"] else list(overwritten_edits(result.plan, base.cards if base else None))
             imported = self.carry_out(change, result, dry_run)
-            if not dry_run:
+            if not (dry_run or self.proposing):
                 result.record(on_disk, imported)
-        advice = (
-            "--merge keeps both sides' edits." if dry_run else "To keep both sides' edits, undo it and use --merge."
-        )
+        advice = "To keep both sides' edits, undo it and use --merge."
+        if dry_run or self.proposing:
+            advice = "--merge keeps both sides' edits."
         self.report(result, overwritten, dry_run, advice)
 
     def carry_out(self, change: store.Writer, result: importing.Import, dry_run: bool) -> Change | None:
-        if not dry_run:
+        if not (dry_run or self.proposing):
             return change.apply(result.plan, self.track)
-        result.plan.check()
+        if result.plan and not dry_run:
+            self.proposal = propose(result.plan, None, change.source, change.note, change.reason)
+        else:
+            result.plan.check()
         return None
 
     def report(self, result: importing.Import, overwritten: Sequence[Overwritten], dry_run: bool, *advice: str) -> None:
+        dry_run = dry_run or bool(self.proposal)  # Either way, the library is as it was.
         self.warn_of(result.warnings)
         if result.learnt:
             self.say(*describe_learnt(result.learnt, dry_run=dry_run))
@@ -131,7 +144,10 @@ class Import(SiteCommand):
                 self.say("`cards undo` takes it back.")
             self.say(*advice)
         summary = f"{result.plan.summary}; {result.unchanged:,} unchanged."
-        self.say(f"Dry run, nothing was saved: {summary}" if dry_run else summary[0].upper() + summary[1:])
+        if self.proposal:
+            self.say(f"Proposal {self.proposal.pk} waits at {self.proposal.get_absolute_url()}: {summary}")
+        else:
+            self.say(f"Dry run, nothing was saved: {summary}" if dry_run else summary[0].upper() + summary[1:])
         if result.kept:
             self.say(f"Kept {count(len(result.kept), 'card')} that the file lacks; --prune removes such cards.")
         if droppable := len(result.examples) - len(result.examples_in_use):

@@ -12,6 +12,7 @@ from cards.library.problems import CardLoadError, Problem, Refused
 from cards.library.rulebook import dump_rulebook, parse_rulebook
 from cards.library.rulebook.outline import rulebook_differences
 from cards.management import paths
+from cards.management.arguments import add_reason
 from cards.management.base import SiteCommand
 from cards.models import Library, Source
 from cards.store.arrivals import with_hint
@@ -29,6 +30,7 @@ class RulebookCommand(SiteCommand):
         export.add_argument("--force", action="store_true", help="write even over somebody else's edits")
         take = actions.add_parser("import", help="make a file's rulebook the library's")
         take.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
+        add_reason(take)
         for action in (export, take):
             where = "a file, or - for the standard stream (default: rulebook.json beside the game's file)"
             action.add_argument("path", nargs="?", metavar="PATH", help=where)
@@ -38,7 +40,7 @@ class RulebookCommand(SiteCommand):
         if action == "export":
             self.export(path, force=options["force"])
         else:
-            self.take(path, dry_run=options["dry_run"])
+            self.take(path, dry_run=options["dry_run"], reason=options.get("reason", ""))
 
     def export(self, path: str, *, force: bool) -> None:
         rulebook = Library.current().rulebook
@@ -58,11 +60,11 @@ class RulebookCommand(SiteCommand):
         write_atomically(Path(path), dump_rulebook(rulebook), last_check=seen.refuse_if_changed if seen else None)
         self.say(f"Wrote the rulebook to {path}.")
 
-    def take(self, path: str, *, dry_run: bool) -> None:
+    def take(self, path: str, *, dry_run: bool, reason: str = "") -> None:
         notes: list[Problem] = []
         name = "standard input" if path == paths.STANDARD else path
         rulebook = parse_rulebook(paths.read_input(path), name, notes)
-        with store.change(source=Source.IMPORT, note=name) as change:
+        with store.change(source=Source.IMPORT, note=name, reason=reason) as change:
             before = change.library.rulebook
             if not rulebook.private_keys:  # It may be the API's or a release's, which never tell of those.
                 rulebook = with_private_fields(rulebook, before)

@@ -6,6 +6,7 @@ from django.core.management.base import CommandParser
 from cards import store
 from cards.files import Seen, write_atomically
 from cards.library.problems import Refused, listing
+from cards.management.arguments import add_reason
 from cards.management.base import SiteCommand, WrongUsage
 from cards.management.paths import STANDARD, read_input
 from cards.models import Source
@@ -24,6 +25,7 @@ class Import(SiteCommand):
         "Add and update enemies, decks and encounters by id, all or nothing. "
         "Also reads the game's enemies.json and encounters.json."
     )
+    reason = ""
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("path", nargs="?", metavar="PATH", help="the file, or - for standard input")
@@ -31,8 +33,10 @@ class Import(SiteCommand):
         parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
         parser.add_argument("--release", metavar="NAME", help="roll back to a release, in place of a file")
         parser.add_argument("--with-cards", action="store_true", help="for --release: roll its cards back too")
+        add_reason(parser)
 
     def run(self, *args: Any, **options: Any) -> None:
+        self.reason = options.get("reason", "")
         if options["release"] is not None:
             if options["path"] is not None or options["hand_rule"]:
                 raise WrongUsage("--release takes only --with-cards and --dry-run")
@@ -44,7 +48,7 @@ class Import(SiteCommand):
 
     def roll_back(self, name: str, *, with_cards: bool, dry_run: bool) -> None:
         file = release_attachment(name, FILENAME)
-        with store.change(source=Source.IMPORT, note=f"release {file.release}") as change:
+        with store.change(source=Source.IMPORT, note=f"release {file.release}", reason=self.reason) as change:
             plan = plan_whole_rollback(file.release) if with_cards else plan_rollback(file, with_cards=False)
             if dry_run:
                 plan.check()
@@ -61,7 +65,9 @@ class Import(SiteCommand):
     def import_file(self, options: dict[str, Any]) -> None:
         path = options["path"]
         note = "standard input" if path == STANDARD else path
-        done = import_content(read_input(path), hand_rule=options["hand_rule"], dry_run=options["dry_run"], note=note)
+        done = import_content(
+            read_input(path), hand_rule=options["hand_rule"], dry_run=options["dry_run"], note=note, reason=self.reason
+        )
         self.warn_of(done.warnings)
         for kind, outcomes in done.outcomes.items():
             parts = (
