@@ -19,7 +19,7 @@ INPUTS = {
     "type": ("type",),
     "rarity": ("rarity", "upgrade_rarity"),
     "target": ("target",),
-    "texturePath": ("texture_path", "upload"),
+    "texturePath": ("texture_path",),
 }
 
 
