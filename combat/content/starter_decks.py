@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from itertools import cycle, islice
+from statistics import median_high
 from typing import Any
 
 from django.conf import settings
@@ -20,6 +21,7 @@ from combat.engine.battle.setup import ENERGY
 from combat.models.decks import entry_json
 
 STARTER = "starter"
+_MOST_ENERGY = 20
 
 
 def starter_file(ruleset: str) -> Json | None:
@@ -39,7 +41,14 @@ def fitted_file(file: Json, cards: Sequence[Any], rulebook: Rulebook) -> Json:
             deck["cards"] = fitted_lines(cards, deck, rulebook)
     for enemy in file.get("enemies", ()) if is_other_game else ():
         enemy["moves"] = [move for move in enemy["moves"] if _is_playable(move, rulebook)] or enemy["moves"]
+    for encounter in file["encounters"] if is_other_game else ():
+        encounter["energy"] = _energy_for(cards)
     return file
+
+
+def _energy_for(cards: Sequence[CardDefinition]) -> int:
+    """Enough for a card of the usual cost, as another game may count in larger numbers."""
+    return min(max(ENERGY, median_high(card.cost for card in cards)), _MOST_ENERGY)
 
 
 def _is_playable(move: Json, rulebook: Rulebook) -> bool:
@@ -64,10 +73,11 @@ def _choose(cards: Sequence[Any], size: int, rulebook: Rulebook) -> list[Any]:
     """The first cards, repeated if there are too few. A battle deck must be affordable, and half of it must hurt."""
     if not isinstance(cards[0], CardDefinition):
         return list(islice(cycle(cards), size))
+    energy = _energy_for(cards) if rulebook.layout else ENERGY
     if rulebook.layout:
         cards = [card for card in cards if _is_a_starter(card)] or cards
     cards = [card for card in cards if card.effects and all(map(rulebook.simulates, card.effects))] or cards
-    cards = [card for card in cards if 0 <= card.cost <= ENERGY] or cards
+    cards = [card for card in cards if 0 <= card.cost <= energy] or cards
     attacks, others = ([card for card in cards if _hurts(card, rulebook) == side] or cards for side in (True, False))
     return [*islice(cycle(attacks), size - size // 2), *islice(cycle(others), size // 2)]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from .. import limits
@@ -110,20 +110,20 @@ class Table:
         return {key: cell for key, cell in zip(self.headings, row.cells, strict=False) if cell}
 
     def text_with(
-        self, rows: Sequence[tuple[Json, Row | None]], others: Sequence[tuple[int, str]], quoted: bool
+        self, rows: Sequence[tuple[Json, Row | None]], others: Sequence[tuple[int, Row]], quoted: bool
     ) -> str:
         """The file with these cards, each with the row whose spelling it keeps. A new key gets a new column."""
         added = list({key: None for card, _ in rows for key in card if key not in self.headings})
-        lines = [row.text for row in self.head]
+        lines, columns = list(self.head), [*self.headings, *added]
         if added:
-            heading = self.head[self.layout.heading_row - 1]
-            spelt = [*heading.spelt, *[""] * (len(self.headings) - len(heading.spelt))]
-            lines[self.layout.heading_row - 1] = self.layout.delimiter.join([*spelt, *map(self._spell, added)])
-        columns = [*self.headings, *added]
-        lines += woven([self._line(card, old, columns, quoted, bool(added)) for card, old in rows], others)
-        return self.ending.join(lines) + (self.ending if self.last_ending else "")
+            heading = lines[self.layout.heading_row - 1]
+            spelt = [*heading.spelt, *[""] * (len(self.headings) - len(heading.spelt)), *map(self._spell, added)]
+            lines[self.layout.heading_row - 1] = replace(heading, spelt=spelt)
+        lines += woven([self._row(card, old, columns, quoted, bool(added)) for card, old in rows], others)
+        ended = "".join(line.text + (line.ending or self.ending) for line in lines)
+        return ended if self.last_ending else ended.removesuffix(lines[-1].ending or self.ending)
 
-    def _line(self, card: Json, old: Row | None, columns: list[str], quoted: bool, is_wider: bool) -> str:
+    def _row(self, card: Json, old: Row | None, columns: list[str], quoted: bool, is_wider: bool) -> Row:
         spelt = []
         for index, key in enumerate(columns):
             cell = str(card.get(key, ""))
@@ -134,7 +134,7 @@ class Table:
                 spelt.append(self._spell(cell, quoted=quoted))
         while old and not is_wider and len(spelt) > len(old.spelt) and not card.get(columns[len(spelt) - 1]):
             spelt.pop()
-        return self.layout.delimiter.join(spelt)
+        return Row(spelt, old.ending if old else "", self.layout.delimiter)
 
     def _spell(self, cell: str, *, quoted: bool = False) -> str:
         if quoted or any(sign in cell for sign in (self.layout.delimiter, '"', "\r", "\n")):
@@ -146,7 +146,7 @@ def fresh_text(cards: Mapping[str, Json], layout: Layout) -> str:
     frame, others = read_around(layout.around)
     head = frame.get("head") or "\n" * (layout.heading_row - 1) + f"{layout.keys['id']}\n"
     rows = [(card, None) for card in cards.values()]
-    among = [(place, str(entry.raw)) for place, entry in others]
+    among = [(place, Row([str(entry.raw)], "", layout.delimiter)) for place, entry in others]
     table = Table(str(head), layout)
     text = table.text_with(rows, among, bool(frame.get("quoted")))
     return text.removesuffix(table.ending) if frame.get("unended") else text
@@ -157,9 +157,8 @@ def edited_text(
 ) -> str:
     table = Table(text, layout)
     document, places = table.document(), new_places(old_ids, list(cards), renamed)
-    old_rows = {
-        at: table.body[entry.key - len(table.head) - 1] for at, entry in zip(places, document.cards, strict=True)
-    }
+    by_number = dict(enumerate(table.body, len(table.head) + 1))
+    old_rows = {at: by_number[entry.key] for at, entry in zip(places, document.cards, strict=True)}
     rows = [(card, old_rows.get(at)) for at, card in enumerate(cards.values())]
-    among = [(place, entry.raw) for place, entry in document.others(places)]
+    among = [(place, by_number[entry.key]) for place, entry in document.others(places)]
     return table.text_with(rows, among, bool(document.frame.get("quoted")))

@@ -70,12 +70,15 @@ class EffectTranslator:
 
     def read(self, entry: Json, of_card: Json | None = None) -> Any:
         """Our list. An upgrade has what it lacks from the entry `of_card`."""
+        patches = of_card if self._list_key in entry else None
         entry = of_card | entry if of_card else entry
         listed = unpacked(entry.get(self._list_key or ""), self.layout.effect_form, self.layout.separators)
         if not self._list_key:
             listed = []
         elif not isinstance(listed, list):
             return listed
+        elif patches and isinstance(patched := patches.get(self._list_key), list) and len(patched) == len(listed):
+            listed = list(map(self._completed, listed, patched))
         flat = [
             {"type": name, "value": whole(entry[key])}
             for name, key in self.flat.items()
@@ -87,6 +90,13 @@ class EffectTranslator:
             if not is_blank(entry.get(kind)) and entry[kind] != self.layout.blanks.get(kind)
         ]
         return [*flat, *slots, *(self._read_object(each) if isinstance(each, dict) else each for each in listed)]
+
+    def _completed(self, effect: Any, of_card: Any) -> Any:
+        """An upgrade's effect without a type has only what changes in the card's effect at the same place."""
+        is_patch = (
+            isinstance(effect, dict) and isinstance(of_card, dict) and self.layout.effect_keys.get("type") not in effect
+        )
+        return of_card | effect if is_patch and "type" in self.layout.effect_keys else effect
 
     def _read_object(self, raw: Json) -> Json:
         keys, rest = self.layout.effect_keys, dict[str | None, Any](raw)

@@ -7,9 +7,12 @@ from decimal import Decimal
 from typing import Any
 
 from ..jsonfile import exact_number
+from ..values import half_width
 
 Json = dict[str, Any]
-_NUMERAL = re.compile(r"\s*[+-]?[0-9]{1,10}(\.0+)?\s*")
+_NUMERAL = re.compile(r"\s*[+-]?[0-9]{1,10}(\.[0-9]{1,20})?([eE][+-]?0?[0-9])?\s*")
+_THOUSANDS = re.compile(r"\s*[+-]?[1-9][0-9]{0,2}\.000\s*")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -58,9 +61,17 @@ def with_decimals(value: Any) -> Any:
 
 def whole(value: Any) -> Any:
     """The whole number that `6.0` or `"6"` is. Anything else comes back as it is."""
-    if isinstance(value, str | Decimal) and _NUMERAL.fullmatch(str(value)):
-        return int(Decimal(value))
-    return value
+    if not isinstance(value, str | Decimal) or not _NUMERAL.fullmatch(text := half_width(str(value))):
+        return value
+    number = Decimal(text)
+    # In a text, 1.000 may be a thousand.
+    is_unsure = isinstance(value, str) and _THOUSANDS.fullmatch(text)
+    return int(number) if number == number.to_integral_value() and not is_unsure else value
+
+
+def as_line(value: Any) -> Any:
+    """A text as one line without spaces around it, which is what a name or an id is to us."""
+    return _CONTROLS.sub(" ", value).strip() if isinstance(value, str) else value
 
 
 def is_whole(value: object) -> bool:

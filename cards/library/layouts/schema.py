@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..fields import Schema
-from ..rulebook import Rulebook
+from ..rulebook import CardReference, Rulebook
 from ..rulebook.effect_lists import effect_types_of
 from ..rulebook.layout import EXACT_TARGET, NONE, OTHER_VALUE
 from .translation import translator_for
@@ -56,6 +56,8 @@ def _properties(rulebook: Rulebook) -> dict[str, Schema]:
     for field in rulebook.public.fields:
         if field.key != EXACT_TARGET:
             schema = _NUMBER if field.schema().get("type") == "integer" else _or_null(field.schema())
+            if isinstance(field, CardReference):
+                schema = {"type": ["integer", "string", "null"]}
             properties.setdefault(layout.spelling["field"].theirs(field.key), schema)
     return properties
 

@@ -9,11 +9,11 @@ from ..definitions import CardDefinition
 from ..fields import Field, Flag, Number, Unreadable
 from ..frozen import thawed
 from ..problems import Level, Problem, show
-from ..rulebook import Rulebook
+from ..rulebook import CardReference, Rulebook
 from ..rulebook.layout import AS_WRITTEN, EXACT_TARGET, NONE, PARTS
 from ..shapes import BATTLE
 from .effects import EffectTranslator, implied_target, read_target, written_target
-from .exact import Json, in_order, is_blank, one_line, whole, with_decimals
+from .exact import Json, as_line, in_order, is_blank, one_line, whole, with_decimals
 from .quirks import with_quirks
 
 #: What a card has for each part that its file gives nothing for. Its name is then its id.
@@ -41,7 +41,7 @@ class Translator:
     def id_of(self, entry: Json) -> Any:
         """That of an entry in a list. A number is read as text."""
         value = entry.get(self.layout.keys["id"])
-        return str(value) if type(value) is int else value
+        return str(value) if type(value) is int else as_line(value)
 
     def read(self, entry: Json, card_id: Any, notes: list[Problem]) -> Json:
         """The card in our keys and names. What has no translation is passed on for validation to refuse."""
@@ -71,7 +71,7 @@ class Translator:
                 ours = self.layout.spelling["field"].ours(key)
                 if is_reserved(ours):
                     notes.append(Problem("unknown key", (key,)))
-                else:
+                elif not (isinstance(self._fields.get(ours), CardReference) and self._names_no_card(key, value)):
                     side[ours] = self._read_field(ours, value)
         return side
 
@@ -83,6 +83,8 @@ class Translator:
             return {part: whole(spelling.ours(value))}
         if part == "texturePath" and isinstance(value, str):
             return {part: value.removeprefix(self.layout.art_prefix).replace("\\", "/")}
+        if part == "name":
+            return {part: as_line(value)}
         if part == "upgrade" and value in (False, [], {}):
             return {}
         if spelling is None:
@@ -93,8 +95,13 @@ class Translator:
             value = spelling.theirs(value.upper())
         return read_target(value, spelling) if part == "target" else {part: spelling.ours(value)}
 
+    def _names_no_card(self, key: str, value: Any) -> bool:
+        return is_blank(value) or (key in self._blanks and str(value) == str(self._blanks[key]))
+
     def _read_field(self, key: str, value: Any) -> Any:
         field = self._fields.get(key)
+        if isinstance(field, CardReference) and type(value) is int:
+            return str(value)
         if isinstance(field, Number):
             return whole(value)
         if field and self.layout.is_csv:
@@ -136,8 +143,9 @@ class Translator:
             if key == "effects":
                 yield from self.effects.write(value, of_card["effects"] if of_card else None).items()
             elif key not in PARTS:
+                is_number = self.layout.numeric_id and isinstance(self._fields.get(key), CardReference)
                 if key != EXACT_TARGET:
-                    yield self.layout.spelling["field"].theirs(key), value
+                    yield self.layout.spelling["field"].theirs(key), whole(value) if is_number else value
             elif key != "id" and key in self.layout.keys and (spelt := self._written_part(key, side)) is not None:
                 yield self.layout.keys[key], spelt
 

@@ -24,6 +24,7 @@ class Topic(Enum):
     PARAMETER = ("parameter", "parameters")
     TYPE = ("card type", "card types")
     RARITY = ("rarity", "rarities")
+    COST = ("special cost", "special costs")
     STATUS = ("status", "statuses")
     KEYWORD = ("keyword", "keywords")
     #: Something that the rulebook has already, and must now take more of.

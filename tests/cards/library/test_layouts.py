@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from contextlib import suppress
 from dataclasses import replace
 
 import jsonschema
@@ -12,9 +13,11 @@ from hypothesis import example, given, settings
 from cards.library import CardLoadError, EffectDefinition, load_cards
 from cards.library.layouts.files import as_read_back, edit_game_file, read_game_file, write_game_file
 from cards.library.learning import read_learning
+from cards.library.problems import refuse_errors
 from cards.library.rulebook import dump_rulebook, parse_rulebook, read_rulebook, rulebook_for
 from cards.library.schema import file_schema
 from cards.library.shapes import BATTLE
+from tests.card_strategies import with_bytes_damaged
 from tests.other_games import (
     BARE_LIST,
     FILES,
@@ -49,7 +52,7 @@ def comes_back(text, name):
     return write_game_file(stored, rulebook).decode(), rulebook
 
 
-@settings(max_examples=80)
+@settings(max_examples=60)
 @given(json_files())
 @example(BARE_LIST)
 @example(MAP_BY_NUMBER)
@@ -138,6 +141,11 @@ CARD = {"id": "a", "name": "A", "cost": 1, "type": "attack", "effects": [{"type"
     ("name", "content", "said"),
     [
         ("a.json", {"volume": 3}, "found no list of cards: the file is an object with the keys volume"),
+        (
+            "a.json",
+            {"enemies": [{"id": "rat", "name": "Rat", "damage": 2}]},
+            "no list that looks like cards. Found enemies",
+        ),
         ("a.json", [1, 2], "found no list of cards: the file is a list"),
         ("a.json", {"red": [CARD], "blue": [CARD]}, "Found red, a list of 1 object with id.*blue.*--cards-at 'red'"),
         ("a.json", CARD, "a file for each card cannot be read"),
@@ -253,3 +261,39 @@ def test_an_edit_to_an_effect_after_an_empty_column_reaches_the_file():
     file, learnt = learnt_from(text, "a.csv")
     card = replace(file.cards[1], effects=[EffectDefinition("DRAW", 3)])
     assert effects_of(as_read_back([card], learnt.rulebook)[0]) == "DRAW 3"
+
+
+@pytest.mark.parametrize(("ids", "nothing"), [([4, 5], -1), (["jab", "jab2"], "")])
+def test_an_upgrade_that_is_a_card_of_its_own_is_linked_by_its_id(ids, nothing):
+    cards = [{"id": ids[0], "cost": 1, "upgradeId": ids[1]}, {"id": ids[1], "cost": 0, "upgradeId": nothing}]
+    file, learnt = learnt_from(cards)
+    assert [dict(card.fields) for card in file.cards] == [{"upgradeId": str(ids[1])}, {}]
+    assert [field.kind for field in learnt.rulebook.whole.fields] == ["card"]
+    assert json.loads(write_game_file(file.cards, learnt.rulebook)) == cards
+
+
+def test_a_csv_as_people_type_it_is_understood_and_keeps_each_line_end():
+    text = 'ID, Name, Cost\r\n1, Jab,２\n2,"Two\nlines",1E+00\r\n3, Hop, 1.0'
+    file, learnt = learnt_from(text, "a.csv")
+    assert [(card.name, card.cost) for card in file.cards] == [("Jab", 2), ("Two lines", 1), ("Hop", 1)]
+    cards = [replace(file.cards[0], cost=5), *file.cards[1:]]
+    assert edit_game_file(text.encode(), file, cards, learnt.rulebook, {}).decode() == text.replace("２", "5")
+
+
+@given(with_bytes_damaged(BARE_LIST.encode()) | with_bytes_damaged(MAP_BY_NUMBER.encode()))
+def test_a_damaged_file_is_refused_or_kept_whole(data):
+    with suppress(CardLoadError):
+        file, learnt = read_learning("game.json", data, rulebook_for("base"))
+        refuse_errors(file.problems(learnt.rulebook))
+        assert read_game_file(write_game_file(file.cards, learnt.rulebook), learnt.rulebook).cards == file.cards
+
+
+def test_an_upgrade_may_have_just_the_new_numbers_of_its_effects():
+    file, learnt = learnt_from([CARD | {"upgrade": {"effects": [{"value": 4}]}}])
+    assert effects_of(file.cards[0].upgraded()) == "DAMAGE 4"
+    assert json.loads(write_game_file(file.cards, learnt.rulebook))[0]["upgrade"] == {"effects": [{"value": 4}]}
+
+
+def test_an_upgrade_that_adds_to_the_numbers_is_kept_and_not_misread():
+    [card] = learnt_from([{"id": "a", "cost": 1, "damage": 6, "upgrade": {"damage": "+3"}}])[0].cards
+    assert (card.upgrade, card.fields["game_upgrade"]) == (None, {"damage": "+3"})

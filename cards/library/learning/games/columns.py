@@ -2,21 +2,22 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from ... import limits
 from ...layouts.effects import unpacked
-from ...layouts.exact import Json, is_blank, is_whole, one_line, whole
+from ...layouts.exact import Json, as_line, is_blank, is_whole, one_line, whole
 from ...problems import shorten
 from ...values import id_fault, line_fault, path_fault, text_fault
-from .words import WORDS, core_of, group_of, is_in, target_meant
+from .words import WORDS, core_of, group_of, is_in, mentions, target_meant
 
 _PICTURE = re.compile(r"\.(png|jpe?g|webp|svg|gif|bmp|tga|tres)$", re.IGNORECASE)
 _ART_PREFIX = re.compile(r"res://|[A-Za-z]:/|/|(\.\./)+")
 _SEPARATORS = [(between, within) for between in ("; ", ";", "|", ", ", ",") for within in (":", "=", " ", ",")]
+_ABOUT_A_CARD = "upgrade, upgrades, upgraded, card, token, evolves, transform"
 _SAMPLES = 4
 _MOST_SPECIAL_COSTS = 8
 
@@ -72,11 +73,11 @@ class Column:
 
     @property
     def could_be_ids(self) -> bool:
-        return self.coverage == 1 and self.every(lambda value: type(value) is int or not id_fault(value))
+        return self.coverage == 1 and self.every(lambda value: type(value) is int or not id_fault(as_line(value)))
 
     @cached_property
     def repeats(self) -> list[str]:
-        return [text for text, times in Counter(map(str, self.filled)).items() if times > 1]
+        return [text for text, times in Counter(str(as_line(value)) for value in self.filled).items() if times > 1]
 
     @cached_property
     def art_prefix(self) -> str:
@@ -113,7 +114,7 @@ class Column:
             case "id":
                 return self.could_be_ids and not self.repeats
             case "name":
-                return self.every(lambda value: not line_fault(value))
+                return self.every(lambda value: not line_fault(as_line(value)))
             case "description" | "lore":
                 return all(value is None or not text_fault(value, blank=True) for value in self.values)
             case "cost":
@@ -129,6 +130,21 @@ class Column:
                 return (self.is_text or not self.filled) and not any(map(path_fault, paths))
         objects = [value for value in self.distinct if value not in (False, [])]
         return bool(objects) and all(isinstance(value, dict) for value in objects)
+
+    def links_to(self, ids: Collection[str]) -> bool:
+        """Whether it names another card wherever it names anything, as `upgradeId` does."""
+        linked = [str(value) for value in self.distinct if str(value) in ids or not is_no_link(value)]
+        return (
+            bool(linked)
+            and mentions(_ABOUT_A_CARD, self.key)
+            and all(each in ids for each in linked)
+            and self._is_link_key
+        )
+
+    @property
+    def _is_link_key(self) -> bool:
+        """Small numbers are some card's id by chance, as in `upgradeCost`, so those need a key that says id."""
+        return not self.is_numbers or mentions("id, to, into", self.key)
 
     def looks_like(self, part: str, others: Mapping[str, "Column"]) -> float:
         """How far its values alone speak for that part, from 0 to 1. They must fit it."""
@@ -169,6 +185,10 @@ class Column:
             return 1
         has_type = any(is_in(WORDS["effect_parts"]["type"], key) for effect in listed for key in effect)
         return 0.7 if has_type and self.effect_form[0] in ("list", "json") else 0
+
+
+def is_no_link(value: object) -> bool:
+    return is_blank(value) or str(value) in ("0", "-1")
 
 
 def _is_objects(value: object) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import PurePath
 from typing import Any
@@ -22,10 +23,14 @@ from ...shapes import BATTLE, SHAPES
 from ..lessons import Topic, Undecided
 from .columns import columns_of
 from .questions import Questions, choice
-from .words import WORDS, group_of, mentions, words_of
+from .words import WORDS, group_of, is_in, mentions, words_of
 
 _OUR_KEYS = {"id", "name", "description", "cost", "type", "rarity", "target", "effects", "texturepath"}
 _CARDS = "card, cards, cartas, cartes, karten, carte, карты, 卡牌, 卡片, カード, 카드"
+_NO_CARDS = (
+    "enemies, monsters, bosses, relics, potions, decks, encounters, events, levels, characters, players, heroes, "
+    "statuses, buffs, users, scenarios, settings, achievements, items"
+)
 #: How much each part says that objects are cards, as enemies and relics have names and texts too.
 _TELLING = {"cost": 3, "effects": 2, "type": 1, "rarity": 1, "target": 1, "upgrade": 1, "name": 1, "description": 1}
 _LOOKED_AT, _DEEPEST, _HEADING_WITHIN = 200, 6, 10
@@ -80,15 +85,19 @@ class _Candidate:
     container: str
     cards: list[Json]
 
-    @property
+    @cached_property
     def keys(self) -> list[str]:
         return list(columns_of(self.cards[:_LOOKED_AT]))
 
-    @property
+    @cached_property
     def likeness(self) -> int:
         parts = {group_of(WORDS["parts"], key) for key in self.keys}
         if any(group_of(WORDS["effects"], key) in ("DAMAGE", "BLOCK") for key in self.keys):
             parts.add("effects")
+        columns = columns_of(self.cards[:_LOOKED_AT])
+        for part in ("type", "rarity"):
+            if any(column.fits(part) and column.looks_like(part, columns) > 0.6 for column in columns.values()):
+                parts.add(part)
         return sum(weight for part, weight in _TELLING.items() if part in parts)
 
     def __str__(self) -> str:
@@ -140,7 +149,8 @@ def _place(value: Any, questions: Questions) -> Layout:
         answer = ""
     likeliest = [found[answer]] if answer in found else _likeliest(list(found.values()))
     if len(likeliest) != 1 or (answer and answer not in found):
-        start = f"there are no cards at {show(answer)}" if answer else "cannot tell which list holds the cards"
+        start = "cannot tell which list holds the cards" if likeliest else "found no list that looks like cards"
+        start = f"there are no cards at {show(answer)}" if answer else start
         listed = "; ".join(listing(list(options.values()), 10))
         example = (likeliest or list(found.values()))[0].path
         message = f"{start}. Found {listed}. {advice.CHOOSE_CARDS(example=place_name(example))}"
@@ -156,9 +166,10 @@ def _is_one_card(value: Json, found: dict[str, _Candidate]) -> bool:
 
 
 def _likeliest(found: list[_Candidate]) -> list[_Candidate]:
-    best = max(each.likeness for each in found)
+    found = [each for each in found if not each.path or not is_in(_NO_CARDS, each.path[-1])]
+    best = max((each.likeness for each in found), default=0)
     if best < 2 and not any(mentions(_CARDS, place_name(each.path)) for each in found):
-        return [each for each in found if len(found) == 1 and len(each.keys) > 2 and not each.path]
+        return [each for each in found if len(found) == 1 and len(each.keys) > (3 if each.path else 2)]
     close = [each for each in found if each.likeness >= best - 2]
     named = [each for each in close if each.path and "".join(words_of(each.path[-1])) in _CARDS.split(", ")]
     return named or [each for each in close if mentions(_CARDS, place_name(each.path))] or close

@@ -15,6 +15,7 @@ from ...layouts.translation import translator_for
 from ...problems import CardLoadError, refuse_errors
 from ...progress import Track, untracked
 from ...rulebook import Declarations, EffectDeclaration, FieldDeclaration, Rulebook
+from ...rulebook.declarations import KINDS
 from ...rulebook.layout import EXACT_TARGET, NONE, PARTS, Layout
 from ..learner import HARMFUL, HELPFUL, learn
 from ..lessons import Corrections, Learnt, Lesson, Topic
@@ -86,6 +87,7 @@ class _GameLearner:
     def learn(self) -> Learnt:
         self._declare_parts()
         self._translate()
+        self._declare_links()
         self._widen_statuses()
         general = learn(self._with_unused_keys(), self.rulebook, self.questions.corrections)
         self.rulebook = general.rulebook
@@ -121,6 +123,22 @@ class _GameLearner:
             ):
                 for card in (card for card in self.cards if key in card):
                     card[key] = whole(card[key]) if column.is_numbers else is_in("true, yes", card[key])
+
+    def _declare_links(self) -> None:
+        """Declares the new fields that name another card. Their values may be numbers, or blank, unlike our own."""
+        ids, known = {str(card["id"]) for card in self.cards}, {*PARTS, *(each.key for each in self.rulebook.fields)}
+        links = []
+        for key, column in columns_of(self.cards).items():
+            is_typed_alike = self.layout.is_csv or column.every(
+                lambda value: (type(value) is int) == self.layout.numeric_id
+            )
+            if key not in known and is_typed_alike and column.links_to(ids):
+                options = {"card": KINDS["card"], "json": "No card's id"}
+                if self.questions.ask(Topic.FIELD, key, "card", options, samples=column.samples) == "card":
+                    links.append(FieldDeclaration(key, "card"))
+        if links:
+            self.rulebook = self.rulebook.changed(fields=(*self.rulebook.declared.fields, *links))
+            self._translate()
 
     def _with_unused_keys(self) -> list[Json]:
         """The cards, and one more with each flat effect that none of them has, as the game knows those too."""

@@ -9,7 +9,7 @@ from ...layouts.exact import is_whole, whole
 from ...problems import CardLoadError, listing, show
 from ...rulebook.layout import EFFECT_PARTS, PARTS, Layout
 from ..lessons import FIELD, Topic, Undecided, lesson_key
-from .columns import Column
+from .columns import Column, columns_of
 from .questions import Questions, choice
 from .words import WORDS, core_of, group_of, is_in, mentions, rank_in, target_meant, words_of
 
@@ -153,7 +153,23 @@ def _guessed(
     if not {"effects", FLAT, SLOT_TYPE} & set(meanings.values()):
         positional = (key for key in columns if _POSITIONAL.fullmatch("".join(words_of(key))))
         meanings |= {key: FLAT for key in positional if key not in meanings and FLAT in options[key]}
-    return dict.fromkeys(columns, FIELD) | meanings
+    upgrades = (key for key in columns if meanings.get(key) == "upgrade" and key not in settled)
+    unfit = {key: FIELD for key in upgrades if not _is_partial_card(columns[key], meanings)}
+    return dict.fromkeys(columns, FIELD) | meanings | unfit
+
+
+def _is_partial_card(upgrades: Column, meanings: Mapping[str, str]) -> bool:
+    """Whether its keys hold what the card's do. `"damage": "+3"` does not: that is a change, and no value."""
+    for key, column in columns_of(value for value in upgrades.filled if isinstance(value, dict)).items():
+        meaning = meanings.get(key, FIELD)
+        if not column.filled or meaning in ("id", "upgrade", FIELD):
+            continue
+        if column.share(lambda value: isinstance(value, str) and re.fullmatch(r"\+\d+", value)):
+            return False
+        is_special_cost = meaning == "cost" and column.is_constants and not column.share(lambda value: value is True)
+        if not (is_special_cost or meaning in (*_options(column, is_map=True), SLOT_VALUE)):
+            return False
+    return True
 
 
 def _score(column: Column, part: str, columns: Columns, *, is_new_layout: bool) -> float:

@@ -20,8 +20,8 @@ from ...rulebook.declarations import EFFECT_KEYS, PARAMETER
 from ...rulebook.layout import EXACT_TARGET, NONE, OTHER_VALUE, PARTS, SPELT, Layout, Spelling
 from ...rulebook.sentences import NAMES
 from ...values import id_fault
-from ..lessons import FIELD, Topic
-from .columns import Column, columns_of, merged_order
+from ..lessons import FIELD, Lesson, Topic
+from .columns import Column, columns_of, is_no_link, merged_order
 from .meanings import COPY, FLAT, SLOT_TYPE, SLOT_VALUE, card_meanings, effect_meanings, settled_meanings
 from .questions import Questions
 from .words import WORDS, constant, group_of, is_in, target_meant, unused, words_of
@@ -80,6 +80,7 @@ class _Shaper:
             self.meanings[key] = FLAT if is_effect and FLAT in self.meanings.values() else FIELD
         self._change(keys=keys, order=merged_order(self.layout.order or self.order, self.sides))
         self._change(id_copies=self._meaning(COPY))
+        self.ids = set(map(str, self.map_keys or self.of_cards.get(keys["id"], Column("", [], 0)).values))
         id_keys = [key for key in (keys.get("id"), *self.layout.id_copies) if key in self.of_cards]
         if self.settled.get(keys.get("id", "")) != "id" and (not self.settled or self.map_keys is None):
             ids = self.map_keys or self.of_cards[keys["id"]].values
@@ -191,7 +192,9 @@ class _Shaper:
         special = [value for value in column.distinct if isinstance(value, str) and not is_whole(value)]
         for value in sorted(special[:20], key=lambda value: value.upper() != "X"):
             if value not in table.values():
-                table[str(next(free))] = value
+                table[cost := str(next(free))] = value
+                detail = f"written as it is, and {cost} in lists, spreadsheets and scripts"
+                self.questions.lessons.append(Lesson(Topic.COST, one_line(value), detail))
 
     def _spell_targets(self, group: str, column: Column) -> None:
         known, table = Spelling(Values(self.spellings[group])), defaultdict(list)
@@ -239,6 +242,9 @@ class _Shaper:
             if self.meanings[key] != self.settled.get(key):
                 self._note_quoted(column)
                 blanks |= _blank_of(column, self.meanings[key], self.layout)
+                unlinked = [value for value in column.values if is_no_link(value) and str(value) not in self.ids]
+                if self.meanings[key] == FIELD and unlinked and column.links_to(self.ids):
+                    blanks[key] = _commonest(unlinked)
         self._change(blanks=blanks)
 
     def _note_quoted(self, column: Column) -> None:

@@ -18,7 +18,7 @@ _ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 @lru_cache(maxsize=4096)
 def words_of(name: str) -> tuple[str, ...]:
     """`energyCost`, `energy_cost` and `Energy Cost` all give the same."""
-    plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", name[:200])))
+    plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", name[:200])))
     return tuple(word.casefold() for word in _BREAK.split(plain) if word) or (name[:200],)
 
 
