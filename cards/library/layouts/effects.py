@@ -99,7 +99,7 @@ class EffectTranslator:
         return of_card | effect if is_patch and "type" in self.layout.effect_keys else effect
 
     def _read_object(self, raw: Json) -> Json:
-        keys, rest = self.layout.effect_keys, dict[str | None, Any](raw)
+        keys, rest = self.layout.effect_keys, dict[Any, Any](raw)
         spelt = rest.pop(keys.get("type"), None)
         name = NONE if spelt is None else self._types.ours(spelt)
         effect = {"type": name} | _read_value(rest.pop(self.value_key(name), None))

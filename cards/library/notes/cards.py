@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from ..rulebook.layout import AS_WRITTEN
 from ..shapes import Definition, Shape, to_json
 from .markdown import code
 from .phrases import ABSENT, JsonObject, differing, list_changes
@@ -57,7 +58,7 @@ def _picture_change(old_upload: str | None, new_upload: str | None, *, moved: bo
 
 
 def _changes(old: JsonObject, new: JsonObject, picture: str | None) -> Iterator[str]:
-    phrases = _phrases(old, new, but=("id", "upgrade", "texturePath"))
+    phrases = _phrases(old, new, but=("id", "upgrade", "texturePath", AS_WRITTEN))
     old_upgrade, new_upgrade = old.get("upgrade"), new.get("upgrade")
     if new_upgrade is not None and old_upgrade is None:
         description = new_upgrade.get("description")
