@@ -22,7 +22,7 @@ from .own_fields.groups import checked
 from .pages import confirm_plan, page
 
 #: Each ruleset's number that can be set or shifted.
-_NUMBERS = {"battle": "cost", "gwent": "strength", "duel": "level"}
+NUMBERS = {"battle": "cost", "gwent": "strength", "duel": "level"}
 _HOW = [("", "Set it to the value"), ("add", "Add the value to it"), ("remove", "Take the value from it")]
 
 
@@ -42,7 +42,7 @@ class BulkForm(forms.Form):
         self.rulebook = Library.current().rulebook
         self.own_values: dict[str, Any] = {}
         self.adjustment: Adjustment | None = None
-        self.number = number = _NUMBERS[model.shape.ruleset]
+        self.number = number = NUMBERS[model.shape.ruleset]
         self.fields[f"set_{number}"] = _number(f"Set {number} to")
         self.fields[f"shift_{number}"] = _number(f"Or shift {number} by", "Such as 1 or -1.")
         if model.shape is BATTLE:
@@ -143,18 +143,23 @@ class BulkForm(forms.Form):
         return ", ".join(f"{str(self.fields[name].label).lower().removeprefix('or ')} {value}" for name, value in given)
 
 
+def selection_page(request: HttpRequest, model: type[BaseCard], title: str, form: Any, outcome: Any) -> HttpResponse:
+    """The page of a list's action, which posts the same action and selection again. It need not have a form."""
+    selection = {
+        "action": request.POST.get("action"),
+        "selected": request.POST.getlist(ACTION_CHECKBOX_NAME),
+        "across": request.POST.get("select_across", "0"),
+    }
+    return page(request, model, "bulk.html", title, form=form, **selection, **outcome)
+
+
 @admin.action(description="Edit selected %(verbose_name_plural)s together…", permissions=["change"])
 def bulk_edit(model_admin: Any, request: HttpRequest, queryset: Any) -> HttpResponse:
     model, pks = model_admin.model, set(queryset.values_list("pk", flat=True))
     form = BulkForm(model, request.POST if "filled" in request.POST else None)
 
     def show(outcome: Any) -> HttpResponse:
-        selection = {
-            "selected": request.POST.getlist(ACTION_CHECKBOX_NAME),
-            "across": request.POST.get("select_across", "0"),
-        }
-        title = f"Edit {count(len(pks), 'card')} together"
-        return page(request, model, "bulk.html", title, form=form, **selection, **outcome)
+        return selection_page(request, model, f"Edit {count(len(pks), 'card')} together", form, outcome)
 
     if not form.is_valid():
         return show({})

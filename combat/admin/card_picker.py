@@ -35,7 +35,7 @@ class CardPicker(AutocompleteSelect):
 
 
 class ChosenCard(forms.Select):
-    """Stands in for the picker of a filled row until that is scrolled to, when `decks.js` puts the picker there.
+    """Stands in for the picker of a filled row until that is scrolled to, when `deck-editor.js` puts one there.
 
     A thousand pickers take seconds to render, and a browser over a minute to set up.
     """

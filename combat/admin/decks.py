@@ -5,24 +5,36 @@ from django.contrib import admin
 from django.db.models import QuerySet, Sum
 from django.http import HttpRequest
 
+from cards.admin.bulk import NUMBERS
 from cards.models import BaseCard
 from combat.models import Deck, DeckEntry
 from combat.models.decks import CARD_FIELDS, deck_size_fault
 
 from .base import RulesetAdmin
 from .card_picker import CardChoice, CardPicker, ChosenCard
+from .deck_faces import faces_view, numbers_of
 from .rows import CountedRows, RowsInline
 
 
 class Entries(CountedRows):
+    @property
+    def ruleset(self) -> str:
+        """That of the rows' cards, which a new deck does not have yet."""
+        return next(ruleset for ruleset, name in CARD_FIELDS.items() if name in self.form.base_fields)
+
+    @property
+    def number(self) -> str:
+        return NUMBERS[self.ruleset]
+
     def add_fields(self, form: Any, index: int | None) -> None:
         super().add_fields(form, index)
-        for name, field in form.fields.items():
-            if isinstance(field, CardChoice):
-                field.known = self.chosen_cards
-                chosen = form.data.get(form.add_prefix(name)) if form.is_bound else form.initial.get(name)
-                if card := self.chosen_cards.get(str(chosen)):
-                    field.widget = ChosenCard(card)
+        name = CARD_FIELDS[self.ruleset]
+        field = form.fields[name]
+        field.known, form.picker = self.chosen_cards, form[name]
+        chosen = form.data.get(form.add_prefix(name)) if form.is_bound else form.initial.get(name)
+        if card := self.chosen_cards.get(str(chosen)):
+            field.widget = ChosenCard(card)
+            form.card_row, form.numbers = card, numbers_of(card)
 
     @cached_property
     def chosen_cards(self) -> dict[str, BaseCard]:
@@ -41,6 +53,10 @@ class EntryInline(RowsInline):
     model = DeckEntry
     formset = Entries
     verbose_name, verbose_name_plural = "card", "cards"
+    template = "admin/combat/deck/entries.html"
+
+    class Media:
+        css = {"all": ["combat/deck-editor.css"]}
 
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name in CARD_FIELDS.values():
@@ -60,6 +76,9 @@ class DeckAdmin(RulesetAdmin):
     fields = ("name", "key", "ruleset", "opened_as")
     inlines = [EntryInline]
     list_display = ("name", "key", "ruleset", "size")
+
+    def own_views(self) -> dict[str, Any]:
+        return super().own_views() | {"faces": faces_view}
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         decks: QuerySet[Any] = super().get_queryset(request).annotate(size=Sum("entries__count"))

@@ -1,0 +1,46 @@
+"""The faces that the deck editor fetches: of the rows that come into view, and of the cards that a search finds."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from cards.admin.bulk import NUMBERS
+from cards.admin.pages import permission, require
+from cards.library.problems import count
+from cards.models import MODELS, BaseCard
+from combat.models import Deck
+
+FOUND = 12
+#: `deck-editor.js` asks for no more at once.
+MOST_FACES = 60
+
+
+def numbers_of(card: BaseCard) -> str:
+    """What the curve counts it under, plain and upgraded."""
+    plain, upgraded = getattr(card, NUMBERS[card.shape.ruleset]), getattr(card, "upgrade_cost", None)
+    return f"{plain} {plain if upgraded is None else upgraded}"
+
+
+def faces_view(request: HttpRequest) -> HttpResponse:
+    if not (model := MODELS.get(request.GET.get("ruleset", "battle"))):
+        raise Http404
+    require(request, permission("view", Deck), permission("view", model))
+    if asked := request.GET.getlist("card")[:MOST_FACES]:
+        rows, status = list(model.objects.among(int(pk) for pk in asked if pk.isdecimal() and len(pk) < 19)), ""
+    else:
+        search = admin.site.get_model_admin(model).get_search_results
+        found, _ = search(request, model.objects.all(), request.GET.get("q", ""))
+        rows, total = list(found[:FOUND]), found.count()
+        status = f"The first {FOUND} of {total:,} cards." if total > FOUND else f"{count(total, 'card')} found."
+    numbers = {row.pk: numbers_of(row) for row in rows}
+    cards = [
+        {"stored": stored, "numbers": numbers[stored.pk], "upgraded": _upgraded(stored.card)}
+        for stored in model.objects.among(numbers).stored()
+    ]
+    return render(request, "admin/combat/deck/faces.html", {"cards": cards, "status": status})
+
+
+def _upgraded(card: Any) -> Any:
+    return card.upgraded() if getattr(card, "upgrade", None) else None
