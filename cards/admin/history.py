@@ -16,6 +16,7 @@ from cards.models.searching import holding, words_in
 from cards.store.history import plan_restore, plan_undo, versions, when, who_and_when, with_unrecorded_start
 from cards.store.rulesets import rulesets_in_use
 
+from .dates import DateFilter
 from .pages import admin_url, confirm_plan, page, permission, require
 
 
@@ -86,14 +87,23 @@ class KindFilter(admin.SimpleListFilter):
         return queryset.filter(Q(ruleset=name) | Q(pk__in=Snapshot.objects.filter(kind=name).values("change")))
 
 
+class PersonFilter(admin.AllValuesFieldListFilter):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.title = "person"
+
+
 @admin.register(Change)
 class ChangeAdmin(admin.ModelAdmin[Change]):
-    list_display = ("when", "author", "source", "note", "summary")
+    list_display = ("when", "author", "source", "note", "summary", "reason")
     list_display_links = ("when", "summary")
-    list_filter = ("source", KindFilter, "author")
-    search_fields = ("summary", "note", "author")
-    search_help_text = "Searches the names and ids of what was changed, and authors and notes."
+    list_filter = (DateFilter, ("author", PersonFilter), "source", KindFilter)
+    search_fields = ("summary", "note", "reason", "author")
+    search_help_text = "Searches the names and ids of what was changed, and authors, notes and reasons."
     show_facets = admin.ShowFacets.NEVER
+
+    class Media:
+        css = {"all": ["cards/date-filter.css"]}
 
     @admin.display(ordering="created_at")
     def when(self, change: Change) -> str:
