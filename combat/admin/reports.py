@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from cards.library.problems import Refused
 from cards.library.shapes import SHAPES
-from cards.models import Release
+from cards.models import MODELS, Release
 from cards.models.rows import sentence
 from cards.store.releases import find_release
 from combat.balance.benches import BENCHES
@@ -24,6 +24,7 @@ from combat.models import BalanceReport, Encounter
 from combat.models.reports import Status
 from combat.releases.arenas import ReleasedEncounters
 from combat.reports import chart, running
+from combat.reports.sets import cards_in_set
 from combat.reports.studies import Study
 
 from . import edit_trials, proposals
@@ -36,6 +37,11 @@ MOST_GAMES = 100_000
 class ReportForm(forms.Form):
     """For one ruleset, which the page's address chooses."""
 
+    card_set = forms.ChoiceField(
+        label="Cards",
+        required=False,
+        help_text="A set's drafts are weighed too, and judged beside the published cards.",
+    )
     encounters = forms.TypedMultipleChoiceField(
         widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose at least one."}
     )
@@ -55,6 +61,10 @@ class ReportForm(forms.Form):
         offered = self.released or list(Encounter.objects.filter(ruleset=ruleset).values_list("pk", "key", "name"))
         super().__init__(data, initial={"encounters": [pk for pk, _, _ in offered], "games": BENCHES[ruleset].games})
         fields: dict[str, Any] = self.fields
+        sets = [] if release else MODELS[ruleset].objects.set_names()
+        fields["card_set"].choices = [("", "All that are published"), *((name, f"The set {name}") for name in sets)]
+        if not sets and not self.data.get("card_set"):  # A set that has gone since is refused, and not passed over.
+            del fields["card_set"]
         fields["encounters"].choices = [(pk, name) for pk, _, name in offered]
         fields["encounters"].coerce = {str(pk): key for pk, key, _ in offered}.get
         fields["bot"].choices = [(name, name) for name in RULESETS[ruleset].bots]
@@ -97,7 +107,9 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
         form = ReportForm(ruleset, request.POST if request.method == "POST" else None, find_release(release or ""))
         if form.is_valid():
             try:
-                report = running.start(Study(ruleset, release=release, **form.cleaned_data), request.user)
+                options = dict(form.cleaned_data)
+                cards = cards_in_set(ruleset, name) if (name := options.pop("card_set", "")) else ()
+                report = running.start(Study(ruleset, release=release, cards=cards, **options), request.user)
             except Refused as refusal:
                 form.add_error(None, sentence(str(refusal)))
             else:
