@@ -23,6 +23,7 @@ from .own_fields.card_form import BattleCardForm as BattleCardForm
 from .own_fields.filters import ConstantFilter, field_filters
 from .own_fields.game_form import lacking_inputs
 from .preview import unsimulated
+from .sets.actions import write_descriptions
 from .sets.filters import SetFilter
 
 _SUGGESTIONS = 20
@@ -40,6 +41,7 @@ class _RarityOrder(Expression):
 @admin.register(Card)
 class CardAdmin(BaseCardAdmin):
     form = BattleCardForm
+    actions = (*BaseCardAdmin.actions, write_descriptions)
     card_fields = (("cost", "type", "rarity", "target"),)
     list_display = ("name", "game_id", "cost", "type_", "rarity_", "target", "effect_summary", "status")
     list_filter = (

@@ -20,6 +20,7 @@ from . import transfer
 from .bulk import bulk_edit
 from .forms import CardForm, VerbatimField
 from .preview import preview_context, upload_errors
+from .sets.actions import make_drafts, move_to_set, publish
 from .sets.inputs import SetField
 from .stored import StoredAdmin
 from .unsaved import Unsaved, unsaved_card
@@ -35,7 +36,7 @@ class BaseCardAdmin(StoredAdmin):
         models.TextField: {"form_class": VerbatimField},
     }
     save_as = True
-    actions = (bulk_edit,)
+    actions: tuple[Any, ...] = (bulk_edit, publish, make_drafts, move_to_set)
     search_fields = BaseCard.searched
     search_help_text = "Searches ids, names and text."
     list_per_page, list_max_show_all = 90, 2000  # Ten printed sheets of nine.

@@ -12,12 +12,13 @@ from cards.library import Format
 from cards.library.containers import named_base
 from cards.library.learning.files import read_any_version
 from cards.library.problems import Problem, Refused
-from cards.library.reader import CardFile, valid_cards
+from cards.library.reader import CardFile, valid_file
 from cards.library.shapes import BATTLE, Definition
 from cards.models import BaseCard, ReleaseFile, SyncedFile
 from cards.store import syncing
 from cards.store.arrivals import Arrival
 from cards.store.bases import Base
+from cards.store.intake import Intake
 
 from . import pending
 from .pages import require
@@ -62,6 +63,11 @@ class ImportForm(forms.Form):
         required=False,
         help_text="New fields, effect types and rarities join the rulebook. The preview lists them.",
     )
+    as_drafts = forms.BooleanField(
+        label="Import new cards as drafts", required=False, help_text="They stay out of the game until published."
+    )
+    write_descriptions = forms.BooleanField(label="Write blank descriptions from the effects", required=False)
+    adopt_notes = forms.BooleanField(label="Keep the sheet's Notes column as the cards' notes", required=False)
     base = forms.ChoiceField(
         label="Merge against",
         required=False,
@@ -88,6 +94,8 @@ class ImportForm(forms.Form):
                 require(request, needed)
             if not request.user.has_perm(needed) or (name in ("format", "learn") and model.shape is not BATTLE):
                 del self.fields[name]
+        if model.shape is not BATTLE:
+            del self.fields["write_descriptions"]
         #: The name and content of each file, whether it was uploaded now or is kept from an earlier preview.
         self.uploads: dict[str, tuple[str, bytes]] = {}
         self._upload_errors: dict[str, str] = {}
@@ -154,6 +162,11 @@ class ImportForm(forms.Form):
         format = Format(options["format"]) if options.get("format") else None
         return Arrival(*self.uploads["file"], self.shape, options["encoding"] or None, options["update"], format)
 
+    @property
+    def intake(self) -> Intake:
+        options = self.cleaned_data
+        return Intake(options["as_drafts"], options["adopt_notes"], options.get("write_descriptions", False))
+
     def read(self) -> CardFile[Any]:
         return self.arrival.read()
 
@@ -172,7 +185,7 @@ class ImportForm(forms.Form):
         if kind == "release":
             return Base.of_release(ReleaseFile.objects.get(pk=pk))
         if kind == _UPLOAD:
-            return Base(valid_cards(self.uploads["base_file"][0], self._read_base_file, warnings))
+            return Base.of_file(valid_file(self.uploads["base_file"][0], self._read_base_file, warnings))
         return None
 
     def base_cards(self) -> Sequence[Definition] | None:

@@ -73,6 +73,7 @@ def import_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
             merger=merger,
             update=options["update"],
             learnt=learnt,
+            intake=form.intake,
         )
         result.file_cards = reading.as_written or result.file_cards
         found.update(result=result, keep_columns=advice.UPDATE_COLUMNS(), warnings=listing(result.warnings))

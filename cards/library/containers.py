@@ -14,6 +14,8 @@ from .rulebook import Rules, rulebook_for
 from .shapes import BATTLE, D, Shape
 from .sheets import csv
 from .sheets.table import columns, number_columns, read_rows, to_rows
+from .sheets.team import with_team_columns
+from .team import TeamValues
 from .writer import dump_cards
 
 
@@ -72,17 +74,25 @@ def read_file(
     return file
 
 
-def write_file(name: str, cards: Sequence[D], shape: Shape[D], format: Rules, *, base: str = "") -> bytes:
-    """A workbook carries the name of its `base`, for `named_base` to find when it comes back."""
+def write_file(
+    name: str, cards: Sequence[D], shape: Shape[D], format: Rules, *, base: str = "", team: TeamValues | None = None
+) -> bytes:
+    """A workbook carries the name of its `base`, for `named_base` to find when it comes back.
+
+    Only a spreadsheet of ours gets the `team`'s values.
+    """
     if not is_our_sheet(name, shape, format):
         if shape is BATTLE and layout_of(format):
             return write_game_file(cast(Sequence[CardDefinition], cards), rulebook_for(format))
         return dump_cards(cards)
+    rows = to_rows(cards, shape, format)
+    if team:
+        rows = with_team_columns(rows, team)
     if is_workbook(name):
         from .sheets import xlsx
 
-        return xlsx.write(to_rows(cards, shape, format), number_columns(shape, format), base=base)
-    return csv.write(to_rows(cards, shape, format))
+        return xlsx.write(rows, number_columns(shape, format), base=base)
+    return csv.write(rows)
 
 
 def named_base(name: str, data: bytes) -> str:

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic
 
@@ -75,6 +75,14 @@ class CardFile(Generic[D]):
         if self._errors_noted > limits.ERRORS:
             refuse_errors(self.problems(self.rulebook))
 
+    def mark_drafts(self, ids: Collection[str]) -> None:
+        """Says that these cards are to be drafts, which need not say yet that they have no effects."""
+        self.drafts = {*self.drafts, *ids}
+        for index, card in enumerate(self.entries if ids else ()):
+            if getattr(card, "effects", ()) is None and card and isinstance(card.id, str) and card.id in ids:
+                self.entries[index] = replace(card, effects=())  # type: ignore[call-arg]
+        vars(self).pop("cards", None)
+
     def place(self, index: int) -> str:
         return place_in_list(index, getattr(self.entries[index], "id", None))
 
@@ -128,7 +136,11 @@ def load_cards(
 
 
 def valid_cards(name: str, read: Callable[[], CardFile[D]], warnings: list[Problem] | None = None) -> tuple[D, ...]:
-    """The cards of a file that its rulebook accepts. Each problem names the file, for where more than one is read.
+    return valid_file(name, read, warnings).cards
+
+
+def valid_file(name: str, read: Callable[[], CardFile[D]], warnings: list[Problem] | None = None) -> CardFile[D]:
+    """A file that its rulebook accepts. Each problem names the file, for where more than one is read.
 
     If the file's encoding is in doubt, that is added to `warnings`.
     """
@@ -139,7 +151,7 @@ def valid_cards(name: str, read: Callable[[], CardFile[D]], warnings: list[Probl
         raise CardLoadError(problem.of(f"{name} {problem.owner}".strip()) for problem in error.problems) from error
     if warnings is not None:
         warnings += (note.of(name) for note in file.notes if note.code == UNSURE_ENCODING)
-    return file.cards
+    return file
 
 
 def read_json(

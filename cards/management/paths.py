@@ -16,7 +16,7 @@ from cards.library.decoding import is_encoding, read_path, read_stream
 from cards.library.learning.files import read_any_version
 from cards.library.problems import Problem
 from cards.library.progress import Track, untracked
-from cards.library.reader import DEFAULT_PATH, CardFile, valid_cards
+from cards.library.reader import DEFAULT_PATH, CardFile, valid_file
 from cards.library.rulebook import Rules
 from cards.library.rulebook.declarations import DECKBUILDER
 from cards.library.rulebook.files import FILENAME as RULEBOOK_FILE
@@ -94,7 +94,13 @@ def read_cards(
 def read_valid_cards(
     path: str, ruleset: str, encoding: str | None = None, warnings: list[Problem] | None = None, rulebook: Rules = None
 ) -> tuple[Any, ...]:
-    """The cards of a file that is only compared with. It may be from before or after a change to the `rulebook`."""
-    return valid_cards(
+    return read_valid_file(path, ruleset, encoding, warnings, rulebook).cards
+
+
+def read_valid_file(
+    path: str, ruleset: str, encoding: str | None = None, warnings: list[Problem] | None = None, rulebook: Rules = None
+) -> CardFile[Any]:
+    """A file that is only compared with. It may be from before or after a change to the `rulebook`."""
+    return valid_file(
         path, lambda: read_any_version(path, read_input(path), SHAPES[ruleset], rulebook, encoding), warnings
     )

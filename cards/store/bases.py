@@ -1,14 +1,17 @@
 """What a file started from, which tells its edits from the library's."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
+from cards.library.reader import CardFile
 from cards.library.shapes import Definition
+from cards.library.team import TeamValues
 from cards.models import ReleaseFile, Stored
 
 from .renames import last_holders, renamed_since
+from .team import team_in
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,11 @@ class Base:
     pks: Sequence[int] | None = None
     #: Without the keys: when the library's cards had these ids, if that is known.
     when: datetime | None = None
+    team: TeamValues = field(default_factory=dict)
+
+    @classmethod
+    def of_file(cls, file: CardFile[Any]) -> Self:
+        return cls(file.cards, team=team_in(file))
 
     @classmethod
     def of_release(cls, file: ReleaseFile) -> Self:

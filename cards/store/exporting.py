@@ -12,6 +12,7 @@ from cards.files import Seen, write_atomically
 from cards.library import Format, Rulebook, limits
 from cards.library.containers import is_our_sheet, is_sheet, is_workbook, read_file, write_file
 from cards.library.decoding import UNSURE_ENCODING
+from cards.library.diff import Difference
 from cards.library.layouts.files import GameFile, as_read_back, edit_game_file
 from cards.library.learning import Learnt, read_learning
 from cards.library.problems import CardLoadError, Problem, Refused, refuse_errors
@@ -21,12 +22,14 @@ from cards.library.rulebook import rulebook_for
 from cards.library.rulebook.layout import Layout
 from cards.library.shapes import BATTLE, SHAPES, Shape
 from cards.library.sheets.table import SheetFile
+from cards.library.team import TeamValues
 from cards.models import MODELS, Library, ReleaseFile, Stored
 
 from . import syncing
 from .plan import card_problems
 from .privacy import public_cards
 from .renames import last_holders
+from .team import foreign_team_edits, team_differences, team_in, team_values
 
 #: Codes of what a fresh file lacks. Notes in a spreadsheet may exist nowhere else, so only --force drops those.
 _SHEET_NOTES = ("other column", "other sheet")
@@ -46,14 +49,15 @@ class Export:
     frozen: bytes | None = None
     #: None for a library that is just its format.
     rulebook: Rulebook | None = None
-    #: The cards with their private fields, which `stored` never has.
+    #: With the drafts, and with the private fields, sets and notes, which `stored` never has.
     for_the_team: Sequence[Stored] | None = None
 
     @classmethod
     def of_library(cls, ruleset: str) -> "Export":
         """Validates first, since the ORM can leave a card that the game would refuse."""
         shape, rulebook = SHAPES[ruleset], Library.current().rulebook
-        stored = MODELS[ruleset].objects.published().stored()
+        every = MODELS[ruleset].objects.stored()
+        stored = [each for each in every if not each.draft]
         if not stored:
             raise NoCards(f"the library has no {shape.label} cards, drafts aside, and the game refuses an empty file")
         if Library.current().rulebook != rulebook:  # It was changed while we read.
@@ -63,7 +67,7 @@ class Export:
         if shape is BATTLE and rulebook.layout:
             read_back = as_read_back([each.card for each in public], rulebook)
             public = [replace(each, card=card) for each, card in zip(public, read_back, strict=True)]
-        return cls(shape, public, rulebook.format, rulebook=rulebook, for_the_team=stored)
+        return cls(shape, public, rulebook.format, rulebook=rulebook, for_the_team=every)
 
     @classmethod
     def of_release(cls, file: ReleaseFile) -> "Export":
@@ -89,24 +93,29 @@ class Export:
         return is_our_sheet(name, self.shape, self.rules)
 
     def for_file(self, name: str) -> "Export":
-        """The export as a file of that name has it: a spreadsheet is for the team, and has the private fields."""
+        """The export as a file of that name has it: a spreadsheet is for the team, and has all that is private."""
         return replace(self, stored=self.for_the_team) if self.for_the_team and self.is_sheet(name) else self
 
     @property
     def cards(self) -> tuple[Any, ...]:
         return tuple(stored.card for stored in self.stored)
 
+    @property
+    def team(self) -> TeamValues:
+        return team_values(self.stored)
+
     def content(self, name: str = "cards.json") -> bytes:
         if self.frozen and not self.is_sheet(name):
             return self.frozen
-        cards = self.for_file(name).cards
-        base = syncing.digest_of(cards) if is_workbook(name) else ""
-        return _within_limit(write_file(name, cards, self.shape, self.rules, base=base))
+        export = self.for_file(name)
+        cards, team = export.cards, export.team
+        base = syncing.digest_of(cards, team) if is_workbook(name) else ""
+        return _within_limit(write_file(name, cards, self.shape, self.rules, base=base, team=team))
 
     def remember(self, path: Path | str, *, downloaded_by: Any = None) -> None:
         """Keeps these cards as the base for merging the file when it comes back."""
         pks = [stored.pk for stored in self.stored]
-        syncing.remember(path, self.shape.ruleset, self.cards, pks=pks, downloaded_by=downloaded_by)
+        syncing.remember(path, self.shape.ruleset, self.cards, pks=pks, downloaded_by=downloaded_by, team=self.team)
 
 
 class Destination:
@@ -149,7 +158,12 @@ class Destination:
             return False
         same = self.file.cards == ours if self.file.ordered else set(self.file.cards) == set(ours)
         problems = self.file.problems(self.export.rules) if same else []
-        return same and not any(map(needs_mending, problems))
+        return same and not any(map(needs_mending, problems)) and not self.team_differences
+
+    @property
+    def team_differences(self) -> dict[str, list[Difference]]:
+        """What an export would do to a spreadsheet's sets, notes and drafts, by card."""
+        return team_differences(team_in(self.file), self.export.team)
 
     @property
     def extras(self) -> list[Problem]:
@@ -222,6 +236,7 @@ class Destination:
             file = file.completed({card.id: card for card in base.cards})
         was, renamed = (base.cards, base.renamed(ruleset, self.export.stored)) if base else ((), {})
         edits = [*syncing.foreign_edits(file.cards, was, self.export.cards, ordered=file.ordered, renamed=renamed)]
+        edits += foreign_team_edits(team_in(file), base.team if base else {}, self.export.team)
         if self.file.cards and edits:
             if self.errors:
                 self._refuse_errors(merge=base is not None)

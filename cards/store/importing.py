@@ -16,6 +16,7 @@ from cards.library.reader import CardFile
 from cards.library.rulebook.effect_lists import EXTENDED_ONLY
 from cards.library.shapes import BATTLE, Definition
 from cards.library.sheets.table import SheetFile
+from cards.library.team import TeamValues
 from cards.library.validation import fitting_format
 from cards.models import KINDS, MODELS, Change, Library, ReleaseFile, Snapshot, Stored
 from cards.models.library import rulebook_of, rules_problems
@@ -23,10 +24,12 @@ from cards.models.stored import Passed
 
 from . import syncing
 from .bases import Base
+from .intake import Intake
 from .merging import Incoming, as_in_file, merged
 from .plan import Plan, users_of
 from .privacy import keeping_private, keeping_sets_and_notes, public_card, with_private_fields
 from .rulebook import plan_rulebook
+from .team import team_in, with_team_values
 
 #: What other apps do with their own examples when another game's cards take the place of the starter ones.
 FRESH_STARTS: list[Callable[[Sequence[CardDefinition], Rulebook], Plan]] = []
@@ -50,6 +53,8 @@ class Import:
     ids: Mapping[str, str] = field(default_factory=dict)
     merged: bool = False
     learnt: Learnt | None = None
+    #: What the file has for the team, which belongs to that base too.
+    team: TeamValues = field(default_factory=dict)
 
     @property
     def ruleset(self) -> str:
@@ -63,7 +68,7 @@ class Import:
         if path is not None:
             pks_by_id = KINDS[self.ruleset].pks_by_id()
             pks = [pks_by_id.get(self.ids.get(card.id, ""), 0) for card in self.file_cards]
-            syncing.remember(path, self.ruleset, self.file_cards, change, pks=pks)
+            syncing.remember(path, self.ruleset, self.file_cards, change, pks=pks, team=self.team)
 
 
 def plan_import(
@@ -77,6 +82,7 @@ def plan_import(
     track: Track = untracked,
     update: bool = False,
     learnt: Learnt | None = None,
+    intake: Intake | None = None,
 ) -> Import:
     """With a `base`, both sides' edits since then are merged; `merger` settles and lists the conflicts.
 
@@ -84,7 +90,7 @@ def plan_import(
     What was `learnt` from the file changes the rulebook in the same plan.
     """
     ruleset, model = file.shape.ruleset, MODELS[file.shape.ruleset]
-    current = model.objects.stored()
+    current, intake, merger = model.objects.stored(), intake or Intake(), merger or Merger()
     if base is not None and not isinstance(base, Base):
         base = Base(base)
     base_cards, renamed = (base.cards, base.renamed(ruleset, current)) if base else ((), {})
@@ -94,9 +100,12 @@ def plan_import(
         base_cards = [card for card in base_cards if card.id in listed or renamed.get(card.id) in listed]
     examples = _unedited_examples(ruleset, current)
     rulebook = learnt.rulebook if learnt else _rulebook_for(file, format, only_examples=len(examples) == len(current))
+    as_read, file = file, intake.prepared(file, current, rulebook)
     warnings = _accept(file, rulebook, track)
 
-    library = [stored.card for stored in current]
+    in_file = {card_id for card in file.cards for card_id in (card.id, renamed.get(card.id, card.id))}
+    library = intake.described([stored.card for stored in current], in_file, rulebook)
+    base_cards = intake.described(base_cards, in_file, rulebook)
     lacks_private = not isinstance(file, SheetFile) and bool(rulebook.private_keys)
     if lacks_private:
         library, base_cards = ([public_card(card, rulebook) for card in cards] for cards in (library, base_cards))
@@ -104,7 +113,7 @@ def plan_import(
     if base is None:
         incoming = as_in_file(library, file.cards)
     else:
-        incoming = merged(file.shape, base_cards, library, file.cards, renamed, merger or Merger())
+        incoming = merged(file.shape, base_cards, library, file.cards, renamed, merger)
     missing = [stored for stored in current if stored.card.id not in incoming.replacing and not stored.draft]
     missing_examples = [stored for stored in missing if stored.pk in examples]
     in_use = users_of(model, (stored.pk for stored in missing_examples))
@@ -120,7 +129,8 @@ def plan_import(
     wanted = list(_updated([stored for stored in current if stored.pk not in dropped], incoming, publish=publish))
     if file.ordered and not incoming.keeps_order:
         wanted = in_order(wanted, list(incoming.ids.values()))
-    wanted = _marked_as_passed(wanted, file, rulebook)
+    wanted = with_team_values(wanted, team_in(file), incoming.ids, base.team if base else None, merger)
+    wanted = _marked_as_passed(intake.drafted(wanted, current), file, rulebook)
     plan = Plan.between(ruleset, current, keeping_private(wanted, current, rulebook) if lacks_private else wanted)
     return Import(
         Plan.together(_with_rulebook(plan, rulebook), *beside).linked() if beside else _with_rulebook(plan, rulebook),
@@ -130,7 +140,8 @@ def plan_import(
         examples=[stored for stored in missing_examples if stored.pk not in dropped],
         examples_in_use=[stored for stored in missing_examples if stored.pk in in_use and stored.pk not in dropped],
         erased=[] if update else list(_erased_columns(file, plan)),
-        file_cards=file.cards,
+        file_cards=as_read.cards,
+        team=team_in(file),
         ids=incoming.ids,
         merged=base is not None,
         learnt=learnt,
@@ -147,7 +158,7 @@ def _completed(file: CardFile[Any], current: Sequence[Stored], base: Sequence[De
     if not isinstance(file, SheetFile):
         raise Refused("only a spreadsheet can update some columns: a JSON file holds whole cards")
     whole = file.completed({card.id: card for card in (*(stored.card for stored in current), *base)})
-    whole.drafts = {stored.card.id for stored in current if stored.draft}
+    whole.mark_drafts({stored.card.id for stored in current if stored.draft})
     return whole
 
 

@@ -14,6 +14,7 @@ from cards.library.diff import differences
 from cards.library.matching import match, reordered, reordered_in_file
 from cards.library.problems import Problem, printable
 from cards.library.shapes import SHAPES, Definition, to_json
+from cards.library.team import TeamValues
 from cards.models import KINDS, Change, SyncedFile
 
 from .bases import Base
@@ -36,13 +37,14 @@ def _base(path: Path | str, ruleset: str) -> SyncedFile | None:
     return bases(ruleset).filter(path=_key(path)).first()
 
 
-def _spelled(cards: Sequence[Definition]) -> bytes:
-    return json.dumps([to_json(card) for card in cards]).encode()
+def _spelled(cards: Sequence[Definition], team: TeamValues | None) -> bytes:
+    listed = [to_json(card) for card in cards]
+    return json.dumps({"cards": listed, "team": team} if team else listed).encode()
 
 
-def digest_of(cards: Sequence[Definition]) -> str:
+def digest_of(cards: Sequence[Definition], team: TeamValues | None = None) -> str:
     """The name under which these cards are remembered, which an exported workbook carries."""
-    return hashlib.sha256(_spelled(cards)).hexdigest()
+    return hashlib.sha256(_spelled(cards, team)).hexdigest()
 
 
 def remember(
@@ -53,12 +55,13 @@ def remember(
     *,
     pks: Sequence[int] | None = None,
     downloaded_by: Any = None,
+    team: TeamValues | None = None,
 ) -> None:
     """`pks` are the cards' keys in the library. By default they are those of the cards that have these ids now."""
     if pks is None:
         pks_by_id = KINDS[ruleset].pks_by_id()
         pks = [pks_by_id.get(card.id, 0) for card in cards]
-    spelled = _spelled(cards)
+    spelled = _spelled(cards, team)
     digest, last = hashlib.sha256(spelled).hexdigest(), _base(path, ruleset)
     if last and last.digest == digest and last.card_pks == list(pks):
         return
@@ -92,7 +95,9 @@ def find_base(path: Path | None, ruleset: str, digest: str = "") -> Base | None:
 
 
 def base_of(synced: SyncedFile) -> Base:
-    return Base(synced_cards(synced), synced.card_pks, synced.synced_at)
+    content = json.loads(gzip.decompress(synced.content))
+    listed, team = (content["cards"], content["team"]) if isinstance(content, dict) else (content, {})
+    return Base(list(map(SHAPES[synced.ruleset].from_json, listed)), synced.card_pks, synced.synced_at, team)
 
 
 def recall(path: Path, ruleset: str) -> list[Definition] | None:
@@ -101,7 +106,7 @@ def recall(path: Path, ruleset: str) -> list[Definition] | None:
 
 
 def synced_cards(synced: SyncedFile) -> list[Definition]:
-    return list(map(SHAPES[synced.ruleset].from_json, json.loads(gzip.decompress(synced.content))))
+    return list(base_of(synced).cards)
 
 
 def foreign_edits(

@@ -52,3 +52,7 @@ def shown(row: Row, index: int) -> object:
 def letters(index: int) -> str:
     """A column's name in a spreadsheet: A for 0, AA for 26."""
     return (letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def as_text(cell: object) -> str:
+    return "" if cell is None else str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

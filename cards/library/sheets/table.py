@@ -1,6 +1,5 @@
 """Between cards and rows of cells."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -18,7 +17,9 @@ from ..shapes import SHAPES, D, Definition, Shape, to_json
 from ..values import id_fault
 from .cells import Row as Row
 from .cells import Unreadable as Unreadable
-from .cells import filled, is_blank, letters, shown
+from .cells import as_text, filled, is_blank, letters, shown
+from .team import HEADINGS as TEAM_HEADINGS
+from .team import TeamColumns, plain
 
 HEADER_WITHIN = 50
 _ABSENT: Any = object()
@@ -54,24 +55,20 @@ def to_rows(cards: Iterable[Definition], shape: Shape[Any], format: Rules) -> It
         yield row
 
 
-def _plain(heading: object) -> str:
-    return re.sub(r"[\W_]", "", str(heading or "")[:200]).casefold()
-
-
 class _Headings:
     """Tells which column a heading means: the one of that very name, or else the first whose letters it has."""
 
     def __init__(self, names: Collection[str]) -> None:
         self.names = set(names)
-        self.by_letters = {_plain(name): name for name in reversed(list(names)) if _plain(name)}
+        self.by_letters = {plain(name): name for name in reversed(list(names)) if plain(name)}
 
     def find(self, heading: object) -> str | None:
-        return str(heading) if heading in self.names else self.by_letters.get(_plain(heading))
+        return str(heading) if heading in self.names else self.by_letters.get(plain(heading))
 
 
 @lru_cache(maxsize=8)
 def _any_headings(own: tuple[str, ...]) -> _Headings:
-    return _Headings([*own, *(name for shape in SHAPES.values() for name in columns(shape))])
+    return _Headings([*own, *(name for shape in SHAPES.values() for name in columns(shape)), *TEAM_HEADINGS])
 
 
 def known_headings(row: Row, own: Collection[str] = ()) -> dict[str, int]:
@@ -92,6 +89,7 @@ class SheetFile(CardFile[D]):
     rows: list[Mapping[str, object]] = field(default_factory=list, kw_only=True)
     #: The index of each column that is read, by its name.
     header: dict[str, int] = field(default_factory=dict)
+    team: TeamColumns = field(default_factory=TeamColumns, kw_only=True)
 
     @cached_property
     def columns(self) -> dict[str, Column]:
@@ -153,6 +151,7 @@ class SheetFile(CardFile[D]):
     def completed(self, known: Mapping[str, Definition]) -> "SheetFile[D]":
         """This sheet, with each missing column taken from the known card that has the row's id."""
         whole = SheetFile(self.shape, notes=[*self.notes], header=self.header, rulebook=self.rulebook)
+        whole.team = self.team
         lacking = [name for name in self.required_columns if name not in self.header]
         for number, cells, card in zip(self.row_numbers, self.rows, self.cards, strict=True):
             if lacking and card.id not in known:
@@ -165,6 +164,7 @@ class SheetFile(CardFile[D]):
                 whole.add_row(number, cells, onto=known.get(card.id))
         if not whole.entries:
             refuse_errors(whole.notes)
+        whole.mark_drafts(self.drafts)
         return whole
 
 
@@ -189,6 +189,8 @@ def read_rows(rows: Iterable[Row], shape: Shape[D], *, partial: bool = False, ru
                 Problem(f"{show(cells[min(strays)])} stands in a column that has no heading", owner=place)
             )
         file.add_row(number, {name: shown(row, index) for name, index in file.header.items()})
+        file.team.read(number, getattr(file.entries[-1], "id", None), row, file.notes)
+    file.mark_drafts(file.team.drafts)
     return file
 
 
@@ -203,7 +205,9 @@ def _read_header(file: SheetFile[Any], number: int, headings: Mapping[int, objec
             file.header[name] = index
         elif isinstance(heading, Unreadable):
             file.notes.append(Problem(str(heading), owner=place))
-        elif nearest := get_close_matches(_plain(heading), known.by_letters, n=1, cutoff=0.7):
+        elif file.team.claims(heading, index, place, file.notes):
+            continue
+        elif nearest := get_close_matches(plain(heading), known.by_letters, n=1, cutoff=0.7):
             file.notes.append(
                 Problem(f"unknown column {show(heading)}. Did you mean {known.by_letters[nearest[0]]}?", owner=place)
             )
@@ -234,7 +238,7 @@ def _put(card: dict[str, Any], path: Sequence[str], value: object) -> None:
 def _value(column: Column, cell: object) -> object:
     if isinstance(cell, Unreadable):
         raise cell
-    text = "" if cell is None else str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+    text = as_text(cell)
     if is_blank(cell):
         stays_blank = isinstance(column.field, Text) and column.field.required and len(column.path) == 1
         return text if stays_blank else _ABSENT

@@ -18,7 +18,7 @@ from .workbook import Sheet, escape, open_sheets
 
 _TEXT = "@"
 _CELL_CHARACTERS = 32_767
-_WIDTHS = {"description": 60, "lore": 60, "effects": 36, "texturePath": 36, "id": 22, "name": 24}
+_WIDTHS = {"description": 60, "lore": 60, "team notes": 60, "effects": 36, "texturePath": 36, "id": 22, "name": 24}
 
 
 def write(rows: Iterable[Row], numbers: Collection[str] = NUMBERS, *, base: str = "") -> bytes:

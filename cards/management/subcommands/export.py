@@ -109,4 +109,6 @@ def _differences(destination: exporting.Destination) -> list[str]:
             lines.append(
                 f"would change {key}: {', '.join(map(str, differences(to_json(old[key]), to_json(new[key]))))}"
             )
+    team = destination.team_differences
+    lines += (f"would change {key}: {', '.join(map(str, team[key]))}" for key in team if key in old and key in new)
     return lines

@@ -14,17 +14,21 @@ from ..rulebook import plan_rulebook
 from .contents import Attachment, Contents, Version
 
 
+def frozen_rulebook(rulebook: Rulebook) -> ReleaseAttachment | None:
+    public = rulebook.public
+    if public.is_format:
+        return None
+    summary = f"{count(len(public.fields), 'field')} and {count(len(public.effects), 'effect type')}"
+    return ReleaseAttachment.holding(FILENAME, dump_rulebook(public), summary)
+
+
 class RulebookAttachment(Attachment):
     """A library that is just `base` or `extended` attaches nothing: its battle cards' format says it all."""
 
     filename, title = FILENAME, "Rulebook"
 
     def freeze(self, cards: Version) -> ReleaseAttachment | None:
-        rulebook = Library.current().rulebook.public
-        if rulebook.is_format:
-            return None
-        summary = f"{count(len(rulebook.fields), 'field')} and {count(len(rulebook.effects), 'effect type')}"
-        return ReleaseAttachment.holding(self.filename, dump_rulebook(rulebook), summary)
+        return frozen_rulebook(Library.current().rulebook)
 
     def stand_in(self, release: Release) -> bytes | None:
         return dump_rulebook(release.rulebook)
