@@ -6,20 +6,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from cards.library import CardDefinition, EffectDefinition
+from cards.library import CardDefinition, CardService, EffectDefinition
 from cards.library.definitions import label
 from cards.library.duel import DuelDefinition
 from cards.library.effects import EFFECTS
 from cards.library.gwent import WEATHER, GwentDefinition
 from combat.engine import Answer
 from combat.engine.battle import Battle, BattleSetup
-from combat.engine.battle.rulebooks import skipped_effects
+from combat.engine.battle.rulebooks import skipped_effects, with_named_cards
 from combat.engine.battle.scripted import ScriptedBattle
-from combat.engine.battle.scripted.offers import has_keyword
 from combat.engine.battle.setup import COOLDOWN, cooldown_of
 from combat.engine.matches import Match, MatchSetup
 
-from .verdicts import NOT_SIMULATED, WITHHELD
+from .verdicts import NOT_SIMULATED
 
 #: Whichever card is on trial has this id, so that both fights of a pair sort and shuffle it alike.
 #: No card of a library can have it, since it starts with a space.
@@ -42,6 +41,10 @@ class Bench(ABC):
     @abstractmethod
     def with_card(self, setup: Any, card: Any, replacing: str | None) -> Any:
         """The setup with the card in place of the deck's copies of `replacing`, or with one copy if it has none."""
+
+    def on_trial(self, setup: Any, card: Any, replacing: str | None, library: CardService[Any] | None) -> Any:
+        """As `with_card`, and with whatever else of the library the card needs."""
+        return self.with_card(setup, card, replacing)
 
     @abstractmethod
     def with_versions(self, setup: Any, version: Callable[[Any], Any]) -> Any:
@@ -94,6 +97,18 @@ class BattleBench(Bench):
         deck = tuple(trial if each.id == replacing else each for each in setup.deck)
         return replace(setup, deck=deck if trial in deck else (*deck, trial), opening=())
 
+    def on_trial(
+        self, setup: BattleSetup, card: CardDefinition, replacing: str | None, library: CardService[Any] | None
+    ) -> BattleSetup:
+        tried = self.with_card(setup, card, replacing)
+        if not tried.is_scripted:
+            return tried
+        upgrade = [replace(card.upgraded(), id=f"{TRIAL}+")] if card.upgrade else []
+        replaced = [each for each in setup.cards.values() if each.id not in tried.cards]  # Scripts may name it.
+        extras = (*setup.extras, *replaced, *upgrade)
+        tried = replace(tried, extras=extras, aliases=((TRIAL, card.id), (f"{TRIAL}+", f"{card.id}+")))
+        return with_named_cards(tried, library) if library else tried
+
     def with_versions(self, setup: BattleSetup, version: Callable[[Any], Any]) -> BattleSetup:
         return replace(setup, deck=tuple(map(version, setup.deck)))
 
@@ -102,9 +117,7 @@ class BattleBench(Bench):
         return card.cost, card.target, effects, cooldown_of(card)
 
     def withheld(self, setup: BattleSetup, card: CardDefinition) -> str | None:
-        if skipped_effects(card, setup.rulebook):
-            return NOT_SIMULATED
-        return WITHHELD if setup.has_scripted_fighters or setup.has_scripts(card) or has_keyword(card, setup) else None
+        return NOT_SIMULATED if skipped_effects(card, setup.rulebook) else None
 
     def group(self, card: CardDefinition) -> str:
         return label(card.rarity)

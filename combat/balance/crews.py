@@ -1,4 +1,4 @@
-"""Who plays the batches: this process, a pool of processes, or a Dask cluster."""
+"""Who plays the batches: this process, a pool of threads or of processes, or a Dask cluster."""
 
 import multiprocessing
 import os
@@ -8,13 +8,16 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
+    CancelledError,
     Executor,
     Future,
     ProcessPoolExecutor,
+    ThreadPoolExecutor,
     wait,
 )
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from multiprocessing.synchronize import Barrier
 from typing import Any, TypeVar
@@ -22,8 +25,8 @@ from typing import Any, TypeVar
 from cards.library import advice
 from cards.library.problems import Refused
 
-from . import clusters
-from .fights import Batch, Record, play_batch
+from . import battles, clusters
+from .fights import Batch, Matchup, Record, play_batch
 
 K = TypeVar("K")
 
@@ -39,12 +42,14 @@ class Crew:
     size: int = 1
     #: Called while no batch comes back. It raises if none ever will.
     when_idle: Callable[[], object] | None = None
+    #: What the executor is given to run.
+    work: Callable[[Batch], list[Record]] = play_batch
 
     def play(self, batches: Iterable[tuple[K, Batch]], pulse: Callable[[], object]) -> Iterator[tuple[K, list[Record]]]:
         """Each batch's key and records, in any order. `pulse` is called often, and may raise to stop the work."""
         if self.executor is None:
             for key, batch in batches:
-                yield key, play_batch(batch)
+                yield key, play_batch(batch, pulse)
                 pulse()
             return
         waiting = iter(batches)
@@ -52,7 +57,7 @@ class Crew:
         while True:
             # Only a few batches exist at a time, however many games were asked for.
             for key, batch in islice(waiting, 3 * self.size - len(running)):
-                running[self.executor.submit(play_batch, batch)] = key
+                running[self.executor.submit(self.work, batch)] = key
             if not running:
                 return
             done = wait(running, PULSE_SECONDS, FIRST_COMPLETED).done
@@ -66,6 +71,27 @@ class Crew:
 def cores() -> int:
     allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1)
     return min(len(allowed), MOST_WORKERS)
+
+
+def local_crew(matchup: Matchup, size: int) -> AbstractContextManager[Crew]:
+    """Threads for the compiled kernel, which runs without the GIL, and processes for anything else."""
+    return thread_pool(size) if matchup.in_kernel and not battles.obstacle() else process_pool(size)
+
+
+@contextmanager
+def thread_pool(size: int) -> Iterator[Crew]:
+    """Workers that stop within a moment when it is left."""
+    pool, left = ThreadPoolExecutor(size), threading.Event()
+
+    def pulse() -> None:
+        if left.is_set():
+            raise CancelledError
+
+    try:
+        yield Crew(pool, size, work=partial(play_batch, pulse=pulse))
+    finally:
+        left.set()
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

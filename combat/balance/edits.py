@@ -9,6 +9,7 @@ from cards.library import CardDefinition, CardService
 from cards.library.rulebook import Rulebook
 from combat.engine import Json
 
+from . import battles
 from .benches import Bench
 from .estimates import Estimate
 from .lab import Comparison, Lab, Trial
@@ -18,9 +19,11 @@ from .worth import Entry, forms_of, report, row
 
 STRONGER, WEAKER = "stronger", "weaker"
 #: A quick answer plays about this many decisions. Work is counted, and not time, so that asking twice gives one answer.
-QUICK_DECISIONS = 18_000
+QUICK_DECISIONS = 250_000
 #: On a slow or busy machine it settles for less.
 QUICK_SECONDS = 2.5
+#: Without the compiled kernel.
+_SLOW_DECISIONS = 18_000
 _FIRST_GAMES, _STEPS = 2, 6
 
 
@@ -90,7 +93,8 @@ def weigh_changes(lab: Lab, changes: Sequence[Revision]) -> Json:
 
 def compare_quickly(lab: Lab, change: Revision, share: float = 1) -> Comparison:
     """As many pairs as fit in a moment. `share` is the part of that moment which this change may take."""
-    deadline, budget = monotonic() + share * QUICK_SECONDS, share * QUICK_DECISIONS
+    budget = share * (QUICK_DECISIONS if lab.matchup.in_kernel and battles.get_ready(lab.progress) else _SLOW_DECISIONS)
+    deadline = monotonic() + share * QUICK_SECONDS
     trial, lab = change.trial(lab.bench), replace(lab, games=_FIRST_GAMES)
     (total,) = lab.compare("Step 0", [trial])
     steps = max(1, round(budget / lab.decisions))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf, sqrt
+from operator import mul
 from statistics import NormalDist
 
 Z = NormalDist().inv_cdf(0.975)
@@ -22,6 +23,10 @@ class Tally:
         self.total += value
         self.squares += value * value
         self.nonzero += value != 0
+
+    @classmethod
+    def of(cls, values: Sequence[int]) -> "Tally":
+        return cls(len(values), sum(values), sum(map(mul, values, values)), len(values) - values.count(0))
 
     def merge(self, other: "Tally") -> None:
         self.count += other.count

@@ -3,11 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from operator import sub
 from typing import Any, NamedTuple
 
 from combat.engine import RULESETS, Fight, Json, Request
+from combat.engine.kernel.codes import BOTS
+from combat.engine.kernel.driver import SEEDS, Fights
+from combat.engine.kernel.responders import replay
 from combat.engine.protocol import Listener
 
+from . import battles
 from .benches import BENCHES, TRIAL
 from .estimates import Tally
 
@@ -39,8 +44,19 @@ class Matchup:
     bot: str
     opponent: str | None = None
 
+    @property
+    def in_kernel(self) -> bool:
+        """A bot that a program has added to the ruleset plays on the plain engine."""
+        return self.ruleset == "battle" and self.bot in BOTS
+
     def play(self, setup: Any, seed: int, listeners: Sequence[Listener] = ()) -> Outcome:
         """One whole fight. Two decks swap seats from each seed to the next."""
+        if self.in_kernel and seed in SEEDS:
+            fights = battles.play(self.bot, setup, range(seed, seed + 1))
+            if listeners:
+                replay(self.bot, setup, seed, listeners)
+            lost = setup.health - fights.health[0]
+            return Outcome(fights.results[0], lost, fights.rounds[0], fights.decisions[0], fights.held, fights.played)
         ruleset, bench = RULESETS[self.ruleset], BENCHES[self.ruleset]
         first = seed % ruleset.seats
         setup = bench.seated(setup, first)
@@ -95,6 +111,11 @@ class Record:
     def games(self) -> int:
         return self.rounds.count
 
+    @property
+    def differs(self) -> bool:
+        """Whether any fight went otherwise than its control's."""
+        return bool(self.health_saved.nonzero or self.points_gained.nonzero)
+
     def add(self, outcome: Outcome, only: str | None = None) -> None:
         """`only` names the one card whose plays are of interest."""
         self.results[outcome.result] += 1
@@ -132,8 +153,10 @@ class Batch:
     ends_with_blank: bool = False
 
 
-def play_batch(batch: Batch) -> list[Record]:
-    """The control's record, then each variant's."""
+def play_batch(batch: Batch, pulse: Callable[[], object] = lambda: None) -> list[Record]:
+    """The control's record, then each variant's. `pulse` may be called meanwhile, and may raise to stop."""
+    if batch.matchup.in_kernel and all(seed in SEEDS for seed in (*batch.seeds[:1], *batch.seeds[-1:])):
+        return _play_in_kernel(batch, pulse)
     records = [Record() for _ in range(1 + len(batch.variants))]
     measure = BENCHES[batch.matchup.ruleset].measure
     for seed in batch.seeds:
@@ -144,3 +167,27 @@ def play_batch(batch: Batch) -> list[Record]:
             if batch.ends_with_blank:
                 record.over_blank.add(outcome.score(measure) - outcomes[-1].score(measure))
     return records
+
+
+def _play_in_kernel(batch: Batch, pulse: Callable[[], object]) -> list[Record]:
+    """The same totals, worked out a column at a time."""
+    setups = (batch.control, *batch.variants)
+    played = [battles.play(batch.matchup.bot, setup, batch.seeds, pulse) for setup in setups]
+    lost = [[setup.health - left for left in fights.health] for setup, fights in zip(setups, played, strict=True)]
+    records = list(map(_totals, played, lost))
+    control_points = [_POINTS[result] for result in played[0].results] if batch.variants else []
+    for record, fights, its_lost in zip(records[1:], played[1:], lost[1:], strict=True):
+        record.held, record.played = Counter({TRIAL: fights.held[TRIAL]}), Counter({TRIAL: fights.played[TRIAL]})
+        gained = list(map(sub, map(_POINTS.__getitem__, fights.results), control_points))
+        saved = list(map(sub, lost[0], its_lost))
+        record.points_gained, record.health_saved = Tally.of(gained), Tally.of(saved)
+        pairs = [record.best, *(pair for pair in zip(gained, saved, batch.seeds, strict=True) if pair[0] or pair[1])]
+        record.best, record.worst = max(pairs), min(pairs)
+        if batch.ends_with_blank:
+            record.over_blank = Tally.of(list(map(sub, lost[-1], its_lost)))
+    return records
+
+
+def _totals(fights: Fights, lost: list[int]) -> Record:
+    results, rounds = Counter(fights.results), Tally.of(fights.rounds)
+    return Record(results, Tally.of(lost), rounds, sum(fights.decisions), fights.held, fights.played)

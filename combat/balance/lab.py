@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from cards.library import CardService
 from combat.engine import Json, Stream
 
+from . import battles
 from .benches import BENCHES, TRIAL, Bench
 from .crews import Crew
 from .estimates import Estimate, paired
@@ -92,6 +94,8 @@ class Lab:
     seed: int = 0
     crew: Crew = field(default_factory=Crew)
     progress: Progress = lambda doing, done, total: None
+    #: Where to find the cards that a card on trial can add to a fight.
+    library: CardService[Any] | None = None
     fights: int = field(default=0, init=False)
     decisions: int = field(default=0, init=False)
     seconds: float = field(default=0.0, init=False)
@@ -122,7 +126,8 @@ class Lab:
                 self.bench,
                 [records[place] for records in by_arena],
                 [records[0] for records in by_arena],
-                alike=essence(card) == essence(trial.control),
+                alike=essence(card) == essence(trial.control)
+                and not any(records[place].differs for records in by_arena),
             )
             for trial, by_arena in self._played_in_parts(stage, trials)
             for place, card in enumerate(trial.cards, 1)
@@ -140,13 +145,14 @@ class Lab:
         """By trial, then by encounter: the control's record and each card's."""
         totals = [[[Record() for _ in trial.played] for _ in self.arenas] for trial in trials]
         planned = self.fights + self.games * len(self.arenas) * sum(len(trial.played) for trial in trials)
-        began = perf_counter()
+        compiled = self.matchup.in_kernel and battles.get_ready(self.progress)
+        batch_fights, began = battles.BATCH_FIGHTS[self.matchup.bot] if compiled else BATCH_FIGHTS, perf_counter()
 
         def batches() -> Iterator[tuple[list[Record], Batch]]:
             for trial, by_arena in zip(trials, totals, strict=True):
                 for arena, records in zip(self.arenas, by_arena, strict=True):
                     control, *variants = (self._setup(arena, trial, card) for card in trial.played)
-                    seeds, step = self.seeds(arena, stage), BATCH_FIGHTS // len(records)
+                    seeds, step = self.seeds(arena, stage), batch_fights // len(records)
                     for start in range(0, self.games, step):
                         some = seeds[start : start + step]
                         yield records, Batch(self.matchup, control, tuple(variants), some, bool(trial.blank))
@@ -160,7 +166,9 @@ class Lab:
         return totals
 
     def _setup(self, arena: Arena, trial: Trial, card: Any) -> Any:
-        return arena.setup if card is None else self.bench.with_card(arena.setup, card, trial.replacing)
+        if card is None:
+            return arena.setup
+        return self.bench.on_trial(arena.setup, card, trial.replacing, self.library)
 
     def to_json(self) -> Json:
         """What was run, and how long it took."""
@@ -169,6 +177,7 @@ class Lab:
             "ruleset": matchup.ruleset,
             "bot": matchup.bot,
             **({"opponent": matchup.opponent} if matchup.opponent else {}),
+            **({"uncompiled": battles.obstacle()} if matchup.in_kernel and battles.obstacle() else {}),
             "seed": self.seed,
             "fights": self.fights,
             "decisions": self.decisions,

@@ -8,8 +8,8 @@ from statistics import fmean
 from .estimates import Estimate
 
 STRONG, WEAK, FAIR, INCONCLUSIVE, UNPLAYED = "strong", "weak", "fair", "inconclusive", "unplayed"
-#: Why a card has no verdict: the engine cannot play it, or bots cannot judge it.
-NOT_SIMULATED, WITHHELD = "not simulated", "withheld"
+#: Why a card has no verdict: the engine cannot play it.
+NOT_SIMULATED = "not simulated"
 #: The median of many estimates is this much less sure than their mean would be.
 _MEDIAN_PENALTY = 1.25
 

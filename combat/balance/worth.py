@@ -113,7 +113,7 @@ def judge(
 
 def weigh(lab: Lab, library: CardService[Any], wanted: Sequence[Entry] | None = None) -> Json:
     """The worth of the wanted cards, or of all. Their peers are measured either way, so a verdict is the same."""
-    bench = lab.bench
+    bench, lab.library = lab.bench, lab.library or library
     entries = [entry for card in library.get_all_cards() for entry in forms_of(card, library)]
     wanted = entries if wanted is None else wanted
     unjudged = [(entry, reason) for entry in wanted if (reason := lab.withheld(entry.card))]

@@ -8,6 +8,22 @@ from cards.library.problems import show
 from .protocol import Answer, Game, Json, Listener, Refusal, Request, Responder, Ruleset, S
 
 
+class Look:
+    """Calling it gives the view of the seat that is being asked."""
+
+    def __init__(self, fight: "Fight") -> None:
+        self._fight = fight
+
+    def __call__(self) -> Json:
+        assert self._fight.pending
+        return self.game.view(self._fight.pending.seat)
+
+    @property
+    def game(self) -> Game:
+        """Hidden cards and all: only for a bot that plays on a copy, and replaces them there."""
+        return self._fight.game
+
+
 class Fight:
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -40,7 +56,7 @@ class Fight:
 
     def run(self, responders: Mapping[int, Responder]) -> Request | None:
         """Plays on until the fight ends, or until a request has no responder or no answer. Returns that request."""
-        look = self._look
+        look = Look(self)
         while (request := self.pending) and (responder := responders.get(request.seat)):
             answer = responder(request, look)
             if answer is None:
@@ -53,10 +69,6 @@ class Fight:
             else:
                 self.answer(answer)
         return self.pending
-
-    def _look(self) -> Json:
-        assert self.pending
-        return self.game.view(self.pending.seat)
 
     def _apply(self, answer: Answer) -> None:
         game = self.game

@@ -29,6 +29,7 @@ from combat.balance.fights import Matchup
 from combat.balance.lab import Arena, Comparison, Lab
 from combat.balance.simulation import unjudged_in
 from combat.engine import Event, Json
+from combat.engine.kernel.native.library import library
 from combat.models import Encounter
 from combat.tables.battle.setups import setup as battle_setup
 
@@ -53,13 +54,20 @@ def answers(old: CardDefinition | None, new: CardDefinition, encounter: str | No
     spread = min(len(every), MOST_ENCOUNTERS)
     chosen = [every[at * len(every) // spread] for at in range(spread)] or [Encounter.find("battle", encounter)]
     arenas, left_out = _playable(chosen)
-    lab = Lab(MATCHUP, arenas, games=0)
+    _refuse_while_compiling()
+    lab = Lab(MATCHUP, arenas, games=0, library=DatabaseCards(drafts=True))
     left_out += dict.fromkeys(note for arena in arenas for note in deck_notes(unjudged_in(lab, arena)))
     found = [
         _withheld(lab, change) or _answer(lab, change, compare_quickly(lab, change, 1 / len(changes)))
         for change in changes
     ]
     return [answer | {"left_out": left_out} for answer in found]
+
+
+def _refuse_while_compiling() -> None:
+    """So that no request waits for the compiler that `serve` started."""
+    if library().is_warming:
+        raise Refused("the bots are being compiled, which happens only once. Try again in half a minute")
 
 
 def _arena(encounter: Encounter) -> Arena:
@@ -135,20 +143,24 @@ def _unplayed(lab: Lab, change: Revision) -> str:
 
 def _slim(card: CardDefinition) -> Json:
     """Only what a fight needs, since it travels in a link."""
+    upgrade = card.upgrade and replace(card.upgrade, name=shorten(card.upgrade.name or ""), description="")
     return BATTLE.to_json(
-        replace(card, id="", name=shorten(card.name), description="", texture_path="", lore=None, upgrade=None)
+        replace(card, name=shorten(card.name), description="", texture_path="", lore=None, upgrade=upgrade)
     )
 
 
 def both_fights(link: str) -> Json:
     """The pair of fights that a link names, round beside round. Raises BadSignature for a link that is not ours."""
     key, seed, replacing, *cards = signing.Signer(salt=_SALT).unsign_object(link)
+    _refuse_while_compiling()
     arena, sides = _arena(Encounter.find("battle", key)), list[Json]()
     for title, card in zip(
         ("Saved" if replacing else "Reference", "Edited"), map(BATTLE.from_json, cards), strict=True
     ):
         events: list[Event] = []
-        outcome = MATCHUP.play(BENCH.with_card(arena.setup, card, replacing), seed, [events.append])
+        outcome = MATCHUP.play(
+            BENCH.on_trial(arena.setup, card, replacing, DatabaseCards(drafts=True)), seed, [events.append]
+        )
         text = rewrite_text("", card.effects, card.target, arena.setup.rulebook)
         sides.append(
             {"title": title, "card": card, "text": text, "outcome": outcome, "rounds": list(_rounds(arena, events))}

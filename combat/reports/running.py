@@ -16,7 +16,7 @@ from django.utils import timezone
 from cards.library import advice
 from cards.library.problems import Refused
 from cards.store.writing import author_name
-from combat.balance.crews import cores, process_pool
+from combat.balance.crews import cores, local_crew
 from combat.models.reports import BalanceReport, ReportQuerySet, Status
 
 from .studies import IN_CHECKOUT, ROOT, Study
@@ -112,7 +112,7 @@ def fill(pk: int, study: Study) -> None:
         with _signs_of_life(row):
             study.check()
             # A pool even on one core, so that this process is free to answer however long a fight takes.
-            with process_pool(cores()) as crew:
+            with local_crew(study.matchup, cores()) as crew:
                 result = study.weigh(crew, _Heartbeat(row))
         row.end(Status.DONE, result=result, summary=verdict_counts(result), fights=result["fights"])
     except Refused as refusal:

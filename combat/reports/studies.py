@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from cards.library import CardDefinition, CardLibrary
+from cards.library import CardDefinition, CardLibrary, CardService
 from cards.library.notes.sections import old_ids, renames
 from cards.library.problems import Refused, refuse_errors, show
 from cards.library.rulebook import Rulebook
@@ -116,6 +116,15 @@ class Study:
         return CardLibrary(map(self.for_the_game, cards), _own(self.rulebook))
 
     @cached_property
+    def nameable(self) -> CardService[Any]:
+        """The cards that scripts can add to a fight. As in a playtest, drafts are among them."""
+        if self.file or self.rulebook.is_format:
+            return self.library
+        return CardLibrary(
+            map(self.for_the_game, DatabaseCards(self.ruleset, drafts=True).get_all_cards()), self.rulebook
+        )
+
+    @cached_property
     def released_encounters(self) -> ReleasedEncounters | None:
         """The release's own, if it has any for the ruleset."""
         own = ReleasedEncounters(self.file.release) if self.file else None
@@ -184,7 +193,7 @@ class Study:
         _ = self.matchup, self.changes if self.file else self.wanted, self.arenas
 
     def lab(self, crew: Crew, progress: Progress) -> Lab:
-        return Lab(self.matchup, self.arenas, self.games, self.seed, crew, progress)
+        return Lab(self.matchup, self.arenas, self.games, self.seed, crew, progress, self.nameable)
 
     def weigh(self, crew: Crew, progress: Progress) -> Json:
         lab = self.lab(crew, progress)

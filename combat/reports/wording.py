@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cards.library.problems import count, listing
 from combat.engine import Json
 
-NOT_PLAYERS = "Bots are not players: they never plan beyond a turn. Treat a verdict as a reason to playtest."
+NOT_PLAYERS = "Bots are not players: they plan a few turns at most. Treat a verdict as a reason to playtest."
 MEASURES = {"health": "Health saved", "win_rate": "Win rate gained"}
 MEANINGS = {
     "strong": "does over twice what the typical card of its kind does",
@@ -19,7 +19,6 @@ MEANINGS = {
 }
 NO_VERDICT = {
     "not simulated": "not simulated, since the engine skips an effect that has no script",
-    "withheld": "verdict withheld, since bots cannot judge scripted mechanics",
 }
 
 
@@ -65,7 +64,8 @@ def verdict_counts(result: Json) -> str:
 def effort(result: Json) -> str:
     against = f" against {result['opponent']}" if "opponent" in result else ""
     fights = count(result["fights"], "fight")
-    return f"{fights} by the {result['bot']} bot{against}, seed {result['seed']}, in {result['seconds']:,.1f} s."
+    slow = f" The engine ran uncompiled, and far slower ({result['uncompiled']})." if "uncompiled" in result else ""
+    return f"{fights} by the {result['bot']} bot{against}, seed {result['seed']}, in {result['seconds']:,.1f} s.{slow}"
 
 
 def encounter_grid(result: Json) -> Grid:

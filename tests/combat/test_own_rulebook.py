@@ -54,7 +54,7 @@ def test_an_edit_to_such_a_card_gets_no_answer(library):
     assert "not simulated" in answer["sentence"]
 
 
-def test_a_scripted_card_is_played_and_its_verdict_is_withheld(db, admin_user):
+def test_a_scripted_card_is_played_and_judged(db, admin_user):
     draw = RULES["effects"][0] | {"script": "draw(value); add('token', hand)"}
     adopt(RULES | {"effects": [draw]}, STUDY, card("jab"), card("token"))
     load_starter_content("battle")
@@ -63,5 +63,5 @@ def test_a_scripted_card_is_played_and_its_verdict_is_withheld(db, admin_user):
     assert len(sessions.sit(session).fight.game.hand) == 7
     assert sessions.edited_since(session, sessions.sit(session)) == []
     result = Study("battle", 2).weigh(Crew(), lambda *progress: None)
-    assert [(row["id"], row["reason"]) for row in result["unjudged"]] == [("study", "withheld")]
-    assert any("the deck holds Study" in note for note in chart.present(result)["notes"])
+    assert "study" in [row["id"] for row in result["cards"]]
+    assert "unjudged" not in result

@@ -16,6 +16,7 @@ from granian.log import LogLevels
 from cards.library.problems import Refused
 from cards.management.arguments import number
 from cardsite.serving.workers import THREADS, InterruptibleEvent, load_application
+from combat.engine.kernel.native.library import library
 
 from . import setup
 
@@ -34,6 +35,7 @@ class Command(setup.Command):
         address = _free_address(host, port)
         super().run(**options)
         workers = workers or (1 if connection.vendor == "sqlite" else 4)
+        library().warm()
         connections.close_all()  # The workers are forked, and must not share a connection.
         self.stdout.flush()
         server = Granian(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from cards.library import CardDefinition, CardService, EffectDefinition
 from cards.library.rulebook import Rulebook
@@ -20,7 +20,12 @@ def under(rulebook: Rulebook, setup: S, library: CardService[Any]) -> S:
         return setup
     deck = tuple(map(rulebook.for_the_game, setup.deck))
     kept = replace(setup, deck=deck, extras=(), rulebook=None if rulebook.public.is_format else rulebook.public)
-    return replace(kept, extras=tuple(map(rulebook.for_the_game, _extras(kept, library)))) if kept.is_scripted else kept
+    return cast("S", with_named_cards(kept, library, rulebook)) if kept.is_scripted else kept
+
+
+def with_named_cards(setup: BattleSetup, library: CardService[Any], rulebook: Rulebook | None = None) -> BattleSetup:
+    """The setup with those of the library's cards that its scripts can name and that it lacks."""
+    return replace(setup, extras=(*setup.extras, *map((rulebook or setup.rules).for_the_game, _extras(setup, library))))
 
 
 def _extras(setup: BattleSetup, library: CardService[Any]) -> list[CardDefinition]:

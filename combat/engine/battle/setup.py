@@ -76,13 +76,6 @@ class EnemyDefinition:
         return not all(move.is_plain(rules) for move in self.moves)
 
 
-class ScriptedCards(dict[str, CardDefinition]):
-    """The plain cards of a scripted battle."""
-
-    #: The ids of those that have scripts of their own too.
-    scripted: frozenset[str] = frozenset()
-
-
 @dataclass(frozen=True)
 class BattleSetup:
     deck: tuple[CardDefinition, ...]
@@ -100,6 +93,8 @@ class BattleSetup:
     #: Cards outside the deck, and enemies outside the fight, that its scripts can name.
     extras: tuple[CardDefinition, ...] = ()
     summons: tuple[EnemyDefinition, ...] = ()
+    #: For a card that the lab has given another id: that id, and the one that scripts are to read.
+    aliases: tuple[tuple[str, str], ...] = ()
 
     @cached_property
     def rules(self) -> Rulebook:
@@ -143,6 +138,9 @@ class BattleSetup:
             return True
         return self.rulebook is not None and any(map(self.has_scripts, self.cards.values()))
 
+    def id_in_scripts(self, card_id: str) -> str:
+        return dict(self.aliases).get(card_id, card_id) if self.aliases else card_id
+
     def target_of(self, effect: EffectDefinition, card: CardDefinition) -> str:
         has_own = effect.params and self.rules.allows("effect_targets") and effect.params.get("target")
         return str(has_own or card.target)
@@ -161,17 +159,13 @@ class BattleSetup:
 
     @cached_property
     def plain_cards(self) -> dict[str, CardDefinition]:
-        """Each card with only its built-in effects and a cost of at least 0, which is all that a bot knows of it."""
+        """Each card with only its built-in effects and a cost of at least 0, which is all that `Battle` plays."""
         if self.rulebook is None and not self.is_scripted:
             return self.cards
-        cards = {
+        return {
             key: replace(card, cost=max(card.cost, 0), effects=tuple(filter(self.rules.is_built_in, card.effects)))
             for key, card in self.cards.items()
         }
-        if self.is_scripted:
-            cards = ScriptedCards(cards)
-            cards.scripted = frozenset(key for key, card in self.cards.items() if self.has_scripts(card))
-        return cards
 
     @cached_property
     def running_weights(self) -> list[list[int]]:

@@ -16,7 +16,8 @@ from cards.management.arguments import number
 from cards.management.base import SiteCommand
 from cards.store.releases import find_release
 from combat.balance.benches import BENCHES
-from combat.balance.crews import MOST_WORKERS, Crew, cores, dask_cluster, process_pool
+from combat.balance.crews import MOST_WORKERS, Crew, cores, dask_cluster, local_crew, process_pool
+from combat.balance.fights import Matchup
 from combat.balance.lab import Progress
 from combat.balance.simulation import simulate
 from combat.engine import RULESETS, Json
@@ -50,11 +51,13 @@ class LabCommand(SiteCommand):
         first, release = options["encounter"][0], find_release(options.get("release") or "")
         return (release and ReleasedEncounters(release).ruleset_of(first)) or Encounter.find(None, first).ruleset
 
-    def crew(self, options: Json) -> AbstractContextManager[Crew]:
+    def crew(self, options: Json, matchup: Matchup | None = None) -> AbstractContextManager[Crew]:
         if options["scheduler"] is not None:
             return dask_cluster(options["scheduler"])
         workers = options["workers"] or cores()
-        return process_pool(workers) if workers > 1 else nullcontext(Crew())
+        if workers == 1:
+            return nullcontext(Crew())
+        return local_crew(matchup, workers) if matchup else process_pool(workers)
 
     @contextmanager
     def progress_bar(self) -> Iterator[Progress]:
@@ -63,7 +66,7 @@ class LabCommand(SiteCommand):
             *columns, console=Console(stderr=True), transient=True, disable=not self.stderr.isatty()
         ) as bar:
             task = bar.add_task("Playing", total=None)
-            yield lambda doing, done, total: bar.update(task, description=doing, completed=done, total=total)
+            yield lambda doing, done, total: bar.update(task, description=doing, completed=done, total=total or None)
 
     def say_grid(self, grid: Grid, text_columns: int = 1) -> None:
         """Text to the left, then numbers to the right."""
@@ -92,7 +95,7 @@ class Simulate(LabCommand):
         games, opponent = options["games"] or 1000, options["opponent"]
         study = Study(ruleset, games, options["bot"], options["seed"], encounters, opponent=opponent)
         _ = study.matchup, study.arenas  # Refusals come before the workers start.
-        with self.crew(options) as crew, self.progress_bar() as progress:
+        with self.crew(options, study.matchup) as crew, self.progress_bar() as progress:
             result = simulate(study.lab(crew, progress))
         if options["json"]:
             return self.say_json(result)
@@ -128,7 +131,7 @@ class Balance(LabCommand):
         if options["report"]:
             return running.fill(options["report"], study)
         study.check()
-        with self.crew(options) as crew, self.progress_bar() as progress:
+        with self.crew(options, study.matchup) as crew, self.progress_bar() as progress:
             result = study.weigh(crew, progress)
         return self.say_json(result) if options["json"] else self.say_result(result, options["by_encounter"])
 

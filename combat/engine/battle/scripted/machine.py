@@ -168,6 +168,9 @@ class Machine(State):
     def _attribute(self, owner: Combatant | Copy | None, name: str, nothing: object) -> Any:
         if isinstance(owner, Combatant) and name == "attacking":
             return self.is_attacking(owner)
+        if isinstance(owner, Copy) and name in ("id", "upgraded"):
+            card_id = self.setup.id_in_scripts(owner.id)
+            return card_id if name == "id" else card_id.endswith("+")
         return getattr(owner, name) if owner else nothing
 
     def is_attacking(self, fighter: Combatant) -> bool:

@@ -4,12 +4,9 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from cards.library import CardDefinition
-
 from ...protocol import Answer, Refusal
-from ..setup import BattleSetup
 from .fighting import status_name
-from .machine import Endless, bounded
+from .machine import bounded
 from .rounds import Rounds
 from .state import Combatant, Copy
 
@@ -80,14 +77,3 @@ def _is_allowed(world: Rounds, card: Copy, aim: Combatant | None) -> bool:
             if not any(world.run(scripts.requires, world.player, given) for given in givens):
                 return False
     return True
-
-
-def has_keyword(card: CardDefinition, setup: BattleSetup) -> bool:
-    """Whether any of the rulebook's keywords holds for the card as a fight starts."""
-    if not (keywords := setup.rules.mechanics.keywords):
-        return False
-    world = Rounds(setup, 0)
-    try:
-        return any(world.has(Copy(card, card.cost), keyword) for keyword in keywords)
-    except Endless:
-        return True

@@ -9,7 +9,7 @@ from cards.library.scripts.vocabulary import PILES
 
 from ...protocol import Json, Result
 from ...streams import Stream
-from ..setup import BattleSetup, Dose, EnemyDefinition
+from ..setup import BattleSetup, EnemyDefinition
 
 #: The piles that scripts cannot name.
 COOLING, GONE = "cooling", "gone"
@@ -38,10 +38,6 @@ class Copy:
     @property
     def rarity(self) -> str:
         return self.definition.rarity
-
-    @property
-    def upgraded(self) -> bool:
-        return self.id.endswith("+")
 
 
 @dataclass(slots=True, eq=False)
@@ -72,9 +68,9 @@ class Combatant:
         elif status in self.doses:
             del self.doses[status], self.stacks[status]
 
-    def start_with(self, doses: Iterable[Dose]) -> None:
-        for dose in doses:
-            self.set_doses(dose.status, [*self.doses.get(dose.status, ()), (dose.stacks, dose.turns)])
+    def start_with(self, doses: Iterable[tuple[str, int, int]]) -> None:
+        for status, stacks, turns in doses:
+            self.set_doses(status, [*self.doses.get(status, ()), (stacks, turns)])
 
     def save(self) -> Json:
         doses = {status: [list(dose) for dose in doses] for status, doses in self.doses.items()}

@@ -1,0 +1,1 @@
+"""The compiled engine, with the bots. docs/kernel.md describes it."""

@@ -1,0 +1,271 @@
+"""Plays the card that gains most for its energy, counting a kill as one card. It does not look past the round."""
+
+from .. import codes
+from ..codes import DRAW_PILE, FIRST_ENEMY, HAND, NOTHING, PLAYER
+from ..layout import Option, World
+from ..native.hints import apart
+from ..play import answers, piles, snapshots
+from . import judging
+
+#: A smaller gain is rounding.
+TRIFLE = 1e-4
+#: What a free card is taken to cost, which puts it first.
+_FREE = 0.1
+#: A kill takes several cards, and the best single card could not be followed by as many that are as good.
+_KILL = 1.4
+#: A rate from here on wins the fight in this round, or saves the player from dying in it.
+_WINNING = judging.DECISIVE / 1000
+#: What a card drawn is worth beyond what the one guess at it shows, as a share of the usual merit.
+_DRAWN = 0.25
+#: After so many cards in a turn it no longer plays one just to draw, and after so many more it ends the turn.
+_LONG_TURN, LONGEST_TURN = 15, 300
+
+
+def decide(world: World, start: int) -> int:
+    """One of the options from `start` on. The fight must be blindfolded, and is left as it was."""
+    if world.picks:
+        return _best_pick(world, start)
+    end = world.options_top - 1
+    if end == start or world.played >= LONGEST_TURN:
+        return codes.END_TURN
+    mark, idle = snapshots.save(world), world.options[end]
+    if world.options[end - 1].answer == codes.NEW_HAND:
+        end -= 1
+    _rate_all(world, mark, start, end, idle)
+    best, best_rate, best_cost = codes.END_TURN, 0.0, 0
+    for at in range(start, end):
+        option = world.options[at]
+        if option.rate > best_rate:
+            best, best_rate, best_cost = option.answer, option.rate, option.cost
+    if best_rate < _WINNING:
+        best = _opener(world, start, end) or best
+    for place in range(world.enemy_count):
+        if _may_kill(world, place, start, end, idle):
+            kill = _try_to_kill(world, place, start, end, idle)
+            snapshots.restore(world, mark)
+            if kill.rate > best_rate:
+                best, best_rate, best_cost = kill.answer, kill.rate, kill.cost
+    world.snapshots_top = mark
+    if best_rate >= _WINNING:
+        return _spare_heal(world, start, end, world.fighters[PLAYER].energy - best_cost) or best
+    if best == codes.END_TURN and world.settings.cools_down and _wants_new_hand(world):
+        return codes.NEW_HAND
+    return best
+
+
+def _rate_all(world: World, mark: int, start: int, end: int, idle: Option) -> None:
+    _try(world, idle)
+    snapshots.restore(world, mark)
+    for at in range(start, end):
+        _try(world, world.options[at])
+        snapshots.restore(world, mark)
+    for at in range(start, end):
+        option = world.options[at]
+        gain, option.boost = option.value - idle.value, 0.0
+        if option.stirs and abs(gain) < judging.DECISIVE / 2:
+            option.boost = _gain_for_the_next(world, option, start, end, idle.value)
+            snapshots.restore(world, mark)
+        option.rate = (gain + option.boost) / max(option.cost, _FREE) if gain + option.boost > TRIFLE else 0.0
+
+
+def _spare_heal(world: World, start: int, end: int, energy: int) -> int:
+    """A card that heals for the energy which winning this turn leaves over, or 0."""
+    for at in range(start, end):
+        option = world.options[at]
+        if option.heals and option.cost <= energy and not option.stirs:
+            return option.answer
+    return 0
+
+
+def _opener(world: World, start: int, end: int) -> int:
+    """The best answer that helps the next card and that the energy would reach anyway, or 0."""
+    best, best_rate = 0, 0.0
+    for at in range(start, end):
+        option = world.options[at]
+        if option.boost > TRIFLE and option.rate > best_rate:
+            energy, card = world.fighters[PLAYER].energy - option.cost, world.piles[HAND].first
+            while card:
+                if card != answers.card_of(option.answer):
+                    energy -= _cost_if_better(world, card, option.rate, start, end)
+                card = world.copies[card].next
+            if energy >= 0:
+                best, best_rate = option.answer, option.rate
+    return best
+
+
+def _cost_if_better(world: World, card: int, rate: float, start: int, end: int) -> int:
+    for at in range(start, end):
+        option = world.options[at]
+        if option.rate > rate and answers.are_alike(world, answers.card_of(option.answer), card):
+            return option.cost
+    return 0
+
+
+def _try(world: World, option: Option) -> None:
+    """Plays the option and judges it. One that asks for a card is tried with the best card and with the worst."""
+    mark = snapshots.save(world) if world.settings.chooses else 0
+    health = world.fighters[PLAYER].health
+    if option.answer != codes.END_TURN:
+        world.stirred, world.taste = False, codes.BEST
+        answers.take(world, option.answer)
+    option.stirs, option.taste, asked = world.stirred, codes.BEST, world.choices_made > 0
+    option.heals = world.fighters[PLAYER].health > health
+    option.value = judging.judge(world)
+    for place in range(world.enemy_count):
+        option.left[place] = judging.sturdiness(world, FIRST_ENEMY + place) - world.fighters[FIRST_ENEMY + place].block
+    if asked and option.answer != codes.END_TURN:
+        snapshots.restore(world, mark)
+        world.taste = codes.WORST
+        answers.take(world, option.answer)
+        value = judging.judge(world)
+        if value > option.value:
+            option.value, option.taste = value, codes.WORST
+
+
+def _gain_for_the_next(world: World, option: Option, start: int, end: int, idle: float) -> float:
+    """How much better the next card is for having played this one first."""
+    before, card = 0.0, answers.card_of(option.answer)
+    for at in range(start, end):
+        if (
+            answers.card_of(world.options[at].answer) != card
+            and world.options[at].cost <= world.fighters[PLAYER].energy
+        ):
+            before = max(before, world.options[at].value - idle)
+    kept, world.taste = world.piles[HAND].size - 1, option.taste
+    answers.take(world, option.answer)
+    energy, drawn = world.fighters[PLAYER].energy, world.piles[HAND].size - kept
+    bonus = _DRAWN * max(world.mind.usual_merit, 0.1) * drawn if drawn > 0 and energy else 0.0
+    return max(best_gain(world, option.value) - before, 0.0) * max(energy, 1) + (
+        bonus if world.played < _LONG_TURN else 0
+    )
+
+
+def best_gain(world: World, idle: float) -> float:
+    """The most that any one card gains here."""
+    start, most = answers.list_options(world), 0.0
+    mark = snapshots.save(world) if world.options_top > start + 1 else -1
+    for at in range(start, world.options_top):
+        if answers.verb_of(world.options[at].answer) == codes.PLAY:
+            answers.take(world, world.options[at].answer)
+            most = max(most, judging.judge(world) - idle)
+            snapshots.restore(world, mark)
+    world.options_top = start
+    return most
+
+
+def _harm_rate(option: Option, place: int, idle: Option) -> float:
+    return (idle.left[place] - option.left[place]) / max(option.cost, _FREE)
+
+
+def _may_kill(world: World, place: int, start: int, end: int, idle: Option) -> bool:
+    """A quick and generous guess at whether several cards could."""
+    most, energy = 0.0, world.fighters[PLAYER].energy
+    for at in range(start, end):
+        if world.options[at].left[place] <= 0:
+            return False
+        most = max(most, _harm_rate(world.options[at], place, idle))
+    return 0 < idle.left[place] <= most * max(energy, 0.5) + 2 * world.fighters[FIRST_ENEMY + place].block
+
+
+@apart
+def _try_to_kill(world: World, place: int, start: int, end: int, idle: Option) -> Option:
+    """Plays the hardest hits first. Returns the first of them, with the cost and rate of all if they kill."""
+    first, cost, who, left = 0, 0, FIRST_ENEMY + place, idle.left[place]
+    while not world.result and world.fighters[who].health and left > 0 and world.played < LONGEST_TURN:
+        listed, best, best_rate, best_cost, best_harm = answers.list_options(world), 0, -1.0, 0, 0.0
+        for now in range(listed, world.options_top):
+            for at in range(start, end):
+                option = world.options[at]
+                if _is_same_play(world, world.options[now].answer, option.answer):
+                    rate = _harm_rate(option, place, idle)
+                    if rate > best_rate and (rate > 0 or answers.target_of(option.answer) == who):
+                        best, best_rate, best_cost = world.options[now].answer, rate, world.options[now].cost
+                        best_harm = idle.left[place] - option.left[place]
+        world.options_top = listed
+        if not best:
+            break
+        first, cost, left = first or best, cost + best_cost, left - best_harm
+        answers.take(world, best)
+    kill, gain = world.mind.kill, judging.judge(world) - idle.value if first else 0.0
+    kill.answer, kill.cost, kill.rate = (
+        first,
+        cost,
+        0.0 if world.fighters[who].health else _KILL * gain / max(cost, _FREE),
+    )
+    return kill
+
+
+def _is_same_play(world: World, a: int, b: int) -> bool:
+    return a & 255 == b & 255 and answers.are_alike(world, answers.card_of(a), answers.card_of(b))
+
+
+def _rate_of(world: World, card: int) -> float:
+    """What the card would gain for its energy, if it were in hand with all the turn's energy."""
+    mark, start, rate = snapshots.save(world), world.options_top, 0.0
+    idle = judging.judge(world)
+    snapshots.restore(world, mark)
+    piles.lift(world, card)
+    piles.link(world, card, HAND, NOTHING)
+    world.picks, world.fighters[PLAYER].energy = 0, world.fighters[PLAYER].max_energy
+    answers.list_card(world, card)
+    ready = snapshots.save(world)
+    for at in range(start, world.options_top):
+        answers.take(world, world.options[at].answer)
+        rate = max(rate, (judging.judge(world) - idle) / max(world.options[at].cost, 0.5))
+        snapshots.restore(world, ready)
+    world.options_top = start
+    snapshots.go_back(world, mark)
+    return rate + TRIFLE * world.mind.merits[world.copies[card].kind] if rate else 0.0
+
+
+@apart
+def _best_pick(world: World, start: int) -> int:
+    best, best_rate = 0, 0.0
+    for at in range(start, world.options_top):
+        rate = _rate_of(world, answers.card_of(world.options[at].answer))
+        if not best or rate > best_rate:
+            best, best_rate = world.options[at].answer, rate
+    return best
+
+
+@apart
+def _wants_new_hand(world: World) -> bool:
+    """Whether one would bring in a better card than the hand's worst, or fill a gap with a useful one."""
+    if not world.fighters[PLAYER].energy:
+        return False
+    room = min(world.settings.hand_size, world.settings.hand_limit) - world.piles[HAND].size
+    worst, card = 0.0 if room > 0 else 1e30, world.piles[HAND].first if room <= 0 else NOTHING
+    while card:
+        worst, card = min(worst, _rate_of(world, card)), world.copies[card].next
+    card = world.piles[DRAW_PILE].first
+    while card and _rate_of(world, card) <= worst + TRIFLE:
+        card = world.copies[card].next
+    return card != NOTHING
+
+
+def finish_turn(world: World) -> None:
+    """Plays an imagined turn up to its end."""
+    while not world.result:
+        start = answers.list_options(world)
+        answer = codes.END_TURN if world.result else decide(world, start)
+        world.options_top = start
+        if answer == codes.END_TURN:
+            return
+        if answers.verb_of(answer) == codes.PLAY:
+            world.taste = _taste_for(world, start, answer)
+        answers.take(world, answer)
+
+
+def _taste_for(world: World, start: int, answer: int) -> int:
+    """Of the option that was just decided on."""
+    while world.options[start].answer != answer:
+        start += 1
+    return world.options[start].taste
+
+
+def tie_break(world: World) -> float:
+    """A very little for the merit of the cards in hand."""
+    total, card = 0.0, world.piles[HAND].first
+    while card:
+        total, card = total + world.mind.merits[world.copies[card].kind], world.copies[card].next
+    return 10 * TRIFLE * total

@@ -1,0 +1,49 @@
+"""The kernel's bots in fights that a plain engine plays."""
+
+from collections.abc import Sequence
+
+from ..battle import choosing
+from ..battle.game import Battle
+from ..battle.scripted import ScriptedBattle
+from ..battle.setup import BattleSetup
+from ..controller import Fight
+from ..protocol import Answer, Game, Listener, Request
+from ..streams import Stream
+from . import codes, entries, positions
+from .driver import Kernel
+from .native.library import library
+
+
+class KernelBot:
+    """It never waits for the compiler: until that is done, the same code runs uncompiled."""
+
+    def __init__(self, name: str, stream: Stream) -> None:
+        self.bot, self.stream = codes.BOTS.index(name), stream
+        #: What the bot keeps from one answer to the next, since other fights may use the kernel in between.
+        self.memory = (0, 0.0, 0.0)
+
+    def __call__(self, request: Request, game: Game) -> Answer:
+        assert isinstance(game, Battle | ScriptedBattle)
+        if not library().load():
+            library().warm()
+        kernel = Kernel.holding(game.setup)
+        positions.enter(kernel, game)
+        if not kernel.world.options_top:  # The kernel takes the fight for endless, a few instructions early.
+            return request.answers[-1]
+        mind = kernel.world.mind
+        mind.stream.state, (mind.turn, mind.ceiling, mind.haste) = self.stream.state, self.memory
+        answer = positions.named(kernel, game, kernel.call(entries.decide, self.bot))
+        self.stream.state, self.memory = mind.stream.state % 2**64, (mind.turn, mind.ceiling, mind.haste)
+        return answer
+
+
+def replay(bot: str, setup: BattleSetup, seed: int, listeners: Sequence[Listener] = ()) -> Fight:
+    """The very fight that `Kernel.play` counts for that seed, with the kernel's answers given to a plain engine."""
+    game, kernel = choosing.start(setup, seed, listeners), Kernel.holding(setup)
+    assert isinstance(game, Battle | ScriptedBattle)
+    fight, options = Fight(game), kernel.call(entries.start, seed)
+    while options and fight.pending:
+        answer = kernel.call(entries.decide, codes.BOTS.index(bot))
+        fight.answer(positions.named(kernel, game, answer))
+        options = kernel.call(entries.answer, answer)
+    return fight
