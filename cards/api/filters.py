@@ -13,10 +13,12 @@ from cards.library import limits
 from cards.library.definitions import CARD_TYPES, RARITIES, TARGETS
 from cards.library.effects import EFFECTS
 from cards.library.fields import Choice, Flag, ListOf, Number, Unreadable
+from cards.library.search import QueryError, find
 from cards.models import BaseCard, DuelCard, GwentCard, Library
 from cards.models.battle import having_effects, rarity_order
 from cards.models.rows import choices
 from cards.store.field_index import field_index
+from cards.store.searching import catalogue
 
 from .openapi import with_null_links
 
@@ -69,6 +71,9 @@ class CardFilter(filters.FilterSet):
     search = filters.CharFilter(
         method="with_words", max_length=limits.NAME, help_text="Words that must all be in the id, name or text."
     )
+    q = filters.CharFilter(
+        method="with_query", strip=False, help_text="A query as in the card list: `rarity:common cost=1 damage>6`."
+    )
 
     def __init__(self, data: QueryDict | None = None, *args: Any, **kwargs: Any) -> None:
         given = QueryDict(mutable=True)  # An empty value, as a form sends it, filters nothing.
@@ -78,6 +83,12 @@ class CardFilter(filters.FilterSet):
 
     def with_words(self, cards: Any, name: str, words: str) -> Any:
         return cards.search(words)
+
+    def with_query(self, cards: Any, name: str, query: str) -> Any:
+        try:
+            return cards.among(find(query, catalogue(cards.model.shape.ruleset, public=True)))
+        except QueryError as error:
+            raise exceptions.ValidationError({name: [str(error)]}) from error
 
 
 class BattleFilter(CardFilter):

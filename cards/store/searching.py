@@ -1,0 +1,67 @@
+"""Puts a query to the library's cards, which are held in memory, so that no part of it ever reaches SQL."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from operator import attrgetter
+
+from cards.library import design
+from cards.library.search import Catalogue, Key, Kind, card_keys
+from cards.library.shapes import SHAPES
+from cards.models import Library, Stored
+
+from .reading import all_cards, prepared
+from .warnings import open_warnings
+
+#: Gives a ruleset's keys for one request. It should leave all costly reading to their `read`.
+KeySource = Callable[[str], Iterable[Key]]
+_sources: list[KeySource] = []
+
+
+def register(source: KeySource) -> None:
+    """Lets another app add keys, such as `deck`."""
+    if source not in _sources:
+        _sources.append(source)
+
+
+def catalogue(ruleset: str, *, public: bool = False) -> Catalogue:
+    """The cards and their keys as they are now. A public one has no draft, and knows of nothing private."""
+    keys = (replace(key, volatile=True) for source in _sources for key in source(ruleset))
+    if public:
+        return _public_catalogue(ruleset).with_volatile(key for key in keys if not key.private)
+    return _team_catalogue(ruleset).with_volatile(keys)
+
+
+@prepared
+def _public_catalogue(ruleset: str) -> Catalogue:
+    published = [stored for stored in all_cards(ruleset) if not stored.draft]
+    return Catalogue(published, card_keys(SHAPES[ruleset], Library.current().rulebook.public))
+
+
+@prepared
+def _team_catalogue(ruleset: str) -> Catalogue:
+    cards = all_cards(ruleset)
+    keys = card_keys(SHAPES[ruleset], Library.current().rulebook)
+    return Catalogue(cards, keys.with_site_keys(_team_keys(cards)))
+
+
+def _team_keys(cards: Sequence[Stored]) -> Iterator[Key]:
+    sets = {name: name for name in sorted({stored.card_set for stored in cards}) if name}
+    yield Key("draft", Kind.FLAG, attrgetter("draft"), private=True, kept_as="draft")
+    yield Key("published", Kind.FLAG, lambda stored: not stored.draft, private=True)
+    yield Key(
+        "set", Kind.CHOICE, lambda stored: stored.card_set or None, choices=sets, private=True, kept_as="card_set"
+    )
+    yield Key("notes", Kind.TEXT, attrgetter("notes"), private=True, searched=True, kept_as="notes")
+
+
+def _warning_keys(ruleset: str) -> Iterator[Key]:
+    kinds = cache(lambda: open_warnings(ruleset).kinds)
+
+    def read(stored: Stored) -> tuple[str, ...]:
+        return tuple(sorted(kinds().get(stored.pk, ())))
+
+    yield Key("warning", Kind.CHOICE, read, title="Warnings", choices=design.KINDS, private=True)
+
+
+register(_warning_keys)
