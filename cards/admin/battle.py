@@ -4,16 +4,13 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import Expression, Q
+from django.db.models import Expression
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.html import format_html
 
-from cards.library import limits
 from cards.library.definitions import label
 from cards.models import Card, Library
 from cards.models.battle import rarity_order
-from cards.models.rows import integers
-from cards.store.field_index import field_index
 
 from .cards import BaseCardAdmin
 from .effects import EffectInline, UpgradeEffectInline, effect_rules
@@ -43,6 +40,7 @@ class CardAdmin(BaseCardAdmin):
     form = BattleCardForm
     actions = (*BaseCardAdmin.actions, write_descriptions)
     card_fields = (("cost", "type", "rarity", "target"),)
+    #: What `?o=` counts by. The table chooses its own columns.
     list_display = ("name", "game_id", "cost", "type_", "rarity_", "target", "effect_summary", "status")
     list_filter = (
         ViewFilter,
@@ -70,25 +68,10 @@ class CardAdmin(BaseCardAdmin):
         own = (each for each in self.list_filter if (each[0] if isinstance(each, tuple) else each) not in lacking)
         return (*own, *field_filters(rulebook))
 
-    def get_list_display(self, request: HttpRequest) -> Any:
-        layout = Library.current().rulebook.layout
-        lacking = lacking_inputs(layout) - {"name"}
-        shown = [name for name in self.list_display if name.removesuffix("_") not in lacking]
-        return ["cost_" if name == "cost" and layout and layout.spelling["cost"].all else name for name in shown]
-
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        if not Library.current().rulebook.fields:
-            return super().get_search_results(request, queryset, search_term)
-        for word in set(search_term[: limits.NAME].split()):
-            in_columns = Q(pk__in=Card.objects.search(word).values("pk"))
-            queryset = queryset.filter(in_columns | Q(pk__in=integers(field_index().holding(word))))
-        return queryset, False
-
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         changelist = super().get_changelist_instance(request)
         rulebook = Library.current().rulebook
         for row in changelist.result_list:
-            row.layout = rulebook.layout
             row.unsimulated = [] if rulebook.is_format else unsimulated(row.definition, rulebook)
         return changelist
 
@@ -98,10 +81,6 @@ class CardAdmin(BaseCardAdmin):
             return super().status(row)
         badge = '<span class="badge" title="The playtest and the lab do not know {}">not simulated</span> {}'
         return format_html(badge, ", ".join(row.unsimulated), super().status(row))
-
-    @admin.display(description="cost", ordering="cost")
-    def cost_(self, row: Any) -> str:
-        return str(row.layout.cost_label(row.cost) if row.layout else row.cost)
 
     @admin.display(description="type", ordering="type")
     def type_(self, card: Card) -> str:

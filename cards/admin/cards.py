@@ -19,14 +19,14 @@ from cards.store.warnings import open_warnings
 from . import transfer
 from .bulk import bulk_edit
 from .forms import CardForm, VerbatimField
+from .grid.admin import GridAdmin
 from .preview import preview_context, upload_errors
 from .sets.actions import make_drafts, move_to_set, publish
 from .sets.inputs import SetField
-from .stored import StoredAdmin
 from .unsaved import Unsaved, unsaved_card
 
 
-class BaseCardAdmin(StoredAdmin):
+class BaseCardAdmin(GridAdmin):
     model: type[BaseCard]
     form = CardForm
     #: The form's lines for the ruleset's own fields.
@@ -38,7 +38,6 @@ class BaseCardAdmin(StoredAdmin):
     save_as = True
     actions: tuple[Any, ...] = (bulk_edit, publish, make_drafts, move_to_set)
     search_fields = BaseCard.searched
-    search_help_text = "Searches ids, names and text."
     list_per_page, list_max_show_all = 90, 2000  # Ten printed sheets of nine.
     show_facets = admin.ShowFacets.NEVER
     change_form_template = "admin/cards/change_form.html"
@@ -52,9 +51,6 @@ class BaseCardAdmin(StoredAdmin):
         }
 
     # The list
-
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        return queryset.search(search_term), False
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         changelist: Any = super().get_changelist_instance(request)

@@ -1,16 +1,13 @@
 """Finds battle cards by the rulebook's own fields. It works on the cards in memory, so no key ever reaches SQL."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from functools import cached_property
 
-from cards.library.fields import Field, Flag, ListOf, Number, Text
+from cards.library.fields import Field, Flag, Number
 from cards.library.frozen import frozen
 from cards.library.rulebook import Rulebook
 from cards.library.shapes import BATTLE
 from cards.models import Library, Stored
-from cards.models.searching import pattern_for
 
 from .reading import all_cards, prepared
 
@@ -42,20 +39,6 @@ class FieldIndex:
             for stored in self._cards
             if key in stored.card.fields or (stored.card.upgrade and key in stored.card.upgrade.fields)
         ]
-
-    def holding(self, word: str) -> list[int]:
-        """The cards with that word in a text or a list, private ones included."""
-        pattern = re.compile(pattern_for(word))
-        return [pk for text, pks in self._texts.items() if pattern.search(text) for pk in pks]
-
-    @cached_property
-    def _texts(self) -> dict[str, list[int]]:
-        texts: dict[str, list[int]] = defaultdict(list)
-        for field in self._rulebook.fields:
-            if isinstance(field, Text | ListOf):
-                for value, pks in self._by_value(field).items():
-                    texts[str(value)] += pks
-        return texts
 
     def _by_value(self, field: Field) -> dict[Hashable, list[int]]:
         if field.key not in self._by_key:

@@ -3,13 +3,14 @@
 //   data-guard           on a form elsewhere in an admin page: guard it too.
 //   data-guard-url="x"   on the form: check by posting to x, for a check of permissions too.
 //   data-guard-notice    on an element in the form: say there that nothing was saved.
+//   data-own-guard       on the form: its own script does all this.
 //   data-unsaved         on the form: it came from the server with work in it that is not saved.
 // Fields inside an <aside> are tools, and are not work.
 
 import { isBusy } from "./submitting.js";
 
 const AWAY = "the server is away, or you are signed out. Sign in again in another tab, then go on here.";
-const GUARDED = "form[data-guard], #content form[method=post]:not(#changelist-form, #login-form, [target], [hx-post])";
+const GUARDED = "form[data-guard], #content form[method=post]:not(#changelist-form, #login-form, [target], [hx-post], [data-own-guard])";
 const CHECK_MS = 15_000;
 const guards = new Map();
 
