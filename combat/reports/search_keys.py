@@ -13,14 +13,11 @@ from combat.balance.benches import BENCHES
 from combat.models import BalanceReport
 from combat.models.reports import Status
 
-from .wording import signed
+from .wording import NO_VERDICT, signed
 
 #: A report may weigh only some cards, so this many of the newest are looked at.
 _REPORTS = 20
-_VERDICTS = (
-    verdicts.WEAK, verdicts.FAIR, verdicts.STRONG, verdicts.INCONCLUSIVE, verdicts.UNPLAYED,
-    verdicts.NOT_SIMULATED, verdicts.WITHHELD,
-)  # fmt: skip
+_VERDICTS = (verdicts.WEAK, verdicts.FAIR, verdicts.STRONG, verdicts.INCONCLUSIVE, verdicts.UNPLAYED, *NO_VERDICT)
 
 
 class Judgement(NamedTuple):
