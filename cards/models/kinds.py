@@ -70,6 +70,10 @@ class Kind(ABC):
         """The ids of the battle cards that such an item names in effects and scripts, which are no references."""
         return iter(())
 
+    def statuses_named(self, stored: Stored, rulebook: Rulebook) -> Iterator[str]:
+        """The statuses that such an item starts with, or names in effects and scripts."""
+        return iter(())
+
     def link_problems(self, edits: Sequence[Edit], rulebook: Rulebook) -> Iterator[Problem]:
         """What these edits of its items break among the ids that scripts quote, which are no references."""
         return iter(())

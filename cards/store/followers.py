@@ -1,7 +1,8 @@
 """The content other than cards that goes by the rulebook, such as enemies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from cards.library import Rulebook
 from cards.library.rulebook.refitting import Refit
 from cards.models import KINDS, Edit, Kind, Stored
 
@@ -13,6 +14,16 @@ def followers_beside(plan: Plan) -> Iterator[tuple[Kind, Stored]]:
     edited = {(part.ruleset, edit.latest.pk) for part in plan.parts for edit in part.edits}
     for kind in (kind for kind in KINDS.values() if kind.follows_rulebook):
         yield from ((kind, stored) for stored in kind.stored() if (kind.name, stored.pk) not in edited)
+
+
+def with_statuses_in_use(rulebook: Rulebook, source: Rulebook, items: Iterable[tuple[Kind, Stored]]) -> Rulebook:
+    """The rulebook with those statuses of `source` that it lacks and that these items use."""
+    had = {status.id for status in rulebook.whole.statuses}
+    lacking = [status for status in source.declared.statuses if status.id not in had]
+    if not lacking:
+        return rulebook
+    used = {name for kind, stored in items for name in kind.statuses_named(stored, source)}
+    return rulebook.changed(statuses=(*rulebook.declared.statuses, *(each for each in lacking if each.id in used)))
 
 
 def with_followers(plan: Plan, refit: Refit) -> Plan:

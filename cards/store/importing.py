@@ -24,6 +24,7 @@ from cards.models.stored import Passed
 
 from . import syncing
 from .bases import Base
+from .followers import followers_beside, with_statuses_in_use
 from .intake import Intake
 from .merging import Incoming, as_in_file, merged
 from .plan import Plan, users_of
@@ -176,8 +177,11 @@ def _erased_columns(file: CardFile[Any], plan: Plan) -> Iterator[Problem]:
         yield Problem(message, level=Level.WARNING, code="missing column")
 
 
-def plan_rollback(file: ReleaseFile) -> Import:
-    """Makes a ruleset's cards those of a release, art, order and rulebook included. Other drafts stay."""
+def plan_rollback(file: ReleaseFile, *, alone: bool = True) -> Import:
+    """Makes a ruleset's cards those of a release, art, order and rulebook included. Other drafts stay.
+
+    Rolled back `alone`, they leave enemies and the like as they are, and so the statuses that those use.
+    """
     current, released = MODELS[file.ruleset].objects.stored(), file.stored()
     released_ids = {stored.card.id for stored in released}
     pk_by_id = {stored.card.id: stored.pk for stored in current}
@@ -190,7 +194,8 @@ def plan_rollback(file: ReleaseFile) -> Import:
     cards = [*kept, *(stored for stored in wanted if not stored.pk or stored.pk in staying)]
     rulebook = Library.current().rulebook
     if file.ruleset == BATTLE.ruleset:
-        rulebook = with_private_fields(file.release.rulebook, rulebook)
+        followers = followers_beside(Plan(file.ruleset)) if alone else ()
+        rulebook = with_statuses_in_use(with_private_fields(file.release.rulebook, rulebook), rulebook, followers)
     cards = keeping_sets_and_notes(keeping_private(cards, current, rulebook), current)
     plan = Plan.between(file.ruleset, current, in_order(cards, [stored.card.id for stored in released]))
     return Import(_with_rulebook(plan, rulebook), unchanged=len(released) - len(plan.added) - len(plan.changed))

@@ -19,7 +19,7 @@ from cards.models.rows import LibraryRow, field_message, integers
 from combat.engine import Json
 
 from .checking import fight_rules
-from .refitting import cards_named, refitted_data
+from .refitting import cards_named, refitted_data, statuses_named
 
 
 def in_bounds(fields: Iterable[Field]) -> models.Q:
@@ -200,6 +200,9 @@ class ContentKind(Kind):
 
     def cards_named(self, stored: Stored, rulebook: Rulebook) -> Iterator[str]:
         return cards_named(stored.card.data.get("moves", []), rulebook)
+
+    def statuses_named(self, stored: Stored, rulebook: Rulebook) -> Iterator[str]:
+        return statuses_named(stored.card.data, rulebook)
 
     def link_problems(self, edits: Sequence[Edit], rulebook: Rulebook) -> Iterator[Problem]:
         return self.model.link_problems(edits, rulebook)

@@ -36,13 +36,24 @@ def refitted_data(data: Mapping[str, Any], refit: Refit) -> Json:
 
 def cards_named(moves: list[Json], rulebook: Rulebook) -> Iterator[str]:
     """The card ids in these moves' effects and scripts."""
+    return _names_in(moves, rulebook, "card", CARDS)
+
+
+def statuses_named(data: Mapping[str, Any], rulebook: Rulebook) -> Iterator[str]:
+    """The statuses that an enemy or an encounter starts with, and those in its moves' effects and scripts."""
+    yield from (status["type"] for status in data.get("statuses", ()))
+    yield from _names_in(data.get("moves", []), rulebook, "status", "statuses")
+
+
+def _names_in(moves: list[Json], rulebook: Rulebook, kind: str, group: str) -> Iterator[str]:
+    """The values of the effects' parameters of that kind, and the scripts' terms of that group."""
     for move in moves:
         for effect in _effects_of(move):
-            yield from (effect[key] for key in _card_keys(effect, rulebook))
+            yield from (effect[key] for key in _keys_of_kind(effect, rulebook, kind))
         for key, script in _scripts_of(move).items():
             with suppress(ScriptError):
                 mentions = mentions_in(script, _SCOPES[key](rulebook.mechanics.scopes))
-                yield from (mention.term.name for mention in mentions if mention.term.group == CARDS)
+                yield from (mention.term.name for mention in mentions if mention.term.group == group)
 
 
 def _move(move: Json, refit: Refit, scripts: ScriptRefit) -> Json:
@@ -55,7 +66,7 @@ def _move(move: Json, refit: Refit, scripts: ScriptRefit) -> Json:
 
 
 def _effect(effect: Json, refit: Refit) -> Json:
-    ids = {key: refit.name_for(Term(CARDS, effect[key])) for key in _card_keys(effect, refit.old)}
+    ids = {key: refit.name_for(Term(CARDS, effect[key])) for key in _keys_of_kind(effect, refit.old, "card")}
     kept = refit.effects((effect_of(effect | ids),))
     return write_effect(kept[0]) if kept else effect
 
@@ -70,6 +81,6 @@ def _scripts_of(move: Json) -> dict[str, Any]:
     return {key: frozen(move[key]) for key in _SCOPES if isinstance(move.get(key), str | list)}
 
 
-def _card_keys(effect: Json, rulebook: Rulebook) -> list[str]:
+def _keys_of_kind(effect: Json, rulebook: Rulebook, kind: str) -> list[str]:
     declared = (each for each in rulebook.whole.effects if each.type == effect["type"])
-    return [param.key for each in declared for param in each.params if param.kind == "card" and effect.get(param.key)]
+    return [param.key for each in declared for param in each.params if param.kind == kind and effect.get(param.key)]

@@ -7,7 +7,9 @@ from cards.library import Problem
 from cards.library.advice import Advice
 from cards.library.problems import Refused
 from cards.models import KINDS as ALL_KINDS
-from cards.models import MODELS, Reference, Release, ReleaseAttachment, Stored, kind_of
+from cards.models import MODELS, Library, Reference, Release, ReleaseAttachment, Stored, kind_of
+from cards.store.followers import with_statuses_in_use
+from cards.store.rulebook import plan_rulebook
 from combat.content.transfer import KINDS
 from combat.engine import Json
 
@@ -33,7 +35,14 @@ def plan_rollback(attachment: ReleaseAttachment, *, with_cards: bool) -> store.P
         staying = set(file.omitted[key]) - set(pks.values())
         plans.append(store.Plan.between(kind.name, current, [*wanted, *(s for s in current if s.pk in staying)]))
     plan = store.Plan.together(*plans)
-    return plan if with_cards else plan.linked()
+    return plan if with_cards else _with_its_statuses(plan, attachment.release).linked()
+
+
+def _with_its_statuses(plan: store.Plan, release: Release) -> store.Plan:
+    """The plan that also brings back the release's statuses which its enemies and encounters need."""
+    returning = ((part.kind, edit.new) for part in plan.parts for edit in part.edits if edit.new)
+    rules = plan_rulebook(with_statuses_in_use(Library.current().rulebook, release.rulebook, returning))
+    return store.Plan.together(rules, plan) if rules else plan
 
 
 def _rows_today(released: Mapping[int, str], today: Mapping[str, int]) -> dict[int, int]:

@@ -7,14 +7,14 @@ from dataclasses import replace
 import pytest
 
 from cards.library.problems import Refused
-from cards.models import Library
+from cards.models import Card, Library
 from combat import sessions
 from combat.content import export_content, import_content, is_content_file
 from combat.engine.battle.scripted.machine import MOST_INSTRUCTIONS
 from combat.engine.battle.scripted.rounds import Rounds
 from combat.models import Encounter, Enemy
 from tests.combat.scripted_content import bring_in
-from tests.samples import add_cards, card, effect, set_format
+from tests.samples import add_cards, card, effect, file_of, set_format
 
 ROOM = {"id": "two_foes", "roomType": "ELITE", "minProgression": 2, "weight": 8, "enemies": ["foe", "foe"]}
 
@@ -156,6 +156,36 @@ def test_the_boss_brings_its_statuses_in_one_change_and_from_an_export_too(cards
     assert (Library.current().rulebook.is_format, Enemy.objects.count()) == (True, 0)
     import_content(exported)
     assert (export_content(), *Enemy.objects.values_list("tier", "description")) == (exported, ("BOSS", "Tall."))
+
+
+def test_the_cards_roll_back_to_a_release_from_before_the_boss(cards, run):
+    bring_in(enemies=[foe("erratic")])
+    assert run("cards", "release", "before").code == 0
+    bring_in(enemies=[foe("boss")])
+    add_cards(card("later"))
+    assert run("cards", "import", "--release", "before").code == 0
+    assert [each.game_id for each in Card.objects.all()] == ["jab"]
+    assert len(Library.current().rulebook.declared.statuses) == 4
+    assert run("combat", "import", "--release", "before", "--with-cards").code == 0
+    assert Library.current().rulebook.is_format
+
+
+def test_the_boss_comes_back_from_a_release_with_its_statuses(cards, run):
+    bring_in(enemies=[foe("boss")])
+    assert run("cards", "release", "with-boss").code == run("cards", "undo").code == 0
+    assert run("combat", "import", "--release", "with-boss").code == 0
+    assert (len(Library.current().rulebook.declared.statuses), Enemy.objects.count()) == (4, 1)
+
+
+def test_the_boss_does_not_stop_an_export_after_a_switch_of_format(cards, run, tmp_path):
+    set_format("extended")
+    bring_in(enemies=[foe("boss")])
+    add_cards(card("ram", effects=[effect("PIERCE", 3)]))
+    assert run("cards", "export", str(path := tmp_path / "cards.json")).code == 0
+    (base := tmp_path / "base.json").write_bytes(file_of(card("jab")))
+    assert run("cards", "import", str(base), "--prune", "--format", "base").code == 0
+    assert run("cards", "export", str(path)).code == 0
+    assert b"PIERCE" not in path.read_bytes()
 
 
 def test_the_games_line_ups_import_and_keep_a_designers_edits(cards):
