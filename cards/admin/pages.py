@@ -15,7 +15,7 @@ from django.utils.html import format_html
 
 from cards import store
 from cards.library.problems import LISTED, Refused, listing
-from cards.models import Change
+from cards.models import Change, Proposal
 from cards.store.drafts import withdrawal_warnings
 from cards.store.references import following_renames, removal_warnings
 from cards.web.list_filters import filtered_list, keeping_filter
@@ -60,11 +60,13 @@ def confirm_plan(
     undoes: Change | None = None,
     then: Callable[[Change | None], str] | None = None,
     at_once: bool = False,
+    proposed: Callable[[Proposal], None] | None = None,
 ) -> HttpResponse:
     """Shows a plan, and applies it when the POST confirms that very plan. One that has changed is shown again.
 
     `then` runs in the same transaction, and says where to go next. With `at_once` the plan needs no confirming.
     The POST may give a reason, and may ask for a proposal instead, which is all that a user under review gets.
+    `proposed` then runs in the place of `then`.
     """
     confirmed = request.POST.get("confirm") or request.POST.get(PROPOSE)
     try:
@@ -74,7 +76,7 @@ def confirm_plan(
                 plan = _permitted(request, following_renames(asked))
                 if at_once or plan.fingerprint == confirmed:
                     if plan and is_proposing(request):
-                        return save_as_proposal(request, asked, source, note)
+                        return save_as_proposal(request, asked, source, note, undoes=undoes, then=proposed)
                     change = writer.apply(plan, undoes=undoes)
                     tell_done(request, plan, change)
                     list_url = admin_url(plan.model, "changelist")

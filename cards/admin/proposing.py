@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 
 from cards import store
 from cards.library.problems import Refused
-from cards.models import Artwork, Edit, Proposal
+from cards.models import Artwork, Change, Edit, Proposal
 from cards.models.artwork import MAX_BYTES
 from cards.models.rows import sentence
 from cards.store import proposals
@@ -32,19 +32,29 @@ def is_proposing(request: HttpRequest) -> bool:
     return PROPOSE in request.POST or needs_review(request.user)
 
 
-def save_as_proposal(request: HttpRequest, plan: store.Plan, source: str, note: str = "") -> HttpResponse:
+def save_as_proposal(
+    request: HttpRequest,
+    plan: store.Plan,
+    source: str,
+    note: str = "",
+    *,
+    undoes: Change | None = None,
+    then: Callable[[Proposal], None] | None = None,
+) -> HttpResponse:
     """Keeps the plan, and leads to its proposal. If the chosen one cannot take it, it gets a new one."""
     if not request.user.has_perm("cards.add_proposal"):
         raise PermissionDenied
     chosen, details = request.POST.get(INTO, ""), (plan, request.user, source, note, reason_in(request))
     into = Proposal.objects.filter(pk=chosen).first() if chosen.isdecimal() and len(chosen) < 19 else None
     try:
-        proposal = proposals.propose(*details, into=into)
+        proposal = proposals.propose(*details, into=into, undoes=undoes)
     except Refused as refusal:
         if not into:
             raise
-        proposal = proposals.propose(*details)
+        proposal = proposals.propose(*details, undoes=undoes)
         messages.warning(request, f"{sentence(str(refusal))} So this is a new proposal.")
+    if then:
+        then(proposal)
     messages.success(request, f"Saved in proposal {proposal.pk}. The library stays as it is until that is accepted.")
     return redirect(proposal)
 

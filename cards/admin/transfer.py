@@ -13,11 +13,12 @@ from cards.library.learning import Corrections
 from cards.library.learning.lessons import Undecided
 from cards.library.merge import Merger
 from cards.library.problems import CardLoadError, Problem, Refused, count, listing
-from cards.models import BaseCard, Change, Source
+from cards.models import BaseCard, Change, Proposal, Source
 from cards.store import artwork
 from cards.store.exporting import Export
 from cards.store.importing import plan_import
 from cards.store.overwriting import overwritten_edits
+from cards.store.proposals.imports import keep_file
 
 from .import_form import ImportForm as ImportForm
 from .pages import admin_url, confirm_plan, page, permission, require
@@ -84,11 +85,16 @@ def import_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
         found.update(overwritten=listing(overwritten), in_admin=all(edit.in_admin for edit in overwritten))
         return result.plan
 
+    described = f"{name}, as {request.user} imported it"
+
+    def keep_for_later(proposal: Proposal) -> None:
+        keep_file(proposal, found["result"], described)
+
     def remember(change: Change | None) -> str:
-        found["result"].record(f"{name}, as {request.user} imported it", change)
+        found["result"].record(described, change)
         return admin_url(model, "changelist")
 
-    return confirm_plan(request, make_plan, show, Source.IMPORT, name, then=remember)
+    return confirm_plan(request, make_plan, show, Source.IMPORT, name, then=remember, proposed=keep_for_later)
 
 
 def export_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:

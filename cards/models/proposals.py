@@ -17,7 +17,7 @@ from .stored import Edit
 
 class ProposalQuerySet(models.QuerySet["Proposal"]):
     def waiting(self) -> Self:
-        return self.filter(status=Proposal.Status.OPEN).defer("orders")
+        return self.filter(status=Proposal.Status.OPEN).defer("orders", "files")
 
 
 class Proposal(models.Model):
@@ -50,6 +50,10 @@ class Proposal(models.Model):
     format = models.CharField(max_length=10, blank=True)
     #: The rulebook's terms that it renames or drops, as `Change.renames` has them.
     renames = models.JSONField(default=list)
+    #: The files that were imported into it, as `cards.store.proposals.imports` keeps them.
+    files = models.JSONField(default=list)
+    #: The change that it takes back, for as long as that is all that it does.
+    undoes = models.ForeignKey(Change, models.SET_NULL, null=True, related_name="+")
 
     objects = ProposalQuerySet.as_manager()
 

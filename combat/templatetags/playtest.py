@@ -30,7 +30,7 @@ def icon(name: str) -> str:
 
 @register.inclusion_tag("combat/playtest_tools.html", takes_context=True)
 def playtest_tools(context: template.Context, card: object) -> dict[str, Any]:
-    if not isinstance(card, BaseCard):
+    if not isinstance(card, BaseCard) or context.get("editing_proposal"):  # A proposal's page has its own.
         return {}
     fights = CombatSession.objects.filter(player=context["request"].user, ruleset=card.shape.ruleset)
     return {

@@ -1,9 +1,12 @@
 """Keeping a plan as a proposal, and merging it with what the library does meanwhile."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from threading import Barrier
 
 import pytest
 from django.contrib.auth.models import User
+from django.db import connection
 
 from cards import store
 from cards.library.problems import Refused
@@ -12,7 +15,7 @@ from cards.models import Card, Change, Edit, Library, Proposal, Stored
 from cards.store import refitting
 from cards.store.bulk import BulkEdit
 from cards.store.history import plan_undo
-from cards.store.proposals import accept, close, merge, propose, reopen
+from cards.store.proposals import accept, close, comment, merge, propose, reopen
 from cards.store.proposals.warnings import warnings_after
 from cards.store.rehearsing import rehearsal
 from cards.store.review import ReviewRequired
@@ -258,4 +261,31 @@ def test_under_review_the_store_itself_refuses_a_designer(role_client):
         writer.apply(changing("jab", cost=3))
     with pytest.raises(ReviewRequired):
         accept(proposal, designer)
+    assert library() == [card()]
+
+
+def test_of_two_who_accept_at_the_same_moment_one_is_refused(transactional_db):
+    proposal, both_ready = propose(adding(card())), Barrier(2)
+
+    def try_to_accept(opened):
+        both_ready.wait()
+        try:
+            return bool(accept(opened))
+        except Refused:
+            return False
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(2) as pool:
+        outcomes = pool.map(try_to_accept, [proposal, Proposal.objects.get()])
+    assert (sorted(outcomes), ids(), Change.objects.count()) == ([False, True], ["jab"], 1)
+
+
+def test_a_backup_holds_proposals_and_their_comments(transactional_db, run):
+    comment(propose(adding(card())), None, "worth a try")
+    assert run("backup", "site.zip").code == 0
+    Proposal.objects.all().delete()
+    assert run("restore", "site.zip", "--no-input").code == 0
+    assert Proposal.objects.get().comments.get().text == "worth a try"
+    accept(Proposal.objects.get())
     assert library() == [card()]

@@ -3,19 +3,21 @@
 import pytest
 from django.urls import reverse
 
-from cards.models import Card, Change, Library, Proposal
+from cards.models import KINDS, Card, Change, Library, Proposal
 from cards.store.bulk import BulkEdit
 from cards.store.proposals import accept, propose
+from cards.store.rehearsing import rehearsal
 from combat import sessions
+from combat.content.example_game import plan_offered_game
 from combat.models import CombatSession, Deck, Encounter, Enemy
 from tests.forms import Form, admin_url, card_form
 from tests.samples import card, edit, library
 
-pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("content")]
+pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def striker():
+def striker(content):
     """An attack that the first encounter's deck holds."""
     return Encounter.find("battle").deck.entries.filter(card__effects__type="DAMAGE").first().card
 
@@ -50,7 +52,7 @@ def test_a_playtest_has_the_proposal_applied_and_keeps_it_over_a_restart(admin_c
     assert (damage_in(fight, striker), library()) == (saved + 30, before)
 
 
-def test_a_new_card_is_playtested_before_it_exists(admin_client):
+def test_a_new_card_is_playtested_before_it_exists(admin_client, content):
     card_form(admin_client).fill_card(card("novel")).save(_propose="yes")
     proposal = Proposal.objects.get()
     play(admin_client, proposal, proposal.edits.get().pk)
@@ -80,3 +82,19 @@ def test_removing_a_card_that_a_deck_has_taken_since_is_refused(admin_client, st
     page = Form(admin_client, admin_url("delete", row.pk)).save(_propose="yes").url
     Encounter.find("battle").deck.entries.create(card=row)
     assert "cannot be removed while it is used" in Form(admin_client, page).refused(do="accept").text
+
+
+def test_a_plan_over_every_kind_does_the_same_whether_it_is_applied_or_proposed(run):
+    def everything():
+        return {
+            name: [stored.card.to_entry() if stored.references else stored for stored in kind.stored()]
+            for name, kind in KINDS.items()
+        }
+
+    run("setup")
+    plan = plan_offered_game()
+    with rehearsal() as writer:
+        writer.apply(plan)
+        applied = everything()
+    accept(propose(plan))
+    assert everything() == applied

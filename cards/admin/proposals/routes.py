@@ -33,7 +33,7 @@ class ProposalAdmin(admin.ModelAdmin[Proposal]):
     has_change_permission = has_delete_permission = has_add_permission
 
     def get_queryset(self, request: HttpRequest) -> Any:
-        return super().get_queryset(request).defer("orders")
+        return super().get_queryset(request).defer("orders", "files")
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         return queryset.filter(*(holding(word, self.search_fields) for word in words_in(search_term))), False

@@ -17,6 +17,7 @@ from cards.store.relearning import plan_relearning
 from cards.store.rulebook import plan_rulebook
 
 from ..pages import admin_url, confirm_plan
+from ..proposing import is_proposing, save_as_proposal
 from .reading import rulebook_page
 
 
@@ -42,8 +43,12 @@ def layout_view(request: HttpRequest) -> HttpResponse:
 def confirm_view(request: HttpRequest, section: Section) -> HttpResponse:
     name = request.GET.get("name", "")
     back = "admin:index" if request.GET.get("from") == "home" else admin_url(LibraryRulebook, "changelist")
-    with store.change(request.user, Source.RULEBOOK, f"confirm {section.noun} {name}") as change:
+    note = f"confirm {section.noun} {name}"
+    with store.change(request.user, Source.RULEBOOK, note) as change:
         rulebook = Library.current().rulebook
         if getattr(guessed := section.known(rulebook).get(name), "guess", False):
-            change.apply(plan_rulebook(section.declare(rulebook, replace(guessed, guess=False), name)))  # type: ignore[type-var]
+            plan = plan_rulebook(section.declare(rulebook, replace(guessed, guess=False), name))  # type: ignore[type-var]
+            if is_proposing(request):
+                return save_as_proposal(request, plan, Source.RULEBOOK, note)
+            change.apply(plan)
     return redirect(back)

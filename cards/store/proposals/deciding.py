@@ -10,6 +10,7 @@ from cards.models import Change, Proposal, Source
 
 from ..review import refuse_unreviewed
 from ..writing import author_name, change, locked
+from .imports import record_files
 from .merging import merge
 
 
@@ -51,8 +52,11 @@ def accept(
         if merged.conflicts:
             merged = merge(proposal, choices)
         merged.check()
-        with change(user, Source.PROPOSAL, f"no. {proposal.pk}, from {proposal.author}", proposal.reason) as writer:
-            proposal.change = writer.apply(merged.plan)
+        undoes = proposal.undoes if proposal.undoes and proposal.undoes.can_be_undone and not choices else None
+        source = Source.UNDO if undoes else Source.PROPOSAL
+        with change(user, source, f"#{proposal.pk}, from {proposal.author}", proposal.reason) as writer:
+            proposal.change = writer.apply(merged.plan, undoes=undoes)
+        record_files(proposal, proposal.change)
         _decide(proposal, user, Proposal.Status.ACCEPTED, text)
     return proposal.change
 

@@ -41,9 +41,10 @@ class RenamesSince:
 
     def dropped_from(self, stored: Stored | None) -> list[Term]:
         """The terms that this card loses, because the rulebook has dropped them."""
-        card, dropped = stored.card if stored else None, []
-        for refit in self.refits if isinstance(card, CardDefinition) else ():
-            assert card
+        if not (stored and isinstance(stored.card, CardDefinition)):
+            return []
+        card, dropped = stored.card, list[Term]()
+        for refit in self.refits:
             dropped += (term for term in terms_of(card, declared_keys(refit.old)) if refit.name_for(term) is None)
             card = refit.card(card)
         return sorted(dropped, key=str)

@@ -109,7 +109,7 @@ def merge(proposal: Proposal, choices: Mapping[str, Side] | None = None) -> Merg
         if refit and kind.name == BATTLE.ruleset:
             edits += _refitted_cards(kind, refit, items)
         order = proposal.orders.get(kind.name)
-        plans.append(_reordered(kind, edits, *order, merger) if order else Plan(kind.name, _placed(kind, edits)))
+        plans.append(_reordered(kind, edits, order, merger) if order else Plan(kind.name, _placed(kind, edits)))
         if kind.name == RULEBOOK and edits and proposal.renames:
             plans[-1].renames = {Term(*term): name for *term, name in proposal.renames}
             refit = Refit(library.rulebook, Plan.together(*plans).rules, plans[-1].renames)
@@ -126,10 +126,11 @@ def merged_versions(kind: Kind, merger: Merger, *versions: Stored | None) -> Sto
     known = live or proposed or base
     assert known
     sides = [version.to_json() if version else None for version in versions]
-    if kind.name == RULEBOOK:
-        data = _as_lists(merger.merge(known.card.id, *(_by_name(side) for side in sides if side)))
-    else:
-        data = merger.merge(known.card.id, *sides)
+    is_rulebook = kind.name == RULEBOOK
+    old, ours, theirs = (_by_name(side) if side and is_rulebook else side for side in sides)
+    data = merger.merge(known.card.id, old, ours, theirs)
+    if is_rulebook:
+        data = _as_lists(data)
     return kind.from_json(data, known.pk, known.position) if data else None
 
 
@@ -199,8 +200,8 @@ def _placed(kind: Kind, edits: list[Edit]) -> list[Edit]:
     return placed
 
 
-def _reordered(kind: Kind, edits: list[Edit], before: list[int], after: list[int | str], merger: Merger) -> Plan:
-    current = kind.stored()
+def _reordered(kind: Kind, edits: list[Edit], order: list[list[int | str]], merger: Merger) -> Plan:
+    current, (before, after) = kind.stored(), order
     becomes = {edit.old.pk: edit.new for edit in edits if edit.old}
     kept = filter(None, (becomes.get(stored.pk, stored) for stored in current))
     wanted = [*kept, *(edit.latest for edit in edits if not edit.old)]

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from cards.library.merge import Merger
 from cards.library.problems import Refused, listing, printable
-from cards.models import KINDS, Edit, Proposal, ProposedEdit, Source, Stored
+from cards.models import KINDS, Change, Edit, Proposal, ProposedEdit, Source, Stored
 
 from ..plan import Plan
 from ..references import following_renames
@@ -25,6 +25,7 @@ def propose(
     reason: str = "",
     *,
     into: Proposal | None = None,
+    undoes: Change | None = None,
 ) -> Proposal:
     """Keeps the plan as a new proposal, or adds it to the open one `into`. The library stays as it is.
 
@@ -44,6 +45,7 @@ def propose(
             note=printable(note),
             reason=printable(reason),
             summary=plan.headline,
+            undoes=undoes,
             orders=_orders(plan),
             format=plan.format or "",
             renames=[[*astuple(term), name] for term, name in plan.renames.items()],
@@ -121,6 +123,7 @@ def _note(proposal: Proposal, user: Any, action: str, text: str) -> None:
     """Records that the proposal's edits have changed."""
     plans = (Plan(row.kind, [row.edit]) for row in proposal.edits.all())
     proposal.summary, proposal.updated_at = Plan.together(*plans).headline, timezone.now()
+    proposal.undoes = None
     proposal.save()
     comment(proposal, user, text, action=action)
 

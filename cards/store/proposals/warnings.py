@@ -6,9 +6,11 @@ from dataclasses import replace
 from django.conf import settings
 
 from cards.assets import AssetsFolder, artwork_warnings
+from cards.library.problems import Problem
 from cards.library.rulebook.references import References
 from cards.library.shapes import BATTLE
 from cards.models import MODELS, Edit, Stored
+from cards.models.rows import sentence
 
 from ..drafts import withdrawal_warnings
 from ..plan import Plan
@@ -36,9 +38,13 @@ def warnings_after(plan: Plan) -> dict[tuple[str, str], list[str]]:
             problems = [problem for problem in review.problems.get(stored.pk, ()) if not problem.is_error]
             if part.ruleset == BATTLE.ruleset and references:
                 problems += dangling(stored.card, references, published)
-            if warnings := [*map(str, problems), *_about_the_edit(edit), *_about_the_artwork(stored)]:
+            if warnings := [*map(_worded, problems), *_about_the_edit(edit), *_about_the_artwork(stored)]:
                 found[part.ruleset, stored.card.id] = warnings
     return found
+
+
+def _worded(problem: Problem) -> str:
+    return sentence(str(problem) if problem.path else f"the card {problem.message}")
 
 
 def _about_the_edit(edit: Edit) -> Iterator[str]:

@@ -221,6 +221,13 @@ def test_every_way_to_change_a_card_takes_a_reason(route, designer, jab):
     assert "Reason: because" in text_of(designer.get(admin_url("change", Change.objects.first().pk, model="change")))
 
 
+def test_an_undo_that_was_proposed_counts_as_the_undo(designer, lead, jab, review):
+    bulk_preview(lead, jab, set_cost=3).confirm()
+    undo(designer, jab)
+    page_of(lead).save(do="accept")
+    assert Change.objects.get(source="bulk").undone_by == Proposal.objects.get().change
+
+
 def test_under_review_a_rename_in_the_rulebook_waits_too(designer, lead, review):
     adopt(RULES, STUDY, FLURRY)
     form = Form(designer, "/admin/cards/libraryrulebook/fields/edit/?name=exhaust").set(key="burns").preview()
