@@ -63,7 +63,8 @@ class BaseCard(LibraryRow):
         max_length=limits.PATH, blank=True, help_text="Its picture, inside the game's assets folder."
     )
     draft = models.BooleanField(
-        default=False, help_text="Tick while it is unfinished: a draft stays out of exports, the API and releases."
+        default=False,
+        help_text="Tick while it is unfinished: a draft stays out of the game's file, the API and releases.",
     )
     card_set = models.CharField(
         "set",

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from django.db.models import Model
 
@@ -22,7 +21,7 @@ class Use:
     model: type[Model]
     pk: int
     name: str
-    #: Such as "deck, 3 copies".
+    #: Such as "3 copies".
     how: str
 
 
@@ -39,6 +38,5 @@ def naming(card: BaseCard) -> Iterator[Use]:
     for kind, stored in followers_beside(Plan(cards.name)):
         if card.game_id in kind.cards_named(stored, rulebook):
             yield Use(kind.model, stored.pk, stored.card.name, f"{kind.noun} that names it")
-    places: dict[Any, None] = {place: None for card_id, place in cards_in_scripts(rulebook) if card_id == card.game_id}
-    for place in places:
+    for place in dict.fromkeys(place for card_id, place in cards_in_scripts(rulebook) if card_id == card.game_id):
         yield Use(KINDS[RULEBOOK].model, library.pk, "Rulebook", f"the {place}")

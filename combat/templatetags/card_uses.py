@@ -24,7 +24,7 @@ def used_in(card: object) -> dict[str, Any]:
         return {}
     holding = Deck.objects.filter(**{f"entries__{CARD_FIELDS[card.shape.ruleset]}": saved})
     decks = holding.annotate(copies=Sum("entries__count")).order_by("pk").values_list("pk", "name", "copies")
-    uses = [Use(Deck, pk, name, f"deck, {count(copies, 'copy', 'copies')}") for pk, name, copies in decks]
+    uses = [Use(Deck, pk, name, count(copies, "copy", "copies")) for pk, name, copies in decks]
     uses += naming(saved)
     return {"saved": True, "uses": [(use, _address(use)) for use in uses[:SHOWN]], "more": len(uses[SHOWN:])}
 

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from combat.models import Deck
 from tests.forms import admin_url, text_of
+from tests.rulebooks import adopt
 from tests.samples import add_cards, card, many_cards, upgrade
 
 pytestmark = pytest.mark.django_db
@@ -48,5 +49,12 @@ def test_a_card_lists_its_decks(admin_client):
     write_deck("rush", {"id": "jab", "count": 2}, {"id": "jab", "count": 1, "upgraded": True})
     write_deck("slow", {"id": "jab", "count": 1})
     used, unused = (text_of(admin_client.get(admin_url("change", row.pk)), "//*[@id='used-in']") for row in (jab, cut))
-    assert used == "Used in Rush deck, 3 copies Slow deck, 1 copy"
+    assert used == "Used in Rush 3 copies Slow 1 copy"
     assert "No deck has this card" in unused
+
+
+def test_a_card_lists_the_cards_that_name_it(admin_client):
+    rules = {"extends": "extended", "fields": [{"key": "becomes", "kind": "card"}]}
+    moth, _ = adopt(rules, card("moth"), card("grub", name="Grub", becomes="moth"))
+    page = admin_client.get(admin_url("change", moth.pk))
+    assert text_of(page, "//*[@id='used-in']") == "Used in Grub card that names it"

@@ -22,9 +22,12 @@ from cards.models import Change, Proposal, Source
 from cards.store import importing, syncing
 from cards.store.arrivals import Arrival
 from cards.store.bases import Base
+from cards.store.intake import Intake
 from cards.store.overwriting import Overwritten, overwritten_edits
 from cards.store.proposals import propose
 from cards.store.releases import find_release, release_file
+
+_INTAKE = ("as_drafts", "adopt_notes", "write_descriptions")
 
 
 class Import(SiteCommand):
@@ -44,6 +47,9 @@ class Import(SiteCommand):
         parser.add_argument("--learn", action="store_true", help="add what is new in the file to the rulebook")
         add_corrections(parser)
         parser.add_argument("--update", action="store_true", help="change only the columns that a spreadsheet has")
+        parser.add_argument("--as-drafts", action="store_true", help="make drafts of the new cards, and publish none")
+        parser.add_argument("--adopt-notes", action="store_true", help="keep a sheet's Notes as the cards' notes")
+        parser.add_argument("--write-descriptions", action="store_true", help="write blank ones from the effects")
         parser.add_argument("--merge", action="store_true", help="combine the file's edits with the library's")
         parser.add_argument("--base", metavar="FILE|RELEASE", help="for --merge: what both sides started from")
         parser.add_argument("--prefer", choices=["file", "library"], help="for --merge: the side that wins conflicts")
@@ -56,9 +62,8 @@ class Import(SiteCommand):
         if not options["merge"] and (options["base"] or options["prefer"]):
             raise WrongUsage("--base and --prefer go with --merge")
         if options["release"] is not None:
-            if any(
-                map(options.get, ("path", "merge", "format", "prune", "drop_examples", "update", "encoding", "learn"))
-            ):
+            for_files = ("path", "merge", "format", "prune", "drop_examples", "update", "encoding", "learn")
+            if any(map(options.get, (*for_files, *_INTAKE))):
                 raise WrongUsage("--release takes only --ruleset and --dry-run, --propose and --reason")
             self.roll_back(options["release"], ruleset, dry_run)
         else:
@@ -109,6 +114,7 @@ class Import(SiteCommand):
                 track=self.track,
                 update=update,
                 learnt=reading.learnt,
+                intake=Intake(**{name: options.get(name, False) for name in _INTAKE}),
             )
             result.file_cards = reading.as_written or result.file_cards
             importing.refuse_conflicts(merger)
@@ -190,4 +196,4 @@ def _collecting_seldom() -> Iterator[None]:
 def _named_base(named: str, ruleset: str, encoding: str | None, warnings: list[Problem], rulebook: Rulebook) -> Base:
     if find_release(named):
         return Base.of_release(release_file(named, ruleset))
-    return Base(paths.read_valid_cards(named, ruleset, encoding, warnings, rulebook))
+    return Base.of_file(paths.read_valid_file(named, ruleset, encoding, warnings, rulebook))

@@ -1,11 +1,14 @@
 """The actions for sets, drafts and blank text, and the pages that show what is unfinished or was done."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
 from django.contrib.auth.models import User
 
-from cards.models import Card, Change
+from cards import store
+from cards.models import Card, Change, Edit
+from cards.store.proposals import accept, propose
 from tests.forms import Form, admin_url, text_of
 from tests.samples import add_cards, card, edit, effect
 
@@ -89,3 +92,13 @@ def test_history_is_filtered_by_days_of_the_sites_zone_and_by_person(admin_clien
 
 def test_a_date_that_is_none_gives_no_server_error(admin_client):
     assert admin_client.get(admin_url("changelist", model="change"), {"since": "soon"}).url.endswith("?e=1")
+
+
+def test_a_proposed_move_shows_on_the_release_form_and_is_merged_with_later_notes(admin_client):
+    add_cards(card())
+    [stored] = Card.objects.stored()
+    proposal = propose(store.Plan("battle", [Edit(stored, replace(stored, card_set="Venom"))]))
+    assert "1 proposal waits" in text_of(admin_client.get(admin_url("add", model="release")), "//*[@id='open-work']")
+    edit("jab", notes="Later")
+    accept(proposal)
+    assert (column("card_set"), column("notes")) == (["Venom"], ["Later"])

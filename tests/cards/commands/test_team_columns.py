@@ -154,3 +154,10 @@ def test_a_broken_card_with_a_blank_description_is_refused_for_its_own_fault(adm
     content = file_of(card(description="", **fault))
     preview = preview_import(admin_client, "a.json", content, write_descriptions="on", as_drafts="on")
     assert "Nothing was changed" in preview.text and not preview.can_confirm
+
+
+def test_the_command_takes_an_expansion_as_a_designer_typed_it(run, tmp_path):
+    content = csv_of([*HEADER, "set", "notes"], [*row(description=""), "Venom", "Check"])
+    (tmp_path / "new.csv").write_bytes(content)
+    assert run("cards", "import", "new.csv", "--as-drafts", "--adopt-notes", "--write-descriptions").err == ""
+    assert (team(), Card.objects.get().description) == ({"jab": ["Venom", True, "Check"]}, "Deal 6 damage.")
