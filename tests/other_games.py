@@ -139,7 +139,10 @@ def _cards(draw, *, flat_only):
         keys["art"]: st.sampled_from(["", "a/b.png", "a\\b.png"]),
         draw(st.sampled_from(["notes", "rarity", "lore", "Upgrade.x", "exhaust"])): _TEXTS if flat_only else _ODD,
     }
-    if not flat_only:
+    if draw(st.integers(0, 2)) == 2:
+        usual |= {f"upgraded_{key}": usual[key] for key in (keys["cost"], keys["text"], "effects") if key in usual}
+        usual["damage+"] = st.sampled_from([0, 12, 15])
+    elif not flat_only:
         usual[keys["upgrade"]] = draw(st.sampled_from([_objects(dict(usual)) | st.none(), st.booleans()]))
     ids = draw(st.sampled_from([[7, 21, 3], ["a", "b c", "Ç"], ["1", "02", "3"]]))[: draw(st.integers(1, 3))]
     return keys["id"], [{keys["id"]: each, **draw(_objects(usual))} for each in ids]

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from cards.library.battle import UPGRADE_KEYS
 from cards.library.definitions import Target
 from cards.library.layouts.exact import is_whole
 from cards.library.layouts.translation import NOTHING
@@ -11,15 +12,9 @@ from cards.library.rulebook.layout import Layout
 from cards.models import Card
 from cards.models.rows import choices
 
-#: The form's inputs for each part that a game may lack.
-INPUTS = {
-    "name": ("name", "upgrade_name"),
-    "description": ("description", "upgrade_description"),
-    "cost": ("cost", "upgrade_cost"),
-    "type": ("type",),
-    "rarity": ("rarity", "upgrade_rarity"),
-    "target": ("target",),
-    "texturePath": ("texture_path",),
+#: The form's input for each part that a game may lack.
+INPUTS = {part: part for part in ("name", "description", "cost", "type", "rarity", "target")} | {
+    "texturePath": "texture_path"
 }
 
 
@@ -46,7 +41,10 @@ class CostField(forms.IntegerField):
 
 
 def lacking_inputs(layout: Layout | None) -> set[str]:
-    return {name for part, names in INPUTS.items() if layout and not layout.has(part) for name in names}
+    if layout is None:
+        return set()
+    own = {name for part, name in INPUTS.items() if not layout.has(part)}
+    return own | {f"upgrade_{part}" for part in UPGRADE_KEYS[:-1] if not layout.upgrades(layout.keys.get(part))}
 
 
 def fit_to_layout(form: forms.ModelForm[Any], layout: Layout) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from ..definitions import CardDefinition, EffectDefinition, Effects, UpgradeDefinition
 from ..problems import Problem, count, show
-from ..rulebook.layout import OTHER_VALUE, Layout
+from ..rulebook.effect_lists import ANY_EFFECT
+from ..rulebook.layout import OTHER_VALUE, PARTS, Layout
 from .effects import EffectTranslator
 from .exact import whole
 
@@ -29,15 +30,32 @@ def layout_problems(card: CardDefinition, effects: EffectTranslator) -> Iterator
     yield from effect_problems(card.effects, effects)
     if isinstance(card.upgrade, UpgradeDefinition):
         yield from (problem.under("upgrade") for problem in _upgrade_problems(card.upgrade, effects))
+        if fault := upgraded_effects_fault(card.effects, card.upgrade.effects, effects):
+            yield Problem(fault, ("upgrade", "effects"))
+
+
+def upgraded_effects_fault(own: Effects, upgraded: Effects | None, effects: EffectTranslator) -> str | None:
+    """What an upgrade that is spread over keys has no key for."""
+    sides = (own, upgraded)
+    if not effects.layout.upgrade_keys or not all(map(_is_readable, sides)):
+        return None
+    before, after = (effects.write([ANY_EFFECT.to_json(effect) for effect in side or ()]) for side in sides)
+    keys = [key for key in before | after if before.get(key) != after.get(key) and not effects.layout.upgrades(key)]
+    return f"the game's file has no key for an upgraded {' or '.join(keys)}" if keys else None
+
+
+def _is_readable(listed: object) -> bool:
+    return isinstance(listed, tuple) and all(
+        isinstance(effect, EffectDefinition) and isinstance(effect.type, str) for effect in listed
+    )
 
 
 def _upgrade_problems(upgrade: UpgradeDefinition, effects: EffectTranslator) -> Iterator[Problem]:
     layout, changed = effects.layout, upgrade.fields.given
-    given = {part: getattr(upgrade, part) for part in ("name", "description", "cost", "rarity")}
-    given |= {part: changed.get(part) for part in ("type", "target", "texturePath")}
-    yield from (
-        Problem(NO_PLACE, (part,)) for part, value in given.items() if value is not None and not layout.has(part)
-    )
+    given = {part: getattr(upgrade, part) for part in ("name", "description", "cost", "rarity")} | changed
+    for name in (name for name, value in given.items() if value is not None):
+        if not layout.upgrades(layout.keys.get(name) if name in PARTS else layout.spelling["field"].theirs(name)):
+            yield Problem(NO_PLACE, (name,))
     if layout.has("target") and (fault := _target_fault(changed.get("target"), layout)):
         yield Problem(fault, ("target",))
     yield from effect_problems(upgrade.effects, effects)

@@ -94,7 +94,7 @@ def read_game_file(data: bytes, rulebook: Rulebook, track: Track = untracked, en
 def read_cards(document: Document, rulebook: Rulebook, track: Track = untracked) -> GameFile:
     translator, entries = translator_for(rulebook), document.cards
     file = GameFile(BATTLE, notes=list(document.notes), rulebook=rulebook, around=around_text(document))
-    if translator.layout.is_csv:
+    if is_csv := translator.layout.is_csv:
         file.rows = [entry.key for entry in entries]
     for entry in track(entries, "Reading"):
         notes = list(_repeated_keys(entry.card))
@@ -102,7 +102,7 @@ def read_cards(document: Document, rulebook: Rulebook, track: Track = untracked)
         card = file.entries[-1]
         assert card and entry.card is not None
         is_valid = not any(problem.is_error for problem in (*notes, *BATTLE.validate(card, rulebook)))
-        if is_valid and (quirks := find_quirks(translator.write(card), entry.card)):
+        if is_valid and (quirks := find_quirks(translator.write(card), entry.card, ordered=not is_csv)):
             file.entries[-1] = replace(card, fields=card.fields.updated({AS_WRITTEN: quirks}))
     return file
 

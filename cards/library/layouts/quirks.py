@@ -42,11 +42,11 @@ def _is_quirk(quirk: object) -> bool:
     return has_place and isinstance(order, list) and all(isinstance(key, str) for key in order)
 
 
-def find_quirks(usual: Json, written: Json) -> str:
+def find_quirks(usual: Json, written: Json, *, ordered: bool) -> str:
     """What turns the usual form of a card into the one that the file has, or nothing if they are the same."""
     if repr(usual) == repr(written):
         return ""
-    found = list(_differences(usual, written, ()))
+    found = [quirk for quirk in _differences(usual, written, ()) if ordered or "order" not in quirk]
     return one_line(found) if found else ""
 
 

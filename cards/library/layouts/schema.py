@@ -50,7 +50,9 @@ def _properties(rulebook: Rulebook) -> dict[str, Schema]:
         "target": _spelt(rulebook, "target", layout.spelling["target"].all),
         "effects": _effects(rulebook) if layout.effect_form == "list" else {},
     }
-    properties: dict[str, Schema] = {key: {} for key in (*layout.id_copies, *layout.slot_types, *layout.slot_values)}
+    properties: dict[str, Schema] = {
+        key: {} for key in (*layout.upgrade_keys.values(), *layout.id_copies, *layout.slot_types, *layout.slot_values)
+    }
     properties |= {key: of_parts.get(part, _TEXT) for part, key in layout.keys.items()}
     properties |= dict.fromkeys(translator.effects.flat.values(), _NUMBER)
     for field in rulebook.public.fields:

@@ -15,6 +15,7 @@ from ..shapes import BATTLE
 from .effects import EffectTranslator, implied_target, read_target, written_target
 from .exact import Json, as_line, in_order, is_blank, one_line, whole, with_decimals
 from .quirks import with_quirks
+from .spread import gathered, spread
 
 #: What a card has for each part that its file gives nothing for. Its name is then its id.
 NOTHING = {"description": "", "cost": 0, "type": NONE, "rarity": NONE, "texturePath": ""}
@@ -34,6 +35,7 @@ class Translator:
         self._fields = {field.key: field for field in rulebook.fields}
         self._parts = {key: part for part, key in self.layout.keys.items() if part not in ("id", "effects")}
         self._id_keys = [*filter(None, [self.layout.keys.get("id")]), *self.layout.id_copies]
+        self._read_apart = {*self._id_keys, *self.layout.upgrade_keys.values()}
         keys = self.layout.spelling["field"]
         known = {*self._parts, *self.effects.keys, *(keys.theirs(f.key) for f in rulebook.public.fields)}
         self._blanks = {key: blank for key, blank in self.layout.blanks.items() if key in known}
@@ -45,7 +47,7 @@ class Translator:
 
     def read(self, entry: Json, card_id: Any, notes: list[Problem]) -> Json:
         """The card in our keys and names. What has no translation is passed on for validation to refuse."""
-        own = {key: value for key, value in entry.items() if key not in self._id_keys}
+        own = {key: value for key, value in entry.items() if key not in self._read_apart}
         card = {"id": card_id, "name": card_id, **NOTHING} | self._side(own, notes)
         effects = card["effects"] = self.effects.read(entry)
         if "target" not in card:
@@ -53,7 +55,7 @@ class Translator:
             implied = implied_target(((each["type"], each.get("target")) for each in listed), self.rulebook)
             known = self.layout.spelling["target"].all
             card["target"] = implied if implied in known or not known else next(iter(known))
-        if isinstance(upgrade := card.get("upgrade"), dict):
+        if isinstance(upgrade := gathered(entry, self.layout) or card.get("upgrade"), dict):
             found: list[Problem] = []
             card["upgrade"] = self._side(upgrade, found, in_upgrade=True)
             notes += (problem.under("upgrade") for problem in found)
@@ -117,22 +119,28 @@ class Translator:
         entry = dict(self._written_side(data, None))
         entry |= {key: card.id if key in self.layout.quoted else card_id for key in self._id_keys}
         entry |= {key: thawed(blank) for key, blank in self._blanks.items() if key not in entry}
+        if self.layout.upgrade_keys:
+            upgrade = dict(self._written_side(data["upgrade"], data)) if "upgrade" in data else None
+            entry |= dict(spread(upgrade, entry, self.layout))
         entry = with_decimals(in_order(entry, self.layout.order))
         if self.layout.is_csv:
             entry = {key: cell for key, value in entry.items() if (cell := self._cell(key, value))}
-        return self._with_quirks(entry, quirks) if quirks else entry
+        return self._with_quirks(entry, quirks, card.id) if quirks else entry
 
-    def _with_quirks(self, usual: Json, quirks: str) -> Json:
-        """Quirks of the effects hold for those that the file had, and are passed over if they would change others."""
+    def _with_quirks(self, usual: Json, quirks: str, card_id: str) -> Json:
+        """Those of effects and upgrades are passed over if, after an edit, they would change what the card does."""
         entry = with_quirks(usual, quirks)
-        if self._gist(entry) == self._gist(usual):
+        if self._gist(entry, card_id) == self._gist(usual, card_id):
             return entry
-        return with_quirks(usual, quirks, apart_from={*self.effects.keys, self.layout.keys.get("upgrade")})
+        of_upgrade = (self.layout.keys.get("upgrade"), *self.layout.upgrade_keys.values())
+        return with_quirks(usual, quirks, apart_from={*self.effects.keys, *of_upgrade})
 
-    def _gist(self, entry: Json) -> list[object]:
-        card = self.read(entry, "", [])
+    def _gist(self, entry: Json, card_id: str) -> list[object]:
+        card = self.read(entry, card_id, [])
         sides = [card, *([card | card["upgrade"]] if isinstance(card.get("upgrade"), dict) else [])]
-        return [_outline(side["effects"]) for side in sides]
+        return [
+            (side["name"], side["cost"], str(side["description"]).split(), _outline(side["effects"])) for side in sides
+        ]
 
     def _written_side(self, side: Json, of_card: Json | None) -> Iterator[tuple[str, Any]]:
         for key, value in self._keys_of(side, of_card):

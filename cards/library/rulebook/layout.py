@@ -75,6 +75,8 @@ class Layout:
     slot_values: tuple[str, ...] = ()
     #: The game's key of each effect type that is a key of the card, as in `"damage": 6`.
     flat_effects: Values = NO_VALUES
+    #: For an upgrade that has no object: by a key of the card, the key that has its upgraded value.
+    upgrade_keys: Values = NO_VALUES
     #: What each key holds on a card that has nothing for it. Any other such key is left out.
     blanks: Values = NO_VALUES
     #: The keys whose numbers are written in quotation marks.
@@ -100,7 +102,11 @@ class Layout:
         return "effects" not in self.keys and not self.slot_types
 
     def has(self, part: str) -> bool:
-        return part in self.keys or part in ("id", "effects")
+        return part in self.keys or part in ("id", "effects") or (part == "upgrade" and bool(self.upgrade_keys))
+
+    def upgrades(self, key: str | None) -> bool:
+        """Whether an upgrade can change what the game has under this key."""
+        return key is not None and (not self.upgrade_keys or key in self.upgrade_keys)
 
     def cost_label(self, cost: int) -> str:
         """The cost as the game writes it, such as X."""
@@ -199,6 +205,7 @@ LAYOUT = Record(
         _Keys("slot_types"),
         _Keys("slot_values"),
         _Table("flat_effects", of_keys=True),
+        _Table("upgrade_keys", of_keys=True),
         _Table("blanks"),
         _Keys("quoted"),
         _Keys("order"),

@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 from hypothesis import example, given, settings
 
-from cards.library import CardLoadError, EffectDefinition, load_cards
+from cards.library import CardLoadError, EffectDefinition, UpgradeDefinition, load_cards
 from cards.library.layouts.files import as_read_back, edit_game_file, read_game_file, write_game_file
 from cards.library.learning import read_learning
 from cards.library.problems import refuse_errors
@@ -297,3 +297,23 @@ def test_an_upgrade_may_have_just_the_new_numbers_of_its_effects():
 def test_an_upgrade_that_adds_to_the_numbers_is_kept_and_not_misread():
     [card] = learnt_from([{"id": "a", "cost": 1, "damage": 6, "upgrade": {"damage": "+3"}}])[0].cards
     assert (card.upgrade, card.fields["game_upgrade"]) == (None, {"damage": "+3"})
+
+
+def test_an_upgrade_in_columns_of_its_own_is_read_and_written_there():
+    text = "Id,Cost,Damage,Block,Cost+,Damage+,Upgrade Block\n1,2,6,5,1,9,2\n2,1,4,0,0,0,0\n"
+    file, learnt = learnt_from(text, "a.csv")
+    first, second = file.cards
+    assert (effects_of(first), effects_of(first.upgraded())) == ("DAMAGE 6; BLOCK 5", "DAMAGE 9; BLOCK 5")
+    assert (first.upgrade.cost, first.fields["Upgrade Block"], second.upgrade) == (1, 2, None)
+    cheaper = replace(second, upgrade=UpgradeDefinition(cost=0))
+    assert write_game_file([first, cheaper], learnt.rulebook).decode() == text.replace("4,0,0,0,0", "4,0,0,4,0")
+    [problem] = BATTLE.validate(replace(first, upgrade=UpgradeDefinition(effects=first.effects[:1])), learnt.rulebook)
+    assert problem.message == "the game's file has no key for an upgraded Block"
+
+
+def test_filling_a_blank_cell_leaves_a_file_that_reads_as_the_export():
+    text = "Id,Cost,Art,Set\na,2,a.png,core\nb,, ,core\n"
+    file, learnt = learnt_from(text, "a.csv")
+    cards = as_read_back([file.cards[0], replace(file.cards[1], cost=3)], learnt.rulebook)
+    written = edit_game_file(text.encode(), file, cards, learnt.rulebook, {})
+    assert (written.decode(), read_game_file(written, learnt.rulebook).cards) == (text.replace("b,,", "b,3,"), cards)

@@ -313,7 +313,13 @@ def _without_what_moved(rulebook: Rulebook, layout: Layout) -> Rulebook:
     if not (old := rulebook.layout):
         return rulebook
     own, keys = rulebook.declared, old.spelling["field"]
-    taken = {*layout.keys.values(), *layout.id_copies, *layout.slot_types, *layout.slot_values}
+    taken = {
+        *layout.keys.values(),
+        *layout.upgrade_keys.values(),
+        *layout.id_copies,
+        *layout.slot_types,
+        *layout.slot_values,
+    }
     taken = (taken | set(layout.flat_effects.values())) - {*old.keys.values(), *old.id_copies}
     gone = old.flat_effects.keys() - layout.flat_effects.keys()
     if any(getattr(old, name) != getattr(layout, name) for name in ("effect_keys", "slot_types")):

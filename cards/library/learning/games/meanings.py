@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from statistics import mean
 
 from ... import advice
 from ...layouts.exact import is_whole, whole
@@ -11,9 +12,10 @@ from ...rulebook.layout import EFFECT_PARTS, PARTS, Layout
 from ..lessons import FIELD, Topic, Undecided, lesson_key
 from .columns import Column, columns_of
 from .questions import Questions, choice
-from .words import WORDS, core_of, group_of, is_in, mentions, rank_in, target_meant, words_of
+from .words import WORDS, core_of, group_of, is_in, mentions, rank_in, target_meant, upgraded_key, words_of
 
 FLAT, COPY, SLOT_TYPE, SLOT_VALUE = "effect", "id-copy", "effect-type", "effect-value"
+UPGRADED = "upgraded"
 MEANINGS = {
     "id": "The id",
     "name": "The name",
@@ -26,6 +28,7 @@ MEANINGS = {
     "effects": "The effects",
     "texturePath": "The picture",
     "upgrade": "The upgrade",
+    UPGRADED: "Its namesake, once upgraded",
     COPY: "The id again",
     FLAT: "An effect, with this value",
     SLOT_TYPE: "One effect's type",
@@ -61,6 +64,7 @@ Columns = Mapping[str, Column]
 def settled_meanings(layout: Layout) -> dict[str, str]:
     meanings = dict.fromkeys(layout.order, FIELD) | {key: part for part, key in layout.keys.items()}
     groups = {
+        UPGRADED: layout.upgrade_keys.values(),
         COPY: layout.id_copies,
         FLAT: layout.flat_effects.values(),
         SLOT_TYPE: layout.slot_types,
@@ -74,6 +78,8 @@ def card_meanings(
 ) -> dict[str, str]:
     """`map_keys` are the ids of cards in a map. `settled` has the meanings that the layout already gives."""
     options = {key: _options(column, is_map=map_keys is not None) for key, column in columns.items()}
+    for key in (key for key in columns if upgraded_key(key, columns)):
+        options[key].insert(-1, UPGRADED)
     if questions.corrections.insists:
         _refuse_unfit_answers(columns, options, questions)
     meanings = _corrected(dict(settled), _guessed(columns, map_keys, settled, options), options, questions, "")
@@ -136,6 +142,10 @@ def _best_pairs(scores: Iterable[tuple[float, str, str]], settled: Mapping[str, 
 def _guessed(
     columns: Columns, map_keys: list[str] | None, settled: Mapping[str, str], options: Mapping[str, list[str]]
 ) -> dict[str, str]:
+    spread = {key: own for key in columns if key not in settled and (own := upgraded_key(key, columns))}
+    if spread:
+        meanings = _guessed({key: columns[key] for key in columns if key not in spread}, map_keys, settled, options)
+        return meanings | {key: _upgraded_or_field(columns[key], columns[own], meanings) for key, own in spread.items()}
     slots = _slots({key: column for key, column in columns.items() if key not in settled})
     listed = (key for key in columns if key not in slots and is_in(WORDS["parts"]["effects"], key))
     if "effects" in settled.values() or any("effects" in options[key] for key in listed):
@@ -148,7 +158,7 @@ def _guessed(
     ]
     meanings = _best_pairs(scores, slots | dict(settled))
     for key in (key for key in columns if key not in meanings and FLAT in options[key]):
-        if group_of(WORDS["effects"], "_".join(core_of(key))):
+        if group_of(WORDS["effects"], "_".join(core_of(key))) and not key.endswith("+"):
             meanings[key] = FLAT
     if not {"effects", FLAT, SLOT_TYPE} & set(meanings.values()):
         positional = (key for key in columns if _POSITIONAL.fullmatch("".join(words_of(key))))
@@ -156,6 +166,22 @@ def _guessed(
     upgrades = (key for key in columns if meanings.get(key) == "upgrade" and key not in settled)
     unfit = {key: FIELD for key in upgrades if not _is_partial_card(columns[key], meanings)}
     return dict.fromkeys(columns, FIELD) | meanings | unfit
+
+
+def _upgraded_or_field(upgraded: Column, own: Column, meanings: Mapping[str, str]) -> str:
+    """Numbers that are smaller than the card's own are added to them, and so are not the upgraded values."""
+    meaning = meanings.get(own.key, FIELD)
+    if "upgrade" in meanings.values() or meaning not in ("name", "description", "cost", "effects", FLAT, SLOT_VALUE):
+        return FIELD
+    if meaning in (FLAT, SLOT_VALUE):
+        before, after = ([whole(value) for value in each.filled if whole(value)] for each in (own, upgraded))
+        fits = upgraded.is_numbers and own.is_numbers and (not after or not before or mean(after) > mean(before))
+    else:
+        fits = upgraded.fits(meaning) and (meaning != "effects" or upgraded.effect_form == own.effect_form)
+        fits = fits and (
+            meaning != "cost" or upgraded.every(lambda cost: cost in own.distinct or str(cost).isdecimal())
+        )
+    return UPGRADED if fits else FIELD
 
 
 def _is_partial_card(upgrades: Column, meanings: Mapping[str, str]) -> bool:

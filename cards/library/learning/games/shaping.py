@@ -13,6 +13,7 @@ from ...layouts.documents import Document
 from ...layouts.effects import unpacked
 from ...layouts.exact import Json, is_blank, is_whole, one_line, whole
 from ...layouts.files import around_text
+from ...layouts.spread import gathered
 from ...layouts.translation import is_reserved
 from ...problems import CardLoadError
 from ...rulebook import Rulebook
@@ -22,9 +23,9 @@ from ...rulebook.sentences import NAMES
 from ...values import id_fault
 from ..lessons import FIELD, Lesson, Topic
 from .columns import Column, columns_of, is_no_link, merged_order
-from .meanings import COPY, FLAT, SLOT_TYPE, SLOT_VALUE, card_meanings, effect_meanings, settled_meanings
+from .meanings import COPY, FLAT, SLOT_TYPE, SLOT_VALUE, UPGRADED, card_meanings, effect_meanings, settled_meanings
 from .questions import Questions
-from .words import WORDS, constant, group_of, is_in, target_meant, unused, words_of
+from .words import WORDS, constant, group_of, is_in, target_meant, unused, upgraded_key, words_of
 
 _TRUTHS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
 _NO_EFFECT = "none, null, nothing, 0, -, 无"
@@ -80,6 +81,13 @@ class _Shaper:
             self.meanings[key] = FLAT if is_effect and FLAT in self.meanings.values() else FIELD
         self._change(keys=keys, order=merged_order(self.layout.order or self.order, self.sides))
         self._change(id_copies=self._meaning(COPY))
+        spread = {upgraded_key(key, self.layout.order): key for key in self._meaning(UPGRADED) if "upgrade" not in keys}
+        self.meanings |= {key: FIELD for key in self._meaning(UPGRADED) if key not in spread.values()}
+        self._change(upgrade_keys={own: key for own, key in spread.items() if own})
+        if spread:
+            self.columns = self.of_cards | columns_of(
+                [*self.cards, *(gathered(card, self.layout) for card in self.cards)]
+            )
         self.ids = set(map(str, self.map_keys or self.of_cards.get(keys["id"], Column("", [], 0)).values))
         id_keys = [key for key in (keys.get("id"), *self.layout.id_copies) if key in self.of_cards]
         if self.settled.get(keys.get("id", "")) != "id" and (not self.settled or self.map_keys is None):
@@ -242,10 +250,21 @@ class _Shaper:
             if self.meanings[key] != self.settled.get(key):
                 self._note_quoted(column)
                 blanks |= _blank_of(column, self.meanings[key], self.layout)
+                if self.meanings[key] == UPGRADED:
+                    blanks.pop(key, None)
+                    blanks |= self._blank_upgrade(column)
                 unlinked = [value for value in column.values if is_no_link(value) and str(value) not in self.ids]
                 if self.meanings[key] == FIELD and unlinked and column.links_to(self.ids):
                     blanks[key] = _commonest(unlinked)
         self._change(blanks=blanks)
+
+    def _blank_upgrade(self, column: Column) -> Mapping[str, Any]:
+        """What a card without an upgrade has here, or None for no key. With no entry, it repeats its own value."""
+        keys = list(self.layout.upgrade_keys.values())
+        plain = [card for card in self.cards if not any(whole(card.get(key)) for key in keys)]
+        is_cost_alone = list(self.layout.upgrade_keys) == [self.layout.keys.get("cost")]
+        held = [card.get(column.key) for card in plain if not (is_cost_alone and card.get(column.key) in (0, "0"))]
+        return {column.key: _commonest(held)} if held else {}
 
     def _note_quoted(self, column: Column) -> None:
         is_id = self.meanings.get(column.key) in ("id", COPY)

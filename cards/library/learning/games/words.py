@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from importlib.resources import files
 from typing import Any
@@ -12,6 +12,7 @@ from ... import limits
 
 WORDS: dict[str, Any] = json.loads((files(__package__) / "words.json").read_bytes())
 _BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[^\W\d])(?=\d)")
+_UPGRADED = "upgraded, upgrade, upg, plus"
 _ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
@@ -59,6 +60,20 @@ def target_meant(value: object) -> str | None:
 def core_of(name: object) -> list[str]:
     """An effect's name without the words that say nothing: `weak` for `apply_weak`."""
     return [word for word in words_of(str(name)) if not is_in(WORDS["fillers"], word)]
+
+
+def upgraded_key(key: str, keys: Iterable[str]) -> str | None:
+    """The one of `keys` whose upgraded value this key is named for: `damage` for `upgradedDamage` or `Damage+`."""
+
+    def bare(name: str) -> list[str]:
+        return [word for word in words_of(name) if not is_in(f"base, {_UPGRADED}", word)]
+
+    def is_marked(name: str) -> bool:
+        return name.rstrip().endswith("+") or mentions(_UPGRADED, name)
+
+    if not is_marked(key):
+        return None
+    return next((other for other in keys if bare(other) == bare(key) and not is_marked(other)), None)
 
 
 def constant(value: object, noun: str, taken: Collection[str]) -> str:

@@ -1,0 +1,25 @@
+"""An upgrade that is spread over keys of the card itself, such as `upgradedDamage` beside `damage`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..frozen import thawed
+from ..rulebook.layout import Layout
+from .exact import Json, is_blank, whole
+
+
+def gathered(entry: Json, layout: Layout) -> Json:
+    """The upgrade as an object with the card's own keys. It has only what differs, and is empty if there is none."""
+    given = {own: entry[key] for own, key in layout.upgrade_keys.items() if not is_blank(entry.get(key))}
+    if all(whole(value) == whole(thawed(layout.blanks.get(layout.upgrade_keys[own]))) for own, value in given.items()):
+        return {}
+    return {own: value for own, value in given.items() if whole(value) != whole(entry.get(own) or 0)}
+
+
+def spread(upgrade: Json | None, entry: Json, layout: Layout) -> Iterator[tuple[str, Any]]:
+    """The reverse. What the upgrade leaves alone is repeated, so that the game cannot take it for nothing."""
+    for own, key in layout.upgrade_keys.items():
+        is_blank_here = upgrade is None and key in layout.blanks
+        value = thawed(layout.blanks[key]) if is_blank_here else (upgrade or {}).get(own, entry.get(own))
+        if value is not None:
+            yield key, value
