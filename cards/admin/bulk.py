@@ -54,6 +54,9 @@ class BulkForm(forms.Form):
     def _add_battle_fields(self, rulebook: Rulebook) -> None:
         self.fields["set_rarity"] = _choice("Set rarity to", rulebook.rarities)
         self.fields["set_type"] = _choice("Set type to", rulebook.types)
+        for part in (part for part in ("cost", "rarity", "type") if rulebook.layout and not rulebook.layout.has(part)):
+            self.fields.pop(f"set_{part}")
+            self.fields.pop(f"shift_{part}", None)
         self.fields["effect"] = _choice(
             "Shift the value of", (n for n, kind in rulebook.effects.items() if kind.scales)
         )

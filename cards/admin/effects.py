@@ -13,7 +13,7 @@ from cards.library import limits
 from cards.library.battle import EFFECT_KEYS
 from cards.library.definitions import Effects
 from cards.library.effects import EFFECTS
-from cards.library.layouts.checks import effect_problems
+from cards.library.layouts.checks import effect_problems, upgraded_effects_fault
 from cards.library.layouts.effects import implied_target
 from cards.library.layouts.translation import translator_for
 from cards.library.rulebook import Rulebook, Rules, rulebook_for
@@ -150,6 +150,9 @@ class EffectFormSet(forms.BaseInlineFormSet[Effect, Card, EffectForm]):
             self.instance.target = implied_target(aims, self.rulebook)
         if problems := list(effect_problems(self.effects, translator.effects)):
             raise ValidationError([sentence(problem.message) for problem in problems])
+        upgraded = self.effects if self.in_upgrade and self.rows else None
+        if fault := upgraded_effects_fault(self.instance.effects_in_form, upgraded, translator.effects):
+            raise ValidationError(sentence(fault))
 
     def _clean_partial(self) -> None:
         """Without effects of its own the upgrade has the card's, which must suit its target."""

@@ -199,3 +199,12 @@ def test_a_new_name_in_the_rulebook_leaves_the_games_spelling_alone(opened, admi
     assert (Card.objects.first().rarity, Card.objects.get(game_id="soot").fields["burns"]) == ("BASIC", True)
     assert run("cards", "export", path, "--check").code == 0
     assert "0 changed" in run("cards", "import", path, "--merge").out.lower().replace("nothing", "0")
+
+
+def test_an_upgrade_in_columns_offers_only_what_has_a_column(opened, admin_client):
+    opened("game.csv", content="Id,Name,Cost,Damage,Block,Damage+\n1,Awl,1,6,2,9\n")
+    form = card_form(admin_client, Card.objects.get())
+    assert form.page.xpath("//input[@name='upgrade_cost']/@type") == ["hidden"]
+    assert "no key for an upgraded Block" in form.set(**{"upgrade_effects-1-value": 3}).refused().text
+    form.set(**{"upgrade_effects-1-value": 2, "upgrade_effects-0-value": 11}).save()
+    assert fresh().endswith("1,Awl,1,6,2,11\n")
