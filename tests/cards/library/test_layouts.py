@@ -130,6 +130,7 @@ def test_where_ids_repeat_the_name_is_the_id_and_the_numbers_are_kept():
     cards = [{"id": 3, "name": name, "cost": 1} for name in ("Awl", "Adze")]
     file, learnt = learnt_from(cards)
     assert [card.id for card in file.cards] == ["Awl", "Adze"]
+    assert [(field.key, field.required) for field in learnt.rulebook.fields] == [("game_id", True)]
     assert "the key id: a field of its own, and not the id, as it repeats: 3" in map(str, learnt.lessons)
     assert json.loads(write_game_file(file.cards, learnt.rulebook)) == cards
 

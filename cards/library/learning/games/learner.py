@@ -101,6 +101,7 @@ class _GameLearner:
         self._declare_exact_targets()
         if not self.before.layout:
             self._guess_keywords()
+            self._require_own_id()
         return Learnt(self.rulebook, (*self.questions.lessons, *filter(None, lessons)))
 
     def _declare_parts(self) -> None:
@@ -290,6 +291,14 @@ class _GameLearner:
         effects = (replace(e, params=tuple(declared(p, "effect_target") for p in e.params)) for e in own.effects)
         fields = tuple(declared(field, "target") for field in own.fields)
         self.rulebook = self.rulebook.changed(fields=fields, effects=tuple(effects))
+
+    def _require_own_id(self) -> None:
+        """Where the game's ids repeat and so are only a field, a new card must still be given one."""
+        fields = list(self.rulebook.declared.fields)
+        for index, field in enumerate(fields):
+            if is_in("id", self.layout.spelling["field"].theirs(field.key)):
+                fields[index] = replace(field, required=all(card.get(field.key) is not None for card in self.cards))
+        self.rulebook = self.rulebook.changed(fields=tuple(fields))
 
     def _guess_keywords(self) -> None:
         items = defaultdict[str, set[str]](set)
