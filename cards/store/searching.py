@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from operator import attrgetter
+from typing import NamedTuple
+from uuid import UUID
 
 from cards.library import design
 from cards.library.search import Catalogue, Key, Kind, card_keys
 from cards.library.shapes import SHAPES
 from cards.models import Library, Stored
 
-from .reading import all_cards, prepared
+from .reading import all_cards, kept_up
 from .warnings import open_warnings
 
 #: Gives a ruleset's keys for one request. It should leave all costly reading to their `read`.
@@ -28,25 +30,36 @@ def catalogue(ruleset: str, *, public: bool = False) -> Catalogue:
     """The cards and their keys as they are now. A public one has no draft, and knows of nothing private."""
     keys = (replace(key, volatile=True) for source in _sources for key in source(ruleset))
     if public:
-        return _public_catalogue(ruleset).with_volatile(key for key in keys if not key.private)
-    return _team_catalogue(ruleset).with_volatile(keys)
+        return _public_catalogue(ruleset).catalogue.with_volatile(key for key in keys if not key.private)
+    return _team_catalogue(ruleset).catalogue.with_volatile(keys)
 
 
-@prepared
-def _public_catalogue(ruleset: str) -> Catalogue:
-    published = [stored for stored in all_cards(ruleset) if not stored.draft]
-    return Catalogue(published, card_keys(SHAPES[ruleset], Library.current().rulebook.public))
+class _Kept(NamedTuple):
+    #: All that its keys are made from. While that stands, only the cards that changed are indexed again.
+    basis: object
+    catalogue: Catalogue
 
 
-@prepared
-def _team_catalogue(ruleset: str) -> Catalogue:
-    cards = all_cards(ruleset)
-    keys = card_keys(SHAPES[ruleset], Library.current().rulebook)
-    return Catalogue(cards, keys.with_site_keys(_team_keys(cards)))
+@kept_up
+def _public_catalogue(ruleset: str, kept: tuple[UUID, _Kept] | None) -> _Kept:
+    published, rulebook = [stored for stored in all_cards(ruleset) if not stored.draft], Library.current().rulebook
+    if kept and kept[1].basis == rulebook:
+        return _Kept(rulebook, kept[1].catalogue.updated(published))
+    return _Kept(rulebook, Catalogue(published, card_keys(SHAPES[ruleset], rulebook.public)))
 
 
-def _team_keys(cards: Sequence[Stored]) -> Iterator[Key]:
-    sets = {name: name for name in sorted({stored.card_set for stored in cards}) if name}
+@kept_up
+def _team_catalogue(ruleset: str, kept: tuple[UUID, _Kept] | None) -> _Kept:
+    cards, rulebook = all_cards(ruleset), Library.current().rulebook
+    sets = sorted({stored.card_set for stored in cards} - {""})
+    if kept and kept[1].basis == (rulebook, sets):
+        return _Kept((rulebook, sets), kept[1].catalogue.updated(cards))
+    keys = card_keys(SHAPES[ruleset], rulebook).with_site_keys(_team_keys(sets))
+    return _Kept((rulebook, sets), Catalogue(cards, keys))
+
+
+def _team_keys(set_names: Sequence[str]) -> Iterator[Key]:
+    sets = {name: name for name in set_names}
     yield Key("draft", Kind.FLAG, attrgetter("draft"), private=True, kept_as="draft")
     yield Key("published", Kind.FLAG, lambda stored: not stored.draft, private=True)
     yield Key(

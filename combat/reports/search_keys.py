@@ -25,13 +25,16 @@ class Judgement(NamedTuple):
     score: float | None = None
 
 
+_UNJUDGED = Judgement()
+
+
 def lab_keys(ruleset: str) -> Iterator[Key]:
     if ruleset not in BENCHES:
         return
     latest = cache(lambda: _latest(ruleset))
 
     def of(stored: Stored) -> Judgement:
-        return latest().get(stored.card.id, Judgement())
+        return latest().get(stored.card.id, _UNJUDGED)
 
     yield Key("verdict", Kind.CHOICE, lambda stored: of(stored).verdict, choices=labelled(_VERDICTS), private=True)
     yield Key("score", Kind.NUMBER, lambda stored: of(stored).score, title="Lab score", private=True)

@@ -111,7 +111,7 @@ class CardList(ChangeList):
         yield from filter(keys.get, short)
         if (types := keys.get("site.effect")) is not None:
             cards = self.catalogue.index(types)
-            commonest = sorted(cards, key=lambda name: -len(cards[name]))[:_USUAL_EFFECTS]
+            commonest = sorted(cards, key=lambda name: (-len(cards[name]), name))[:_USUAL_EFFECTS]
             yield from (key.name for key in keys if key.effect in commonest and not key.of_upgrade)
             yield "effects"
         if (sets := keys.get("site.set")) and sets.choices:

@@ -28,15 +28,22 @@ class Catalogue:
         extended.keys, extended._volatile_indexes = self.keys.with_site_keys(keys), {}
         return extended
 
+    def updated(self, entries: Sequence[Any]) -> "Catalogue":
+        """The catalogue of these entries. One that is the very object that it has now is not indexed again."""
+        before, after = ({id(entry): entry for entry in some} for some in (self.entries, entries))
+        leaving = [before[each] for each in before.keys() - after.keys()]
+        joining = [after[each] for each in after.keys() - before.keys()]
+        updated = copy(self)
+        updated.entries, updated.everything = entries, frozenset(entry.pk for entry in entries)
+        indexes = self._indexes.copy() if len(leaving) < len(entries) / 2 else {}
+        updated._indexes = {key: _patched(index, key, leaving, joining) for key, index in indexes.items()}
+        return updated
+
     def index(self, key: Key) -> Index:
         """Text is indexed without its letter case and accents."""
         indexes = self._volatile_indexes if key.volatile else self._indexes
         if key not in indexes:
-            found = defaultdict(list)
-            for entry in self.entries:
-                for value in values_in(key.read(entry)):
-                    found[plain(str(value)) if key.kind is Kind.TEXT else value].append(entry.pk)
-            indexes[key] = dict(found)
+            indexes[key] = _indexed(key, self.entries)
         return indexes[key]
 
     def where(self, key: Key, test: Callable[[Any], object]) -> set[int]:
@@ -51,15 +58,14 @@ class Catalogue:
     def sorted(self, pks: Iterable[int], key: Key, *, descending: bool = False) -> list[int]:
         """Ties keep their order, and cards without a value come last either way."""
         places = {choice: place for place, choice in enumerate(key.choices)}
-        ranks: dict[int, Any] = {}
-        for value, having in self.index(key).items():
-            if value != "":
-                rank: Any = places.get(value, len(places)) if key.kind is Kind.CHOICE else value
-                for pk in having:
-                    ranks[pk] = min(rank, ranks.get(pk, rank))
-        pks = list(pks)
-        ranked = sorted((pk for pk in pks if pk in ranks), key=ranks.__getitem__, reverse=descending)
-        return [*ranked, *(pk for pk in pks if pk not in ranks)]
+        index = self.index(key)
+        values = sorted(index.keys() - {""}, key=lambda value: (places.get(value, len(places)), value))
+        ranks = dict.fromkeys(pks, len(values))
+        wanted = list(ranks)
+        # From the last to the first, so that a card with several values goes by the one that comes first.
+        for rank, value in reversed(list(enumerate(values[::-1] if descending else values))):
+            ranks.update(dict.fromkeys(index[value], rank))
+        return sorted(wanted, key=ranks.__getitem__)
 
 
 def values_in(value: Any) -> tuple[Any, ...]:
@@ -67,6 +73,25 @@ def values_in(value: Any) -> tuple[Any, ...]:
     if isinstance(value, tuple):
         return value
     return () if value is None else (value,)
+
+
+def _indexed(key: Key, entries: Iterable[Entry]) -> Index:
+    found = defaultdict(list)
+    is_text = key.kind is Kind.TEXT
+    for entry in entries:
+        for value in values_in(key.read(entry)):
+            found[plain(str(value)) if is_text else value].append(entry.pk)
+    return dict(found)
+
+
+def _patched(index: Index, key: Key, leaving: Sequence[Entry], joining: Sequence[Entry]) -> Index:
+    patched, gone = dict(index), {entry.pk for entry in leaving}
+    for value in _indexed(key, leaving):
+        if kept := [pk for pk in patched.pop(value) if pk not in gone]:
+            patched[value] = kept
+    for value, pks in _indexed(key, joining).items():
+        patched[value] = [*patched.get(value, ()), *pks]
+    return patched
 
 
 def _joined(keys: Sequence[Key]) -> Callable[[Entry], str]:

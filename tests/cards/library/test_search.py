@@ -194,3 +194,14 @@ def test_any_well_formed_query_means_what_the_same_condition_does_in_python():
         query, python = written(4)
         condition = compile(python, "query", "eval")
         assert find(query, library) == {pk for pk, values in enumerate(numbers) if eval(condition, values)}, query
+
+
+def test_an_updated_catalogue_answers_as_a_new_one_does():
+    chance, library = random.Random(17), catalogue_of(CARDS * 5)
+    for _ in range(50):
+        entries = [entry for entry in library.entries if chance.random() < 0.95]
+        pk = chance.randrange(25)
+        entries = [*(entry for entry in entries if entry.pk != pk), Entry(pk, definition(chance.choice(CARDS)))]
+        library, fresh = library.updated(entries), Catalogue(entries, library.keys)
+        for query in ("fang", "-cost=1", "damage>6", "tags:blade", "has:upgrade", "effect:poison"):
+            assert find(query, library) == find(query, fresh)
