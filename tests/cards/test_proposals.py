@@ -195,6 +195,17 @@ def test_an_import_that_puts_a_new_card_in_the_middle_keeps_its_place(run, write
     assert (accept(proposal).reason, ids()) == ("the expansion", list("abc"))
 
 
+def test_a_proposed_file_becomes_the_base_of_its_next_merge_only_when_accepted(run, write):
+    run("cards", "import", write(card()))
+    path = write(card(cost=2))
+    run("cards", "import", path, "--merge", "--propose")
+    assert "was changed in the file" in run("cards", "export", path).err
+    accept(Proposal.objects.get())
+    edit("jab", cost=1)
+    run("cards", "import", path, "--merge")
+    assert library() == [card(cost=1)]
+
+
 def test_proposing_a_file_that_changes_nothing_makes_no_proposal(run, write):
     add_cards(card())
     assert "Nothing changed" in run("cards", "import", write(card()), "--propose").out

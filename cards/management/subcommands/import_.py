@@ -25,6 +25,7 @@ from cards.store.bases import Base
 from cards.store.intake import Intake
 from cards.store.overwriting import Overwritten, overwritten_edits
 from cards.store.proposals import propose
+from cards.store.proposals.imports import keep_file
 from cards.store.releases import find_release, release_file
 
 _INTAKE = ("as_drafts", "adopt_notes", "write_descriptions")
@@ -120,7 +121,9 @@ class Import(SiteCommand):
             importing.refuse_conflicts(merger)
             overwritten = [] if options["merge"] else list(overwritten_edits(result.plan, base.cards if base else None))
             imported = self.carry_out(change, result, dry_run)
-            if not (dry_run or self.proposing):
+            if self.proposal:
+                keep_file(self.proposal, result, on_disk)
+            elif not dry_run:
                 result.record(on_disk, imported)
         advice = "To keep both sides' edits, undo it and use --merge."
         if dry_run or self.proposing:
