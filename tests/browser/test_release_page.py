@@ -26,6 +26,7 @@ def test_a_lead_releases_an_enemy_and_brings_it_back(page, starter_cards):
     expect(page.get_by_text("The draft card “idea”, from the deck “Lab”.")).to_be_visible()
     page.get_by_label("Name").fill("2")
     page.get_by_role("button", name="Release").click()
+    expect(page.get_by_text("Released 2.")).to_be_visible()
     expect(page.get_by_role("listitem").filter(has_text="Ditch Lurker: health 42 → 50")).to_be_visible()
     set_health(1)
     page.get_by_role("row", name="combat.json").get_by_role("link", name="Roll back to it").click()
