@@ -1,41 +1,52 @@
 """Writes the descriptions that a card lacks, from its effects."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from ..definitions import CardDefinition, UpgradeDefinition
+from ..layouts.checks import NO_PLACE
+from ..problems import Location
 from ..rulebook import Rulebook
 from ..validation import validate_card
 from .writing import rules_for
 
 #: Stands in for a missing text, so that a card can be checked for its other faults.
 _PLACEHOLDER = "…"
+_OWN, _UPGRADE = ("description",), ("upgrade", "description")
 
 
 def with_blanks_written(card: Any, rulebook: Rulebook) -> Any:
-    """The card, with its own description and its upgrade's written where they are blank.
+    """The card, with its own description and its upgrade's written where they are blank and the game has them.
 
     An upgrade that has its card's effects goes on having its text. An invalid card gets a placeholder, since it is
     going to be refused for something else.
     """
-    if not isinstance(card, CardDefinition):
+    if not isinstance(card, CardDefinition) or not (blanks := _blanks(card)):
         return card
-    upgrade = card.upgrade if isinstance(card.upgrade, UpgradeDefinition) else None
-    own = _is_blank(card.description)
-    upgraded = bool(upgrade and upgrade.effects is not None and _is_blank(upgrade.description))
-    if not (own or upgraded):
-        return card
+    stand_in = _with_texts(card, dict.fromkeys(blanks, _PLACEHOLDER))
+    errors = [problem for problem in validate_card(stand_in, rulebook, draft=True) if problem.is_error]
+    lacking = {problem.path for problem in errors if problem.message == NO_PLACE and problem.path in blanks}
+    if any(problem.path not in lacking for problem in errors):
+        return _with_texts(card, dict.fromkeys(blanks - lacking, _PLACEHOLDER))
+    sides: dict[Location, CardDefinition] = {_OWN: card, _UPGRADE: card.upgraded()}
+    return _with_texts(card, {at: rules_for(sides[at].effects, sides[at].target, rulebook) for at in blanks - lacking})
 
-    def described(text: str, upgrade_text: str) -> CardDefinition:
-        result = replace(card, description=text or card.description or "") if own else card
-        if upgrade and upgraded and upgrade_text:
-            return replace(result, upgrade=replace(upgrade, description=upgrade_text))
-        return result
 
-    stand_in = described(_PLACEHOLDER, _PLACEHOLDER)
-    if any(problem.is_error for problem in validate_card(stand_in, rulebook, draft=True)):
-        return stand_in
-    return described(*(rules_for(side.effects, side.target, rulebook) for side in (card, stand_in.upgraded())))
+def _blanks(card: CardDefinition) -> set[Location]:
+    blanks: set[Location] = {_OWN} if _is_blank(card.description) else set()
+    upgrade = card.upgrade
+    if isinstance(upgrade, UpgradeDefinition) and upgrade.effects is not None and _is_blank(upgrade.description):
+        blanks.add(_UPGRADE)
+    return blanks
+
+
+def _with_texts(card: CardDefinition, texts: Mapping[Location, str]) -> CardDefinition:
+    if _OWN in texts:
+        card = replace(card, description=texts[_OWN])
+    if card.upgrade and texts.get(_UPGRADE):
+        card = replace(card, upgrade=replace(card.upgrade, description=texts[_UPGRADE]))
+    return card
 
 
 def _is_blank(text: object) -> bool:

@@ -8,6 +8,7 @@ from cards import store
 from cards.library.rulebook import Rulebook
 from cards.models import Card
 from cards.store.rulebook import plan_rulebook
+from tests.other_games import FILES
 from tests.samples import add_cards, card, edit, effect, file_of, library, upgrade
 from tests.sheets import HEADER, csv_of, preview_import, row
 
@@ -161,3 +162,11 @@ def test_the_command_takes_an_expansion_as_a_designer_typed_it(run, tmp_path):
     (tmp_path / "new.csv").write_bytes(content)
     assert run("cards", "import", "new.csv", "--as-drafts", "--adopt-notes", "--write-descriptions").err == ""
     assert (team(), Card.objects.get().description) == ({"jab": ["Venom", True, "Check"]}, "Deal 6 damage.")
+
+
+def test_another_games_file_gets_no_set_and_no_text_that_it_has_no_place_for(run, tmp_path):
+    (game := tmp_path / "map.json").write_text(FILES["map.json"])
+    assert run("cards", "import", game, "--learn", "--write-descriptions").code == 0
+    edit(Card.objects.first().game_id, card_set="Venom", notes="Secret")
+    run("cards", "export", game)
+    assert game.read_text() == FILES["map.json"]
