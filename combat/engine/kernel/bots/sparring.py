@@ -12,7 +12,8 @@ from ..play import answers, doses, rounds, snapshots, streams
 from ..play.rounds import EVERY_ENEMY
 from ..tables import MOST_STATUSES
 
-MATCHES = 24
+#: The matches in a lesson, and in one of those that serve only to find the cards' merits.
+_MATCHES, _FIRST_MATCHES = 24, 6
 _LONGEST_TURN = 12
 #: A trait is a status or one of these.
 NO_TRAIT, STRENGTH, MAX_ENERGY = 0, MOST_STATUSES, MOST_STATUSES + 1
@@ -74,7 +75,8 @@ def _spar(world: World, lesson: Lesson, enemy: int, trait: int, amount: int, tur
     mark, who = snapshots.save(world), PLAYER if enemy == EVERY_ENEMY else FIRST_ENEMY
     for played in range(SPARRING_ROUNDS + 1):
         clear(lesson.after[played])
-    for match in range(MATCHES):
+    matches = _MATCHES if world.mind.studied else _FIRST_MATCHES
+    for match in range(matches):
         set_up_match(world, match, enemy)
         if trait == STRENGTH:
             world.fighters[who].strength = amount
@@ -89,7 +91,7 @@ def _spar(world: World, lesson: Lesson, enemy: int, trait: int, amount: int, tur
             _play_turn(world)
             if not world.result:
                 answers.take(world, codes.END_TURNS_WITH_HAND)
-            _add(lesson.after[played], world.score, 1 / MATCHES)
+            _add(lesson.after[played], world.score, 1 / matches)
             if not world.result and played < SPARRING_ROUNDS:
                 answers.take(world, codes.NEXT_ROUND)
     snapshots.go_back(world, mark)

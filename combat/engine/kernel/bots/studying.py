@@ -17,7 +17,7 @@ _MOST_MERIT = 100.0
 def study(world: World) -> None:
     """Sparring needs merits and merits need sparring. So the first matches play the cards as they come."""
     mind, settings, mark = world.mind, world.settings, snapshots.save(world)
-    mind.studied, mind.usual_merit, mind.ceiling, mind.haste = True, 0.0, 1e18, judging.HASTE
+    mind.usual_merit, mind.ceiling, mind.haste = 0.0, 1e18, judging.HASTE
     for kind in range(settings.kinds + 1):
         mind.merits[kind] = 0.0
     _forget(world)
@@ -29,6 +29,7 @@ def study(world: World) -> None:
     for index in range(size):
         mind.usual_merit += mind.merits[world.numbers[settings.deck + 1 + index]] / size
     _forget(world)
+    mind.studied = True
     snapshots.go_back(world, mark)
 
 

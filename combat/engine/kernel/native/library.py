@@ -186,8 +186,8 @@ class Library:
                 self.obstacle = f"compiling failed: {last_words}"
 
     def call(self, function: Callable[..., int], world: Any, *numbers: int) -> int:
-        """Runs one of the kernel's `entries`: compiled if the code is loaded, and then without holding the GIL."""
-        if not self._engine:
+        """Runs one of the kernel's `entries`: compiled if the cache has the code, and then without the GIL."""
+        if not (self._engine or self.load()):
             return function(world, *numbers)
         if function not in self._functions:
             prototype = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3, *[ctypes.c_int64] * len(numbers))
