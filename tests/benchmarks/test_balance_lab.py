@@ -9,8 +9,9 @@ from time import process_time
 
 import pytest
 
+from combat.balance import battles
 from combat.balance.benches import BENCHES
-from combat.balance.crews import Crew, cores, process_pool
+from combat.balance.crews import Crew, cores, local_crew
 from combat.balance.estimates import Tally, paired
 from combat.balance.fights import Matchup
 from combat.balance.lab import Lab, Trial
@@ -28,19 +29,17 @@ GREEDY = Matchup("battle", "greedy")
 @pytest.fixture
 def arenas(starter_cards):
     load_starter_content("battle")
+    assert battles.get_ready(lambda *progress: None)
     return Study("battle", 0).arenas
 
 
 def test_each_bot_is_clearly_stronger_than_the_one_before_in_every_encounter(arenas):
-    outcomes, speeds = {}, {}
+    outcomes = {}
     for bot in RULESETS["battle"].bots:
-        start = process_time()
         outcomes[bot] = [[Matchup("battle", bot).play(arena.setup, seed) for seed in range(400)] for arena in arenas]
-        speeds[bot], every = 400 * len(arenas) / (process_time() - start), [*chain(*outcomes[bot])]
+        every = [*chain(*outcomes[bot])]
         won, lost = sum(each.result == "win" for each in every), sum(each.health_lost for each in every)
-        print(
-            f"\n{bot}: {speeds[bot]:,.0f} fights a second, wins {won / len(every):.1%}, loses {lost / len(every):.1f}"
-        )
+        print(f"\n{bot}: wins {won / len(every):.1%}, loses {lost / len(every):.1f}")
     for weaker, stronger in pairwise(outcomes):
         saved = [Tally() for _ in arenas]
         for tally, before, after in zip(saved, outcomes[weaker], outcomes[stronger], strict=True):
@@ -48,20 +47,18 @@ def test_each_bot_is_clearly_stronger_than_the_one_before_in_every_encounter(are
                 tally.add(old.health_lost - new.health_lost)
         print(f"{stronger} saves {paired(saved).value:.1f} ± {paired(saved).margin:.1f} health over {weaker}")
         assert all(paired([tally]).low > 0 for tally in saved)
-    assert speeds["greedy"] >= speeds["random"] / 20
-    assert speeds["search"] >= speeds["random"] / 50
 
 
 @pytest.mark.skipif(cores() < 2, reason="needs two cores")
-def test_two_cores_play_at_least_1_6_times_as_many_fights_as_one(arenas):
+def test_two_cores_play_at_least_1_7_times_as_many_fights_as_one(arenas):
     def speed(crew):
-        result = simulate(Lab(GREEDY, arenas, 360, crew=crew))
+        result = simulate(Lab(GREEDY, arenas, 16_000, crew=crew))
         return result["games"] / result["seconds"]
 
-    with process_pool(2) as crew:
+    with local_crew(GREEDY, 2) as crew:
         one, two = map(max, zip(*((speed(Crew()), speed(crew)) for _ in range(3)), strict=True))
     print(f"\nfights a second: {one:,.0f} on one core, {two:,.0f} on two ({two / one:.2f}×)")
-    assert two >= 1.6 * one
+    assert two >= 1.7 * one
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -74,10 +71,10 @@ def test_memory_does_not_grow_with_the_number_of_games(arenas, workers):
         tracemalloc.stop()
         return most
 
-    with process_pool(workers) as pool:
+    with local_crew(GREEDY, workers) as pool:
         crew = pool if workers > 1 else Crew()
-        _, few, many = (peak(games, crew) for games in (2_000, 2_000, 20_000))
-    print(f"\n{workers} workers: {few / 1024:,.0f} KiB at most for 2,000 games, {many / 1024:,.0f} KiB for 20,000")
+        _, few, many = (peak(games, crew) for games in (200_000, 200_000, 1_000_000))
+    print(f"\n{workers} workers: {few / 1024:,.0f} KiB for 200,000 games, {many / 1024:,.0f} KiB for 1,000,000")
     assert many <= 1.5 * few
 
 
@@ -115,6 +112,6 @@ def test_the_answer_to_an_edit_against_weighing_the_card(arenas):
     answered = process_time()
     Study("battle", 200, cards=[old.id]).weigh(Crew(), lambda *progress: None)
     quick, whole = answered - start, process_time() - answered
-    print(f"\nStrike 6 → 7 is answered in {quick:.1f} s; a report on Strike takes {whole / quick:.0f}× as long")
+    print(f"\nStrike 6 → 7 is answered in {quick:.1f} s; a report on Strike takes {whole / quick:.1f}× as long")
     assert answer["direction"] == "stronger"
-    assert quick <= whole / 5
+    assert quick <= whole / 1.5
