@@ -22,7 +22,8 @@ from .api.serializers import StartSerializer
 from .engine import RULESETS
 from .engine.records import readable_json
 from .engine.streams import MAX_SEED
-from .models import CombatSession, Encounter, EncounterEnemy
+from .models import Campaign, CombatSession, Encounter, EncounterEnemy
+from .playing import runs
 from .tables import TABLES, Scene
 
 #: The key under which the Django session remembers the fight.
@@ -33,7 +34,7 @@ def _fights(request: HttpRequest) -> QuerySet[CombatSession]:
     return CombatSession.objects.filter(player_id=request.user.pk)
 
 
-def _report(request: HttpRequest, refusal: Refused) -> None:
+def report_refusal(request: HttpRequest, refusal: Refused) -> None:
     for line in listing(refusal.problems, 5):
         messages.error(request, sentence(line.removesuffix(".")))
 
@@ -60,7 +61,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
                 raise Refused(Problem(_first(errors), (key,)) for key, errors in form.errors.items())
             return redirect(sessions.start(request.user, **form.validated_data))
         except Refused as refusal:
-            _report(request, refusal)
+            report_refusal(request, refusal)
     tried = dict(Encounter.objects.values_list("key", "ruleset")).get(request.POST.get("encounter", ""))
     # Prefetching the enemies themselves takes an OR for each, and SQLite refuses a thousand of those.
     lineups = Prefetch("lineup", EncounterEnemy.objects.select_related("enemy"))
@@ -75,8 +76,14 @@ def lobby(request: HttpRequest) -> HttpResponse:
         }
         for name in TABLES
     ]
-    recent = _fights(request).defer("setup", "answers")[:8]
-    return render(request, "combat/lobby.html", {"games": games, "recent": recent, "max_seed": MAX_SEED})
+    context = {
+        "games": games,
+        "recent": _fights(request).filter(in_run=None).defer("setup", "answers")[:8],
+        "campaigns": Campaign.objects.select_related("deck"),
+        "runs": runs.recent(request.user),
+        "max_seed": MAX_SEED,
+    }
+    return render(request, "combat/lobby.html", context)
 
 
 @staff_member_required
@@ -92,7 +99,7 @@ def table(request: HttpRequest, pk: UUID) -> HttpResponse:
         sitting = sessions.sit(session)
     except Refused as refusal:
         messages.error(request, f"“{session}” is kept, but today's rules cannot set it up:")
-        _report(request, refusal)
+        report_refusal(request, refusal)
         return redirect("combat:lobby")
     context = {
         "fight": session,
@@ -126,7 +133,7 @@ def _change(request: HttpRequest, session: CombatSession) -> HttpResponse:
             answer = parse_json(request.POST.get("action", "null").encode())[0]
             query = f"?seat={sessions.act(session, version, answer)}"
     except Refused as refusal:
-        _report(request, refusal)
+        report_refusal(request, refusal)
     return redirect(session.get_absolute_url() + query)
 
 

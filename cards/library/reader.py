@@ -24,7 +24,7 @@ from .validation import detect_format, place_in_list, repeated_ids, size_fault
 DEFAULT_PATH = "configs/cards.json"
 #: The code of a note on a value that could not be read at all, which makes its other problems noise.
 UNREADABLE = "unreadable"
-_COMBAT_KEYS = {"decks", "enemies", "encounters"}
+_COMBAT_KEYS = {"decks", "enemies", "encounters", "campaigns"}
 NO_CARDS = Problem("the list is empty, and the game needs at least one card", ("cards",), code="empty")
 TOO_MANY_ERRORS = Problem(f"the file has over {limits.ERRORS:,} errors, so only its start was checked", code="too many")
 
@@ -80,7 +80,7 @@ class CardFile(Generic[D]):
         self.drafts = {*self.drafts, *ids}
         for index, card in enumerate(self.entries if ids else ()):
             if getattr(card, "effects", ()) is None and card and isinstance(card.id, str) and card.id in ids:
-                self.entries[index] = replace(card, effects=())  # type: ignore[call-arg]
+                self.entries[index] = replace(card, effects=())  # type: ignore[arg-type]
         vars(self).pop("cards", None)
 
     def place(self, index: int) -> str:

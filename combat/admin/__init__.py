@@ -1,3 +1,3 @@
-from . import decks, encounters, enemies, reports
+from . import campaigns, decks, encounters, enemies, reports
 
-__all__ = ["decks", "encounters", "enemies", "reports"]
+__all__ = ["campaigns", "decks", "encounters", "enemies", "reports"]

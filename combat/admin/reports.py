@@ -23,7 +23,7 @@ from combat.engine.streams import MAX_SEED
 from combat.models import BalanceReport, Encounter
 from combat.models.reports import Status
 from combat.releases.arenas import ReleasedEncounters
-from combat.reports import chart, running
+from combat.reports import campaign_chart, chart, running
 from combat.reports.sets import cards_in_set
 from combat.reports.studies import Study
 
@@ -124,13 +124,17 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
         report = self.report(request, unquote(object_id))
         if request.headers.get("HX-Request") and report.status != Status.RUNNING:
             return HttpResponse(headers={"HX-Refresh": "true"})
+        if report.campaign:
+            name, drawn = "runs", report.result and campaign_chart.present(report.result)
+        else:
+            name, drawn = "report", report.result and chart.present(report.result, report.created_at)
         return self.page(
             request,
-            "report",
+            name,
             title=str(report),
             report=report,
             result=report.result,
-            chart=report.result and chart.present(report.result, report.created_at),
+            chart=drawn,
             may_add=self.has_add_permission(request),
             may_cancel=self.has_change_permission(request, report),
             may_delete=self.has_delete_permission(request, report),

@@ -21,7 +21,7 @@ _SAME_VERSION = "install the same version of Cardsite on every machine, and rest
 
 
 def _code_version() -> str:
-    return source_digest("cards.library", "combat.engine", "combat.balance")
+    return source_digest("cards.library", "combat.engine", "combat.balance", "combat.campaigns")
 
 
 def _run_on_same_code(version: str, work: Callable[..., T], *args: Any) -> T:

@@ -29,6 +29,8 @@ from . import battles, clusters
 from .fights import Batch, Matchup, Record, play_batch
 
 K = TypeVar("K")
+B = TypeVar("B")
+R = TypeVar("R")
 
 #: Windows allows a pool no more.
 MOST_WORKERS = 61
@@ -47,17 +49,23 @@ class Crew:
 
     def play(self, batches: Iterable[tuple[K, Batch]], pulse: Callable[[], object]) -> Iterator[tuple[K, list[Record]]]:
         """Each batch's key and records, in any order. `pulse` is called often, and may raise to stop the work."""
+        return self.run(self.work if self.executor else play_batch, batches, pulse)
+
+    def run(
+        self, work: Callable[..., R], batches: Iterable[tuple[K, B]], pulse: Callable[[], object]
+    ) -> Iterator[tuple[K, R]]:
+        """The same for any work. That is given a batch and, if it is done right here, the pulse too."""
         if self.executor is None:
             for key, batch in batches:
-                yield key, play_batch(batch, pulse)
+                yield key, work(batch, pulse)
                 pulse()
             return
         waiting = iter(batches)
-        running: dict[Future[list[Record]], K] = {}
+        running: dict[Future[R], K] = {}
         while True:
             # Only a few batches exist at a time, however many games were asked for.
             for key, batch in islice(waiting, 3 * self.size - len(running)):
-                running[self.executor.submit(self.work, batch)] = key
+                running[self.executor.submit(work, batch)] = key
             if not running:
                 return
             done = wait(running, PULSE_SECONDS, FIRST_COMPLETED).done

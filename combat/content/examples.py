@@ -7,16 +7,16 @@ from django.contrib.admin.models import LogEntry
 from django.db.models import Model
 
 from cards.library.shapes import BATTLE
-from cards.models import KINDS, MODELS, Edit, Kind, Snapshot, Stored, SyncedFile, kind_of
+from cards.models import KINDS, MODELS, Edit, Kind, Library, Snapshot, Stored, SyncedFile, kind_of
 from cards.models.rows import integers
 from cards.store import Plan, syncing
 from cards.store.history import versions
 from cards.store.plan import users_of
 from combat.engine import Json
-from combat.models import Enemy
+from combat.models import Campaign, Enemy
 from combat.models.checking import fight_rules
 
-from .starter_decks import fitted_lines, shipped_file
+from .starter_decks import fitted_lines, shipped_file, starter_campaigns
 from .transfer import KINDS as FILE_KEYS
 
 
@@ -79,6 +79,8 @@ def _unedited(kind: Kind) -> list[Stored]:
 
 
 def _shipped_entries(kind: Kind) -> dict[str, Json]:
+    if kind.model is Campaign:
+        return {entry["id"]: entry for entry in starter_campaigns(Library.current().rulebook)}
     keys = [key for key, model in FILE_KEYS.items() if model is kind.model]
     return {entry["id"]: entry for key in keys for name in MODELS for entry in (shipped_file(name) or {}).get(key, ())}
 

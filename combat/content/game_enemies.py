@@ -17,12 +17,13 @@ from combat.engine.reading import Checked, Source
 from combat.models import Deck, Encounter, Enemy
 
 from .game_behaviours import DEFAULT, behaviour_of
+from .game_campaign import COMBAT, Whereabouts, game_campaigns
 from .reader import Entries, read_list
 from .starter_decks import STARTER, starter_file
 
 _KEYS = ("id", "name", "health", "baseAttack", "armour", "tier", "behaviour", "description", "renderScale", "sprite")
 _ENCOUNTER_KEYS = ("id", "enemies", "roomType", "minProgression", "maxProgression", "weight")
-#: A description that `_whereabouts` wrote, and no designer has added to.
+#: A description that `Whereabouts` wrote, and no designer has added to.
 _WHEREABOUTS = re.compile(r".* room, progression \d+ (to \d+|and up), weight \d+\.")
 
 
@@ -45,7 +46,8 @@ def read_game_file(source: Source) -> Entries:
     enemies = read_list(file, "enemies", _read_enemy)
     known = {*Enemy.objects.values_list("key", flat=True), *(enemy["id"] for enemy in enemies)}
     saved = {encounter.key: encounter.to_json() for encounter in Encounter.objects.all()}
-    listed = read_list(file, "encounters", lambda entry: _read_encounter(entry, known, saved))
+    places: dict[str, Whereabouts] = {}
+    listed = read_list(file, "encounters", lambda entry: _read_encounter(entry, known, saved, places))
     solo = [
         saved.get(enemy["id"]) or {"id": enemy["id"], "name": enemy["name"], "enemies": [enemy["id"]]}
         for enemy in enemies
@@ -55,7 +57,8 @@ def read_game_file(source: Source) -> Entries:
     rules["hand_rule"] = COOLDOWN if Library.current().card_format == Format.EXTENDED else DRAW
     new = {"id": "", "name": "", "ruleset": "battle", "description": "", "deck": deck, "enemies": [], **rules}
     encounters = {entry["id"]: saved.get(entry["id"], new) | entry for entry in (*solo, *listed)}
-    return {"enemies": enemies, "decks": new_decks, "encounters": list(encounters.values())}
+    campaigns = game_campaigns(file, places, deck)
+    return {"enemies": enemies, "decks": new_decks, "encounters": list(encounters.values()), "campaigns": campaigns}
 
 
 def _deck() -> tuple[str, list[Json]]:
@@ -85,7 +88,10 @@ def _read_enemy(source: Source) -> Json:
     return Enemy.respelled({"id": key, **write_enemy(enemy), "guesses": behaviour.guesses, **notes})
 
 
-def _read_encounter(source: Source, enemies: Container[str], saved: Mapping[str, Json]) -> Json:
+def _read_encounter(
+    source: Source, enemies: Container[str], saved: Mapping[str, Json], places: dict[str, Whereabouts]
+) -> Json:
+    """It also notes in `places` where the game draws it."""
     fields = source.open(*_ENCOUNTER_KEYS, others=Level.WARNING)
     key, lineup = fields.id(), fields.items("enemies", "item", MOST_ENEMIES, empty=False)
     for index, enemy in enumerate(lineup):
@@ -93,7 +99,8 @@ def _read_encounter(source: Source, enemies: Container[str], saved: Mapping[str,
             fields.refuse(fault, "enemies", index)
         elif enemy not in enemies:
             fields.refuse(f"there is no enemy with the id {show(enemy)}: import enemies.json first", "enemies", index)
-    old, description = saved.get(key, {}), _whereabouts(fields)
+    places[key] = _whereabouts(fields)
+    old, description = saved.get(key, {}), places[key].sentence
     if old.get("ruleset", "battle") != "battle":
         fields.refuse("an encounter of another ruleset has this id", "id")
     if old.get("description") and not _WHEREABOUTS.fullmatch(old["description"]):
@@ -106,8 +113,7 @@ def _read_encounter(source: Source, enemies: Container[str], saved: Mapping[str,
     }
 
 
-def _whereabouts(fields: Checked) -> str:
-    """Where the game draws this line-up, which changes nothing in a fight."""
-    room, first = label(fields.line("roomType", "COMBAT")), fields.number("minProgression", 0)
-    last = f"to {fields.number('maxProgression', least=first)}" if fields.has("maxProgression") else "and up"
-    return f"{room} room, progression {first} {last}, weight {fields.number('weight', 1)}."
+def _whereabouts(fields: Checked) -> Whereabouts:
+    room, first = fields.line("roomType", COMBAT), fields.number("minProgression", 0)
+    last = fields.number("maxProgression", least=first) if fields.has("maxProgression") else None
+    return Whereabouts(room, first, last, fields.number("weight", 1))

@@ -9,7 +9,7 @@ from cards.models import kind_of
 from cards.store import Plan
 
 from .examples import plan_removal
-from .starter_decks import fitted_file, shipped_file
+from .starter_decks import fitted_file, shipped_file, starter_campaigns
 from .transfer import KINDS, plan_content
 
 
@@ -23,6 +23,7 @@ def plan_fresh_start(cards: Sequence[CardDefinition], rulebook: Rulebook) -> Pla
     if not (shipped and going):
         return removal
     file, entries = fitted_file(shipped, cards, rulebook), {}
+    file["campaigns"] = [entry for entry in starter_campaigns(rulebook) if ("campaign", entry["id"]) in going]
     for key, model in KINDS.items():
         kind = kind_of(model)
         staying = {stored.card.id for stored in kind.stored() if (kind.name, stored.card.id) not in going}

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from cards.library import Problem, limits
+from cards.library import Problem
 from cards.library.problems import Level, show
 from cards.library.shapes import SHAPES
 from cards.library.validation import repeated_ids
-from cards.library.values import REQUIRED, id_fault, suggest
+from cards.library.values import REQUIRED, id_fault
 from cards.store import all_cards
 from combat.engine import Json
 from combat.engine.battle.enemy_files import (
@@ -27,14 +27,16 @@ from combat.models.decks import deck_size_fault, entry_json
 from combat.models.encounters import pairing_fault
 from combat.models.enemies import summon_fault
 
-#: The most entries of one kind in a file.
-MOST = limits.CARDS
+from .campaigns import read_campaign
+from .references import MOST as MOST
+from .references import unknown
+
 Entries = dict[str, list[Json]]
 
 
 def read_content(source: Source) -> Entries:
-    """An entry may name an enemy or a deck of the same file, or one that the site already has."""
-    file = source.open("enemies", "decks", "encounters", others=Level.WARNING)
+    """An entry may name content of the same file, or content that the site already has."""
+    file = source.open("enemies", "decks", "encounters", "campaigns", others=Level.WARNING)
     enemies = read_list(file, "enemies", _read_enemy)
     cards = {ruleset: {stored.card.id: stored.card for stored in all_cards(ruleset)} for ruleset in SHAPES}
     saved_decks = dict(Deck.objects.values_list("key", "ruleset"))
@@ -47,7 +49,11 @@ def read_content(source: Source) -> Entries:
                 file.refuse(fault, "enemies", index, "moves", place, "script")
     saved = dict(Encounter.objects.values_list("key", "ruleset"))
     encounters = read_list(file, "encounters", lambda entry: _read_encounter(entry, known_decks, known_enemies, saved))
-    return {"enemies": enemies, "decks": decks, "encounters": encounters}
+    known_encounters = saved | {encounter["id"]: encounter["ruleset"] for encounter in encounters}
+    campaigns = read_list(
+        file, "campaigns", lambda entry: read_campaign(entry, known_decks, known_encounters, cards["battle"])
+    )
+    return {"enemies": enemies, "decks": decks, "encounters": encounters, "campaigns": campaigns}
 
 
 def read_list(file: Checked, key: str, read: Callable[[Source], Json]) -> list[Json]:
@@ -102,12 +108,12 @@ def _read_encounter(
     ruleset = entry["ruleset"]
     for key in Encounter.deck_fields(ruleset):
         entry[key] = deck = fields.id(key)
-        if deck and (fault := _unknown("deck", deck, decks) or pairing_fault(ruleset, decks[deck])):
+        if deck and (fault := unknown("deck", deck, decks) or pairing_fault(ruleset, decks[deck])):
             fields.refuse(fault, key)
     if ruleset == "battle":
         entry["enemies"] = fields.items("enemies", "item", MOST_ENEMIES, empty=False)
         for index, enemy in enumerate(entry["enemies"]):
-            if fault := id_fault(enemy) or _unknown("enemy", enemy, enemies):
+            if fault := id_fault(enemy) or unknown("enemy", enemy, enemies):
                 fields.refuse(fault, "enemies", index)
         entry |= fields.values(BATTLE_RULES)
         if statuses := read_statuses(fields):
@@ -116,10 +122,3 @@ def _read_encounter(
         if fields.has(key):
             fields.refuse(f"a {SHAPES[ruleset].label} encounter does not have this", key)
     return entry
-
-
-def _unknown(noun: str, key: str, known: Mapping[str, object]) -> str | None:
-    if key in known:
-        return None
-    hint = f". {suggest(key[:60], tuple(known))}" if 0 < len(known) <= 50 else ""
-    return f"there is no {noun} with the id {show(key)}{hint}"

@@ -63,6 +63,15 @@ def shipped_file(ruleset: str) -> Json | None:
     return json.loads(path.read_bytes()) if path.exists() else None
 
 
+def starter_campaigns(rulebook: Rulebook) -> list[Json]:
+    """Those of `fixtures/`. Under a rulebook that lacks one of their rarities, every card is offered as often."""
+    campaigns = json.loads((settings.CARDSITE_FIXTURES / "campaigns.json").read_bytes())["campaigns"]
+    return [
+        campaign if all(line["rarity"] in rulebook.rarities for line in campaign["odds"]) else campaign | {"odds": []}
+        for campaign in campaigns
+    ]
+
+
 def fitted_lines(cards: Sequence[Any], deck: Json, rulebook: Rulebook | None = None) -> list[Json]:
     """The lines of a deck that is as large as this one, and made of these cards."""
     chosen = _choose(cards, sum(line["count"] for line in deck["cards"]), rulebook or Library.current().rulebook)

@@ -1,6 +1,6 @@
 """Import and export of the whole content file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cards import store
@@ -13,15 +13,18 @@ from cards.store.rulebook import plan_rulebook
 from combat.engine import Json
 from combat.engine.reading import Source
 from combat.engine.records import readable_json
-from combat.models import Content, Deck, Encounter, Enemy
+from combat.models import Campaign, Content, Deck, Encounter, Enemy
 from combat.models.checking import fight_rules
 
 from .game_behaviours import with_statuses_for
+from .game_campaign import is_pool_file, read_pool_file
 from .game_enemies import is_game_file, read_game_file
 from .reader import Entries, read_content
 
 #: In the order that they must be written.
-KINDS: dict[str, type[Content]] = {"enemies": Enemy, "decks": Deck, "encounters": Encounter}
+KINDS: dict[str, type[Content]] = {"enemies": Enemy, "decks": Deck, "encounters": Encounter, "campaigns": Campaign}
+#: A file has these keys only if it has such content.
+OPTIONAL = ("campaigns",)
 
 
 @dataclass
@@ -75,6 +78,9 @@ def import_content(
 
 def _read(document: Json, problems: list[Problem]) -> tuple[Entries, Rulebook]:
     """The file's entries, and the library's rulebook with any statuses of the game's boss that they need."""
+    if is_pool_file(document):
+        campaign = read_pool_file(Source(document, problems))
+        return {key: [] for key in KINDS} | {"campaigns": [campaign]}, Library.current().rulebook
     if is_game_file(document):
         entries = read_game_file(Source(document, problems))
         return entries, with_statuses_for(entries["enemies"], Library.current().rulebook)
@@ -88,7 +94,7 @@ def plan_content(entries: Entries) -> store.Plan:
     for key, model in KINDS.items():
         kind, edits = kind_of(model), []
         saved = {stored.card.id: stored for stored in kind.stored()}
-        for entry in entries[key]:
+        for entry in entries.get(key, ()):
             old = saved.get(entry["id"])
             edits.append(Edit(old, Stored(model.document.from_entry(entry), pk=old.pk if old else 0)))
         plans.append(store.Plan(kind.name, edits))
@@ -120,7 +126,11 @@ def export_content() -> bytes:
         content = {kind: [s.card.to_entry() for s in kind_of(model).stored()] for kind, model in KINDS.items()}
     if not any(content.values()):
         raise Refused("there are no enemies, decks or encounters to export")
-    return readable_json(content)
+    return content_file(content)
+
+
+def content_file(entries: Mapping[str, list[Json]]) -> bytes:
+    return readable_json({key: some for key, some in entries.items() if some or key not in OPTIONAL})
 
 
 def reasons_not_to_import(export: bytes) -> Sequence[Problem]:

@@ -1,5 +1,6 @@
-"""Carries enemies and encounters over to new names in the rulebook, and to cards' new ids."""
+"""Carries enemies, encounters and campaigns over to new names in the rulebook, and to cards' new ids."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -21,13 +22,18 @@ _SCOPES = {"script": Scopes.move, "when": Scopes.move_choice, "weight": Scopes.m
 
 
 def refitted_data(data: Mapping[str, Any], refit: Refit) -> Json:
-    """An enemy's or an encounter's data with the new names. What is dropped stays, for the store to refuse by name."""
+    """A document's data with the new names. What is dropped stays, for the store to refuse by name."""
     result = dict(data)
     if "statuses" in data:
         result["statuses"] = [
             status | {"type": refit.name_for(Term("statuses", status["type"])) or status["type"]}
             for status in data["statuses"]
         ]
+    if "odds" in data:
+        odds: Counter[str] = Counter()
+        for line in data["odds"]:
+            odds[refit.name_for(Term("rarities", line["rarity"])) or line["rarity"]] += line["weight"]
+        result["odds"] = [{"rarity": rarity, "weight": weight} for rarity, weight in odds.items()]
     if "moves" in data:
         scripts = ScriptRefit(refit.old, refit.new, refit.renames)
         result["moves"] = [_move(move, refit, scripts) for move in data["moves"]]

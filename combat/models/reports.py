@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
+from cards.library import limits
 from cards.library.shapes import SHAPES
 from cards.models.rows import RULESET_CHOICES
 
@@ -37,6 +38,8 @@ class BalanceReport(models.Model):
     ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES)
     #: The name of the release whose changes it weighs, if it does.
     release = models.CharField(max_length=64, blank=True)
+    #: The id that its campaign had, if it is a report of whole runs. Its progress then counts runs.
+    campaign = models.CharField(max_length=limits.NAME, blank=True)
     command = models.TextField()
     author = models.TextField("by")
     created_at = models.DateTimeField("started", auto_now_add=True)
@@ -59,5 +62,7 @@ class BalanceReport(models.Model):
         ]
 
     def __str__(self) -> str:
+        if self.campaign:
+            return f"Report {self.pk}: runs of the campaign {self.campaign}"
         cards = f"{SHAPES[self.ruleset].label} cards"
         return f"Report {self.pk}: {cards} changed in {self.release}" if self.release else f"Report {self.pk}: {cards}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from cards.models import Release, ReleaseAttachment
+from combat.content.transfer import OPTIONAL
 from combat.engine import Json
 
 FILENAME = "combat.json"
@@ -12,7 +13,7 @@ FILENAME = "combat.json"
 
 @dataclass(frozen=True)
 class CombatFile:
-    """Each mapping is by the file's keys: "enemies", "decks" and "encounters"."""
+    """Each mapping is by the file's keys: "enemies", "decks", "encounters" and "campaigns"."""
 
     entries: Mapping[str, list[Json]]
     #: In the order of the entries.
@@ -22,7 +23,8 @@ class CombatFile:
 
     @classmethod
     def of(cls, attachment: ReleaseAttachment) -> Self:
-        return cls(attachment.data, attachment.rows["pks"], attachment.rows["omitted"])
+        none: Json = {key: [] for key in OPTIONAL}
+        return cls(none | attachment.data, none | attachment.rows["pks"], none | attachment.rows["omitted"])
 
     @classmethod
     def find(cls, release: Release) -> Self | None:

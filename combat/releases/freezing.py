@@ -6,8 +6,7 @@ from dataclasses import replace
 from cards.library.problems import count
 from cards.models import Kind, Library, Reference, ReleaseAttachment, Stored, kind_of
 from cards.store.releases import Version
-from combat.content.transfer import KINDS
-from combat.engine.records import readable_json
+from combat.content.transfer import KINDS, OPTIONAL, content_file
 
 from .file import FILENAME, CombatFile
 
@@ -31,6 +30,10 @@ class _Released:
             self.left_out += (f"the draft card “{draft}”, from {owner}" for draft in drafts)
             published = [line for line in lines if line["id"] not in drafts]
             stored = replace(stored, card=replace(stored.card, data={**stored.card.data, "cards": published}))
+        rewards = stored.card.data.get("rewards", ())
+        if offered := list(filter(self.find, rewards)):  # An empty list would mean every card.
+            self.left_out += (f"the draft card “{card}”, from {owner}" for card in rewards if not self.find(card))
+            stored = replace(stored, card=replace(stored.card, data={**stored.card.data, "rewards": offered}))
         if reason := next(self._faults(kind, stored), None):
             self.left_out.append(f"{owner}, since {reason}")
             return None
@@ -55,7 +58,8 @@ def freeze(cards: Version) -> ReleaseAttachment | None:
         admitted = {stored.pk: released.admit(kind, stored) for stored in kind.stored()}
         kept[key] = [stored for stored in admitted.values() if stored]
         omitted[key] = [pk for pk, stored in admitted.items() if not stored]
-        sizes.append(count(len(kept[key]), kind.noun, kind.plural))
+        if kept[key] or key not in OPTIONAL:
+            sizes.append(count(len(kept[key]), kind.noun, kind.plural))
     if not any(kept.values()) and not released.left_out:
         return None
     file = CombatFile(
@@ -63,5 +67,5 @@ def freeze(cards: Version) -> ReleaseAttachment | None:
         pks={key: [stored.pk for stored in items] for key, items in kept.items()},
         omitted=omitted,
     )
-    content, summary = readable_json(dict(file.entries)), f"{', '.join(sizes[:-1])} and {sizes[-1]}"
+    content, summary = content_file(file.entries), f"{', '.join(sizes[:-1])} and {sizes[-1]}"
     return ReleaseAttachment.holding(FILENAME, content, summary, left_out=released.left_out, rows=file.rows)

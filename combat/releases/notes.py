@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from cards.library.notes.markdown import code
@@ -9,6 +10,7 @@ from cards.library.notes.phrases import ABSENT, JsonObject, differing, list_chan
 from cards.library.notes.sections import Comparison, key_changes, name_of, old_ids, renames
 from cards.store.releases import Contents
 from combat.content.transfer import KINDS
+from combat.models.campaigns import spell_floor
 
 from .file import FILENAME, CombatFile
 
@@ -37,6 +39,7 @@ class CombatNotes:
         self.files = [CombatFile.of(side.attachments[FILENAME]) for side in (old, new)]
         self.cards = {ruleset: _cards(old, new, ruleset) for ruleset in {*old.cards, *new.cards}}
         self.enemies, self.decks = self._things("enemies"), self._things("decks")
+        self.encounters = self._things("encounters")
 
     def markdown(self, ruleset: str | None) -> str:
         """A section for each kind that changed. With a `ruleset`, only what is its; enemies are the battle's."""
@@ -88,6 +91,13 @@ class CombatNotes:
                 yield from _reference_changes(key, *lineups)
             elif key in ("deck", "opponent_deck"):
                 yield from _reference_changes(key, [self.decks.old[before]], [self.decks.new[after]])
+            elif key == "rewards":
+                cards = self.cards["battle"]
+                yield from _reward_changes([cards.old[each] for each in before], [cards.new[each] for each in after])
+            elif key == "floors":
+                yield from _floor_changes(_floors(before, self.encounters.old), _floors(after, self.encounters.new))
+            elif key == "odds" and key in differences:
+                yield f"odds {_odds(before)} → {_odds(after)}"
             elif key == "health" and key in differences:
                 yield f"health {_health(before)} → {_health(after)}"
             elif key == "moves" and key in differences:
@@ -115,6 +125,37 @@ def _reference_changes(key: str, old: Sequence[_Thing], new: Sequence[_Thing]) -
     if old != new:
         before, after = (" and ".join(thing.name for thing in side) for side in (old, new))
         yield f"{key.replace('_', ' ')} {before} → {'another ' if before == after else ''}{after}"
+
+
+def _reward_changes(old: Sequence[_Thing], new: Sequence[_Thing]) -> Iterator[str]:
+    if old != new and not (old and new):
+        yield f"now offers only {', '.join(card.name for card in new)}" if new else "now offers any card"
+    elif old != new:
+        gained, lost = ([card.name for card in one if card not in other] for one, other in ((new, old), (old, new)))
+        yield from (f"now offers {name}" for name in gained)
+        yield from (f"no longer offers {name}" for name in lost)
+        if not gained and not lost:
+            yield "its rewards are listed in another order"
+
+
+def _floors(floors: Sequence[JsonObject], encounters: Mapping[str, _Thing]) -> list[JsonObject]:
+    """The floors, with what each id stands for."""
+    return [
+        {**floor, "encounters": [line | {"id": encounters[line["id"]]} for line in floor["encounters"]]}
+        for floor in floors
+    ]
+
+
+def _floor_changes(old: Sequence[JsonObject], new: Sequence[JsonObject]) -> Iterator[str]:
+    for number, (before, after) in enumerate(zip_longest(old, new), 1):
+        if not after:
+            yield f"loses floor {number}"
+        elif before != after:
+            yield f"{'' if before else 'new '}floor {number} is {spell_floor(after, lambda thing: thing.name)}"
+
+
+def _odds(odds: Sequence[JsonObject]) -> str:
+    return " / ".join(f"{line['rarity']} {line['weight']}" for line in odds) or "even"
 
 
 class _Line(NamedTuple):

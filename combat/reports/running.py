@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from time import monotonic
 from typing import Any
 
@@ -16,9 +16,11 @@ from django.utils import timezone
 from cards.library import advice
 from cards.library.problems import Refused
 from cards.store.writing import author_name
-from combat.balance.crews import cores, local_crew
+from combat.balance.crews import Crew, cores, local_crew
+from combat.engine import Json
 from combat.models.reports import BalanceReport, ReportQuerySet, Status
 
+from .campaigns import CampaignStudy
 from .studies import IN_CHECKOUT, ROOT, Study
 from .wording import verdict_counts
 
@@ -28,14 +30,18 @@ SIGN_OF_LIFE_SECONDS = 5.0
 _LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
 
 
-def start(study: Study, user: Any) -> BalanceReport:
+def start(study: Study | CampaignStudy, user: Any, **columns: object) -> BalanceReport:
     """Refuses if the study cannot be run, or while another report is running."""
     study.check()
     BalanceReport.objects.fail_silent()
     try:
         with transaction.atomic():
             report = BalanceReport.objects.create(
-                ruleset=study.ruleset, release=study.release or "", command=study.command, author=author_name(user)
+                ruleset=study.ruleset,
+                release=study.release or "",
+                command=study.command,
+                author=author_name(user),
+                **columns,
             )
     except IntegrityError as error:
         raise Refused("another report is running. Wait for it, or cancel it") from error
@@ -103,8 +109,17 @@ def _signs_of_life(row: ReportQuerySet) -> Iterator[None]:
         thread.join()
 
 
-@advice.on_pages()
 def fill(pk: int, study: Study) -> None:
+    fill_with(pk, study, lambda size: local_crew(study.matchup, size), verdict_counts)
+
+
+@advice.on_pages()
+def fill_with(
+    pk: int,
+    study: Study | CampaignStudy,
+    workers: Callable[[int], AbstractContextManager[Crew]],
+    summary: Callable[[Json], str],
+) -> None:
     row = BalanceReport.objects.filter(pk=pk)
     if hasattr(os, "nice"):
         os.nice(10)  # Editors come first.
@@ -112,9 +127,9 @@ def fill(pk: int, study: Study) -> None:
         with _signs_of_life(row):
             study.check()
             # A pool even on one core, so that this process is free to answer however long a fight takes.
-            with local_crew(study.matchup, cores()) as crew:
+            with workers(cores()) as crew:
                 result = study.weigh(crew, _Heartbeat(row))
-        row.end(Status.DONE, result=result, summary=verdict_counts(result), fights=result["fights"])
+        row.end(Status.DONE, result=result, summary=summary(result), fights=result["fights"])
     except Refused as refusal:
         row.end(Status.FAILED, error=str(refusal))
     except KeyboardInterrupt:

@@ -93,7 +93,8 @@ class Command(SiteCommand):
                 self.load_cards(ruleset, game_file, **reading)
             elif format and format not in (library.format, kept := library.rulebook.declared.extends):
                 self.warn(f"warning: --format is for a new site, and this one keeps the {kept} format")
-            if SetupStep.claim(f"{ruleset} encounters") and not empty and load_starter_content(ruleset):
+            wants_content = SetupStep.claim(f"{ruleset} encounters") and not empty
+            if wants_content and load_starter_content(ruleset, with_campaigns=True):
                 self.say(f"Loaded the starter {SHAPES[ruleset].label} decks and encounters.")
 
     def load_example_game(self) -> None:

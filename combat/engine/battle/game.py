@@ -22,7 +22,7 @@ class Battle(Game):
     def __init__(self, setup: BattleSetup, seed: int) -> None:
         """Fresh fighters and empty piles."""
         self.setup = setup
-        self.player = Fighter("Player", setup.health, setup.health, energy=setup.energy, max_energy=setup.energy)
+        self.player = Fighter("Player", setup.first_health, setup.health, energy=setup.energy, max_energy=setup.energy)
         self.enemies = [
             Fighter(name, enemy.health, enemy.health, armour=enemy.armour)
             for name, enemy in zip(setup.enemy_names, setup.enemies, strict=True)

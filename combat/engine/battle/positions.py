@@ -67,7 +67,7 @@ def read_rules(fields: Checked) -> Json:
 
 
 def read_start(source: Source) -> BattleSetup:
-    fields = source.open("deck", "opening", "enemies", "summons", "statuses", *RULE_KEYS)
+    fields = source.open("deck", "opening", "enemies", "summons", "statuses", "starting_health", *RULE_KEYS)
     # A playtest adds its card to a deck that may be full.
     deck, opening = fields.pile("deck", PILE + 1, empty=False), tuple(card.id for card in fields.pile("opening"))
     for card_id in Counter(opening) - Counter(card.id for card in deck):
@@ -82,6 +82,8 @@ def read_start(source: Source) -> BattleSetup:
         summons=_read_summons(fields),
         **read_rules(fields),
     )
+    if fields.has("starting_health"):
+        setup = replace(setup, starting_health=fields.number("starting_health", least=1, most=setup.health))
     return under(rulebook_for(source.rulebook or Format.EXTENDED), setup, source.library)
 
 
@@ -98,6 +100,7 @@ def write_start(setup: BattleSetup) -> Json:
         **({"summons": [write_enemy(enemy) for enemy in setup.summons]} if setup.summons else {}),
         **({"statuses": write_statuses(setup.statuses)} if setup.statuses else {}),
         **{key: getattr(setup, key) for key in RULE_KEYS},
+        **({"starting_health": setup.starting_health} if setup.starting_health else {}),
     }
 
 

@@ -95,6 +95,12 @@ class BattleSetup:
     summons: tuple[EnemyDefinition, ...] = ()
     #: For a card that the lab has given another id: that id, and the one that scripts are to read.
     aliases: tuple[tuple[str, str], ...] = ()
+    #: What a wounded player starts with. `health` is then the maximum.
+    starting_health: int | None = None
+
+    @property
+    def first_health(self) -> int:
+        return self.starting_health or self.health
 
     @cached_property
     def rules(self) -> Rulebook:

@@ -72,11 +72,12 @@ class Kernel:
     def play(
         self, bot: str, seeds: range, *, health: int | None = None, pulse: Callable[[], object] = lambda: None
     ) -> Fights:
-        """`health` is what the player starts with, if not all. `pulse` is called often, and may raise to stop."""
+        """`health` is what the player starts with, if not the setup's. `pulse` is called often, and may raise."""
         if seeds and not (seeds[0] in SEEDS and seeds[-1] in SEEDS):
             raise ValueError(f"the kernel's seeds are from 0 to {SEEDS[-1]}")
         fights, settings, size = Fights(), self.world.settings, _FIRST_FIGHTS
-        settings.starting_health = min(health or settings.health, settings.health)
+        usual = settings.starting_health
+        settings.starting_health = min(health or usual, settings.health)
         try:
             while some := seeds[len(fights.results) :][:size]:
                 began = perf_counter()
@@ -86,7 +87,7 @@ class Kernel:
                 size = max(1, min(int(size * _PULSE_SECONDS / (perf_counter() - began + 1e-6)), MOST_FIGHTS))
                 pulse()
         finally:
-            settings.starting_health = settings.health
+            settings.starting_health = usual
         return fights
 
     def _add(self, fights: Fights, count: int) -> None:

@@ -163,7 +163,7 @@ class Packed:
         return filled(
             tables.Settings,
             health=setup.health,
-            starting_health=setup.health,
+            starting_health=setup.first_health,
             energy=setup.energy,
             hand_size=setup.hand_size,
             hand_limit=self.mechanics.hand_limit or LARGEST,

@@ -1,5 +1,5 @@
 from cards.management.base import CommandGroup
-from combat.management.subcommands import content, lab, play, run
+from combat.management.subcommands import campaign, content, lab, play, run
 
 
 class Command(CommandGroup):
@@ -9,6 +9,7 @@ class Command(CommandGroup):
         "run": run.Run,
         "simulate": lab.Simulate,
         "balance": lab.Balance,
+        "campaign": campaign.RunCampaign,
         "import": content.Import,
         "export": content.Export,
     }

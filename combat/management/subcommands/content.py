@@ -22,8 +22,8 @@ from combat.releases.rollback import plan_rollback
 
 class Import(SiteCommand):
     help = (
-        "Add and update enemies, decks and encounters by id, all or nothing. "
-        "Also reads the game's enemies.json and encounters.json."
+        "Add and update enemies, decks, encounters and campaigns by id, all or nothing. "
+        "Also reads the game's enemies.json, encounters.json and cardAcquisitionPool.json."
     )
     reason = ""
 
@@ -85,7 +85,7 @@ class Import(SiteCommand):
 
 
 class Export(SiteCommand):
-    help = "Write every enemy, deck and encounter to one file."
+    help = "Write every enemy, deck, encounter and campaign to one file."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("path", metavar="PATH", help="the file, or - for standard output")

@@ -39,6 +39,9 @@ class LabCommand(SiteCommand):
         parser.add_argument("--bot", choices=bots, default="greedy", help="default: greedy")
         parser.add_argument("--opponent", choices=bots, help="in a game for two: the second deck's bot, if another")
         parser.add_argument("--games", type=number(least_games, MOST_GAMES), metavar="N", help=games)
+        self.add_run_arguments(parser)
+
+    def add_run_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--seed", type=number(0, MAX_SEED), default=0, metavar="N", help="default: 0")
         where = parser.add_mutually_exclusive_group()
         where.add_argument("--workers", type=number(1, MOST_WORKERS), metavar="N", help="default: one for each core")

@@ -18,10 +18,13 @@ DUMMY = EnemyDefinition("Sparring partner", 60, moves=(Move(EffectDefinition("DA
 
 
 def setup(encounter: Encounter, *, finished_only: bool = False) -> BattleSetup:
+    return with_deck(encounter, encounter.deck.cards(finished_only=finished_only))
+
+
+def with_deck(encounter: Encounter, deck: tuple[CardDefinition, ...]) -> BattleSetup:
     enemies = tuple(enemy.definition for enemy in encounter.enemies)
     if fault := lineup_fault(len(enemies)):
         raise Refused(f"encounter {encounter}: {fault}")
-    deck = encounter.deck.cards(finished_only=finished_only)
     rules = {key: getattr(encounter, key) for key in RULE_KEYS}
     return under_todays_rules(BattleSetup(deck, enemies, statuses=doses_of(encounter.statuses), **rules))
 

@@ -97,7 +97,9 @@ class State:
         self.piles: dict[str, list[Copy]] = {name: [] for name in (*PILES, COOLING, GONE)}
         self.hand, self.draw_pile, self.discard_pile, self.exhaust_pile = (self.piles[name] for name in PILES)
         self.shuffles, self.chance = Stream.seeded(seed, "shuffles"), Stream.seeded(seed, "scripts")
-        self.player = Combatant("Player", setup.health, setup.health, energy=setup.energy, max_energy=setup.energy)
+        self.player = Combatant(
+            "Player", setup.first_health, setup.health, energy=setup.energy, max_energy=setup.energy
+        )
         self.player.start_with(setup.statuses)
         for name, status in self.mechanics.statuses.items():
             if status.declared.always and name not in self.player.doses:

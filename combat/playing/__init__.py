@@ -1,0 +1,1 @@
+"""A person's run through a campaign: keeping it, and its pages."""
