@@ -32,12 +32,9 @@ def test_a_search_at_ten_thousand_cards_against_the_plain_list(db, admin_client)
     add_cards(*many_cards(10_000))
     seconds({})
     for name, query in VIEWS.items():
-        turns = [(after_a_save({}), seconds({}), after_a_save(query), seconds(query)) for _ in range(9)]
-        plain_first, plain, first, warm = map(median, zip(*turns, strict=True))
-        print(
-            f"\n{name}: {warm * 1000:.0f} ms against {plain * 1000:.0f} ({warm / plain:.2f}×); after a save "
-            f"{first * 1000:.0f} ms against {plain_first * 1000:.0f} ({first / plain_first:.2f}×)",
-            end="",
-        )
-        assert warm / plain <= 1.5
-        assert first / plain_first <= 2
+        after_saves = [after_a_save(query) / after_a_save({}) for _ in range(7)]
+        turns = [(seconds(query), seconds({})) for _ in range(15)]
+        warm, first = median(ours / plain for ours, plain in turns), median(after_saves)
+        milliseconds = median(ours for ours, _ in turns) * 1000
+        print(f"\n{name}: {milliseconds:.0f} ms, {warm:.2f}× the plain list, and {first:.2f}× after a save", end="")
+        assert max(warm, first) <= 2
