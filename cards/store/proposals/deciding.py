@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from cards.library.merge import Side
-from cards.library.problems import Refused, count, printable
+from cards.library.problems import Refused, count, listing, printable
 from cards.models import Change, Proposal, Source
 
 from ..review import refuse_unreviewed
@@ -57,7 +57,9 @@ def accept(
         with change(user, source, f"#{proposal.pk}, from {proposal.author}", proposal.reason) as writer:
             proposal.change = writer.apply(merged.plan, undoes=undoes)
         record_files(proposal, proposal.change)
-        _decide(proposal, user, Proposal.Status.ACCEPTED, text)
+        lost = [f"{c.card_id}, {c.field}" for c in merged.conflicts if choices.get(c.key) == "library"]
+        kept = [f"Kept the library's: {line}" for line in listing(lost)]
+        _decide(proposal, user, Proposal.Status.ACCEPTED, "\n".join([text, *kept]))
     return proposal.change
 
 

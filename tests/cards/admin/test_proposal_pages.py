@@ -98,6 +98,7 @@ def test_a_conflict_is_settled_on_the_page(designer, jab):
     assert ("choose a side" in page.text, page["text"]) == (True, "a long thought")
     page.save(do="accept", **{page.page.xpath("//input[@type='radio']/@name")[0]: "library"})
     assert library() == [card(cost=3, rarity="RARE")]
+    assert Proposal.objects.get().comments.get().text == "a long thought\nKept the library's: jab, cost"
 
 
 def test_nothing_is_accepted_that_the_lead_has_not_seen(designer, lead, jab):
