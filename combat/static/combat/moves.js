@@ -83,7 +83,7 @@ function changeKind(move) {
   fitEffect(effect);
 }
 
-form.addEventListener("click", ({ target, detail }) => {
+form?.addEventListener("click", ({ target, detail }) => {
   const [list, row, action] = [target.closest("[data-rows]"), target.closest("li"), target.dataset.action];
   // The second click of a double click would remove the row that has slid into this one's place.
   if (!list || !action || (action === "remove" && detail > 1)) return;
@@ -98,10 +98,10 @@ form.addEventListener("click", ({ target, detail }) => {
   renumber(list);
 });
 
-form.addEventListener("change", ({ target }) => {
+form?.addEventListener("change", ({ target }) => {
   if (target.name === "order") fitAll(form);
   else if (target.matches(".enemy-move .heading select")) changeKind(target.closest("li"));
   else if (target.matches(".move-effect > select")) changeType(target.parentElement);
 });
 
-fitAll(form);
+if (form) fitAll(form); // The page that confirms a deletion loads this too, and has no such form.
