@@ -25,6 +25,7 @@ from combat.engine.streams import MAX_SEED
 from combat.models import Encounter
 from combat.releases.arenas import ReleasedEncounters
 from combat.reports import running, wording
+from combat.reports.sets import cards_in_set
 from combat.reports.studies import Study
 from combat.reports.wording import Grid
 
@@ -115,6 +116,7 @@ class Balance(LabCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--card", action="append", metavar="ID", help="repeatable; default: every card")
+        parser.add_argument("--set", metavar="NAME", help="the cards of that set, its drafts included")
         parser.add_argument("--release", metavar="NAME", help="its changed cards, against the release before")
         defaults = ", ".join(f"{bench.games} for {name}" for name, bench in BENCHES.items())
         games = f"fights for each card in each encounter; default: {defaults}"
@@ -123,12 +125,13 @@ class Balance(LabCommand):
         parser.add_argument("--report", type=int, help=SUPPRESS)  # The admin's report that this process is to fill.
 
     def run(self, *args: Any, **options: Any) -> None:
-        ruleset = self.ruleset(options)
+        ruleset, card_set = self.ruleset(options), options.get("set")
+        of_set = [] if card_set is None else cards_in_set(ruleset, card_set)
         study = Study(
             ruleset,
             options["games"] or BENCHES[ruleset].games,
             encounters=options["encounter"] or (),
-            cards=options["card"] or (),
+            cards=(*(options["card"] or ()), *of_set),
             **{name: options[name] for name in ("bot", "seed", "release", "opponent")},
         )
         if options["report"]:

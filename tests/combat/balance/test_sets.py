@@ -1,5 +1,6 @@
 """Weighing one set."""
 
+import json
 from unittest.mock import Mock
 
 import pytest
@@ -24,3 +25,10 @@ def test_the_page_weighs_a_sets_playable_cards_and_refuses_a_set_that_is_gone(ad
     assert "Frost is not one of the available choices" in text_of(refused)
     admin_client.post("/admin/combat/balancereport/add/", data | {"card_set": "Venom"})
     assert "--card=strike --card=fang --encounter" in BalanceReport.objects.get().command
+
+
+def test_the_command_weighs_a_set_and_suggests_the_nearest_name(run):
+    quick = ("--workers", 1, "--games", 2, "--encounter", "ditch", "--bot", "random", "--json")
+    result = json.loads(run("combat", "balance", "--set", "Venom", *quick).out)
+    assert {row["id"] for row in result["cards"]} == {"strike", "fang"}
+    assert "Did you mean Venom?" in run("combat", "balance", "--set", "venom", *quick).err
