@@ -1,11 +1,12 @@
 """Old against new: what an edit does, for one card in a moment or for all the changed cards of a release."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from time import monotonic
 from typing import Any, NamedTuple
 
 from cards.library import CardDefinition, CardService
+from cards.library.problems import Refused
 from cards.library.rulebook import Rulebook
 from combat.engine import Json
 
@@ -22,8 +23,10 @@ STRONGER, WEAKER = "stronger", "weaker"
 QUICK_DECISIONS = 250_000
 #: On a slow or busy machine it settles for less.
 QUICK_SECONDS = 2.5
+#: The first few pairs may take longer, since there is no answer without them.
+FIRST_SECONDS = 5.0
 #: Without the compiled kernel.
-_SLOW_DECISIONS = 18_000
+_SLOW_DECISIONS, _SLOW_FIRST_SECONDS = 18_000, 30.0
 _FIRST_GAMES, _STEPS = 2, 6
 
 
@@ -91,21 +94,53 @@ def weigh_changes(lab: Lab, changes: Sequence[Revision]) -> Json:
     return report(lab, "changes", rows, unjudged) | {"encounters": described}
 
 
-def compare_quickly(lab: Lab, change: Revision, share: float = 1) -> Comparison:
-    """As many pairs as fit in a moment. `share` is the part of that moment which this change may take."""
-    budget = share * (QUICK_DECISIONS if lab.matchup.in_kernel and battles.get_ready(lab.progress) else _SLOW_DECISIONS)
-    deadline = monotonic() + share * QUICK_SECONDS
-    trial, lab = change.trial(lab.bench), replace(lab, games=_FIRST_GAMES)
-    (total,) = lab.compare("Step 0", [trial])
-    steps = max(1, round(budget / lab.decisions))
-    lab.games = max(_FIRST_GAMES, _FIRST_GAMES * steps // _STEPS)
-    for step in range(1, min(steps, _STEPS + 1)):
+@dataclass(frozen=True)
+class QuickComparison(Comparison):
+    #: Whether the deadline came before all its pairs were played.
+    is_cut_short: bool = False
+
+
+class OutOfTime(Refused):
+    pass
+
+
+def with_deadline(lab: Lab, seconds: float) -> Lab:
+    """A lab that raises OutOfTime from that long after now, even in the middle of a fight."""
+    deadline = monotonic() + seconds
+
+    def progress(doing: str, done: int, total: int) -> None:
+        lab.progress(doing, done, total)
         if monotonic() > deadline:
+            raise OutOfTime(
+                "no answer within the time limit: the fights are very long, or the server is busy. "
+                "Try a single encounter, or run a balance report"
+            )
+
+    return replace(lab, progress=progress)
+
+
+def compare_quickly(lab: Lab, change: Revision, share: float = 1) -> QuickComparison:
+    """As many pairs as fit in a moment. `share` is the part of that moment which this change may take.
+
+    Raises OutOfTime if not even the first few do.
+    """
+    compiled = lab.matchup.in_kernel and battles.get_ready(lab.progress)
+    budget = share * (QUICK_DECISIONS if compiled else _SLOW_DECISIONS)
+    trial, lab = change.trial(lab.bench), replace(lab, games=_FIRST_GAMES)
+    first = with_deadline(lab, share * (FIRST_SECONDS if compiled else _SLOW_FIRST_SECONDS))
+    later = with_deadline(lab, share * QUICK_SECONDS)
+    (total,) = first.compare("Step 0", [trial])
+    steps, is_cut_short = max(1, round(budget / first.decisions)), False
+    later.games = max(_FIRST_GAMES, _FIRST_GAMES * steps // _STEPS)
+    for step in range(1, min(steps, _STEPS + 1)):
+        try:
+            (more,) = later.compare(f"Step {step}", [trial])
+        except OutOfTime:
+            is_cut_short = True
             break
-        (more,) = lab.compare(f"Step {step}", [trial])
         for record, other in zip((*total.records, *total.controls), (*more.records, *more.controls), strict=True):
             record.merge(other)
-    return total
+    return QuickComparison(total.bench, total.records, total.controls, total.alike, is_cut_short=is_cut_short)
 
 
 def turned_fight(comparison: Comparison) -> tuple[int, int] | None:

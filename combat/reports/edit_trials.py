@@ -17,6 +17,7 @@ from combat.balance.benches import BENCHES, TRIAL
 from combat.balance.edits import (
     STRONGER,
     WEAKER,
+    QuickComparison,
     Revision,
     changes_between,
     compare_quickly,
@@ -26,7 +27,7 @@ from combat.balance.edits import (
 )
 from combat.balance.estimates import Estimate
 from combat.balance.fights import Matchup
-from combat.balance.lab import Arena, Comparison, Lab
+from combat.balance.lab import Arena, Lab
 from combat.balance.simulation import unjudged_in
 from combat.engine import Event, Json
 from combat.engine.kernel.native.library import library
@@ -50,18 +51,25 @@ def answers(old: CardDefinition | None, new: CardDefinition, encounter: str | No
     changes = list(changes_between(BENCH, old, new, DatabaseCards(drafts=True), rulebook))
     if not changes:
         return []
-    every = [] if encounter else list(Encounter.objects.filter(ruleset="battle"))
-    spread = min(len(every), MOST_ENCOUNTERS)
-    chosen = [every[at * len(every) // spread] for at in range(spread)] or [Encounter.find("battle", encounter)]
-    arenas, left_out = _playable(chosen)
+    arenas, left_out = arenas_for(encounter)
     _refuse_while_compiling()
     lab = Lab(MATCHUP, arenas, games=0, library=DatabaseCards(drafts=True))
-    left_out += dict.fromkeys(note for arena in arenas for note in deck_notes(unjudged_in(lab, arena)))
     found = [
         _withheld(lab, change) or _answer(lab, change, compare_quickly(lab, change, 1 / len(changes)))
         for change in changes
     ]
     return [answer | {"left_out": left_out} for answer in found]
+
+
+def arenas_for(encounter: str | None) -> tuple[list[Arena], list[str]]:
+    """That encounter or else a spread of all, and sentences on what of them is not played as it stands."""
+    every = [] if encounter else list(Encounter.objects.filter(ruleset="battle"))
+    spread = min(len(every), MOST_ENCOUNTERS)
+    chosen = [every[at * len(every) // spread] for at in range(spread)] or [Encounter.find("battle", encounter)]
+    arenas, left_out = _playable(chosen)
+    lab = Lab(MATCHUP, arenas, games=0)
+    left_out += dict.fromkeys(note for arena in arenas for note in deck_notes(unjudged_in(lab, arena)))
+    return arenas, left_out
 
 
 def _refuse_while_compiling() -> None:
@@ -102,7 +110,7 @@ def _withheld(lab: Lab, change: Revision) -> Json | None:
     return {"direction": "unplayed", "sentence": sentence, "wins": None, "method": "", "fight": None}
 
 
-def _answer(lab: Lab, change: Revision, found: Comparison) -> Json:
+def _answer(lab: Lab, change: Revision, found: QuickComparison) -> Json:
     trial, turned, wins = change.trial(BENCH), turned_fight(found), found.win_rate
     copies = {sum(card.id == trial.replacing for card in arena.setup.deck) for arena in lab.arenas}
     deck = "one copy added to the deck" if copies == {0} else "the deck's own copies, or one added where it has none"
@@ -121,6 +129,7 @@ def _answer(lab: Lab, change: Revision, found: Comparison) -> Json:
         "wins": with_interval(wins.to_json(), "win_rate") if wins.value else None,
         "method": f"{count(sum(record.games for record in found.records), 'pair')} of fights in {where}, with {deck}.",
         "fight": link,
+        "cut_short": found.is_cut_short,
     }
 
 

@@ -18,8 +18,10 @@ from .packing import Packed
 
 #: The kernel holds a seed in 64 bits.
 SEEDS = range(2**63)
-#: Compiled code cannot be interrupted, so each call gets as many fights as should take about this long.
-_PULSE_SECONDS, _FIRST_FIGHTS = 0.05, 2
+#: Compiled code cannot be interrupted, so each call gets as many decisions as should take about this long.
+_PULSE_SECONDS, _FIRST_DECISIONS = 0.05, 50
+#: A fight's first decisions may be far quicker than its later ones.
+_MOST_GROWTH = 8
 
 
 @dataclass
@@ -75,16 +77,18 @@ class Kernel:
         """`health` is what the player starts with, if not the setup's. `pulse` is called often, and may raise."""
         if seeds and not (seeds[0] in SEEDS and seeds[-1] in SEEDS):
             raise ValueError(f"the kernel's seeds are from 0 to {SEEDS[-1]}")
-        fights, settings, size = Fights(), self.world.settings, _FIRST_FIGHTS
+        fights, settings, allowed = Fights(), self.world.settings, _FIRST_DECISIONS
+        self.world.outcomes.unfinished = 0
         usual = settings.starting_health
         settings.starting_health = min(health or usual, settings.health)
         try:
-            while some := seeds[len(fights.results) :][:size]:
+            while some := seeds[len(fights.results) :][:MOST_FIGHTS]:
                 began = perf_counter()
-                self._add(
-                    fights, self.call(entries.play_fights, codes.BOTS.index(bot), some.start, some.step, len(some))
-                )
-                size = max(1, min(int(size * _PULSE_SECONDS / (perf_counter() - began + 1e-6)), MOST_FIGHTS))
+                ended = self.call(entries.play_fights, codes.BOTS.index(bot), some.start, some.step, len(some), allowed)
+                self._add(fights, ended)
+                if ended < len(some):
+                    growth = min(_PULSE_SECONDS / (perf_counter() - began + 1e-6), _MOST_GROWTH)
+                    allowed = max(1, int(allowed * growth))
                 pulse()
         finally:
             settings.starting_health = usual

@@ -47,14 +47,21 @@ def decide(world: World, bot: int) -> int:
     return deciding.decide(world, bot, 0)
 
 
-def play_fights(world: World, bot: int, first_seed: int, step: int, count: int) -> int:
-    """Fills `world.outcomes`."""
+def play_fights(world: World, bot: int, first_seed: int, step: int, count: int, allowed: int) -> int:
+    """Fills `world.outcomes`, and returns how many fights ended. It stops after `allowed` decisions."""
     outcomes = world.outcomes
     for kind in range(world.settings.kinds + 1):
         outcomes.held[kind] = outcomes.played[kind] = 0
     for fight in range(count):
-        decisions, longest_turn, options = 0, 0, start(world, first_seed + fight * step)
+        decisions, longest_turn, options = outcomes.unfinished, outcomes.unfinished_turn, world.options_top
+        outcomes.unfinished = 0
+        if not decisions:
+            longest_turn, options = 0, start(world, first_seed + fight * step)
         while options:
+            if not allowed:
+                outcomes.unfinished, outcomes.unfinished_turn = decisions, longest_turn
+                return fight
+            allowed -= 1
             given = decide(world, bot)
             count_cards(world, given)
             decisions, options = decisions + 1, answer(world, given)

@@ -228,6 +228,9 @@ class Outcomes:
     #: By card kind, over all the fights.
     held: Annotated[list[int], MOST_KINDS]
     played: Annotated[list[int], MOST_KINDS]
+    #: The decisions so far of a fight that the next call must go on with, or 0, and its longest turn so far.
+    unfinished: int
+    unfinished_turn: int
 
 
 class Workspace:
