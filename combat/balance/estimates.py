@@ -58,6 +58,10 @@ class Estimate:
     def high(self) -> float:
         return self.value + self.margin
 
+    def after_looks(self, looks: int) -> "Estimate":
+        """With an interval that holds at all of so many looks together, and so wherever one stops (Bonferroni)."""
+        return self if looks == 1 else Estimate(self.value, self.margin * NormalDist().inv_cdf(1 - 0.025 / looks) / Z)
+
     def to_json(self) -> dict[str, float]:
         return {"delta": round(self.value, 4), "low": round(self.low, 4), "high": round(self.high, 4)}
 

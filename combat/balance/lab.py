@@ -1,7 +1,9 @@
 """Splits a question into batches, has a crew play them, and adds up what comes back."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -11,7 +13,7 @@ from combat.engine import Json, Stream
 from . import battles
 from .benches import BENCHES, TRIAL, Bench
 from .crews import Crew
-from .estimates import Estimate, paired
+from .estimates import Estimate, Tally, paired
 from .fights import WIN, Batch, Matchup, Record
 
 #: A batch is short enough for a lively progress bar, and long enough to be worth sending to a worker.
@@ -54,27 +56,40 @@ class Comparison:
     controls: Sequence[Record]
     #: The two cards play alike, so there is no doubt to allow for.
     alike: bool
+    #: How often its fights may be looked at, to decide whether to play more. The intervals allow for that.
+    looks: int = 1
+
+    def _paired(self, tallies: Sequence[Tally], unit: int = 1) -> Estimate:
+        return paired(tallies, unit).after_looks(self.looks)
 
     @property
     def win_rate(self) -> Estimate:
-        return Estimate(0.0) if self.alike else paired([record.points_gained for record in self.records], WIN)
+        return Estimate(0.0) if self.alike else self._paired([record.points_gained for record in self.records], WIN)
 
     @property
     def delta(self) -> Estimate:
         if self.alike or self.bench.measure != "health":
             return self.win_rate
-        return paired([record.health_saved for record in self.records])
+        return self._paired([record.health_saved for record in self.records])
 
     @property
     def over_blank(self) -> Estimate:
-        return paired([record.over_blank for record in self.records], 1 if self.bench.measure == "health" else WIN)
+        unit = 1 if self.bench.measure == "health" else WIN
+        return self._paired([record.over_blank for record in self.records], unit)
 
     @property
     def played(self) -> int:
         return sum(record.played[TRIAL] for record in self.records)
 
     def within(self, index: int) -> "Comparison":
-        return Comparison(self.bench, [self.records[index]], [self.controls[index]], self.alike)
+        return replace(self, records=[self.records[index]], controls=[self.controls[index]])
+
+    def joined(self, more: "Comparison") -> "Comparison":
+        """With the same card's fights on other seeds."""
+        records, controls = deepcopy((self.records, self.controls))
+        for record, other in zip((*records, *controls), (*more.records, *more.controls), strict=True):
+            record.merge(other)
+        return replace(self, records=records, controls=controls, alike=self.alike and more.alike)
 
     def to_json(self) -> Json:
         held = sum(record.held[TRIAL] for record in self.records)
@@ -96,6 +111,10 @@ class Lab:
     progress: Progress = lambda doing, done, total: None
     #: Where to find the cards that a card on trial can add to a fight.
     library: CardService[Any] | None = None
+    #: With more than one, cards in doubt play on. Each look doubles their games.
+    looks: int = 1
+    #: By encounter, if the enemies have been scaled.
+    multipliers: dict[str, float] = field(default_factory=dict)
     fights: int = field(default=0, init=False)
     decisions: int = field(default=0, init=False)
     seconds: float = field(default=0.0, init=False)
@@ -114,9 +133,19 @@ class Lab:
         first = 2 * Stream.seeded(self.seed, f"{stage} {arena.id}").below(2**51)
         return range(first, first + self.games)
 
-    def simulate(self) -> list[Record]:
+    @contextmanager
+    def playing(self, arenas: Sequence[Arena] = (), games: int = 0) -> Iterator[None]:
+        """Other encounters, or another number of games, for a while. Their fights count with the rest."""
+        before = self.arenas, self.games
+        self.arenas, self.games = arenas or self.arenas, games or self.games
+        try:
+            yield
+        finally:
+            self.arenas, self.games = before
+
+    def simulate(self, stage: str = "Playing") -> list[Record]:
         """The encounters as they are."""
-        return [records[0] for records in self._play("Playing", [Trial(None, ())])[0]]
+        return [records[0] for records in self._play(stage, [Trial(None, ())])[0]]
 
     def compare(self, stage: str, trials: Sequence[Trial]) -> list[Comparison]:
         """Every card of every trial, in order."""

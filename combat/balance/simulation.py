@@ -30,6 +30,7 @@ def simulate(lab: Lab) -> Json:
 def encounters(lab: Lab, records: list[Record]) -> list[Json]:
     return [
         {"id": arena.id, "name": arena.name, **summary(lab, record), **_room(lab, record), **unjudged_in(lab, arena)}
+        | ({"multiplier": lab.multipliers[arena.id]} if lab.multipliers else {})
         for arena, record in zip(lab.arenas, records, strict=True)
     ]
 

@@ -3,9 +3,8 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 from zlib import crc32
 
 from cards.library import CardService
@@ -16,8 +15,11 @@ from combat.engine.upgrades import upgraded_form
 from .benches import Bench
 from .estimates import Estimate
 from .lab import Comparison, Lab, Trial
+from .settling import Sample, Samples, next_peers
 from .simulation import encounters
 from .verdicts import INCONCLUSIVE, STRONG, UNPLAYED, WEAK, Band, middle
+
+K = TypeVar("K")
 
 #: In a larger group, a fixed sample stands for the rest, so that `--card` stays quick.
 MOST_PEERS = 40
@@ -78,20 +80,20 @@ class Peers:
 
 
 @dataclass
-class Finding:
+class Finding(Generic[K]):
     verdict: str
     band: Band
     #: The one or two peers at the median.
-    yardsticks: list[str]
+    yardsticks: list[K]
     flagged: bool
 
 
 def judge(
-    worths: Mapping[str, Estimate],
-    peers: Mapping[str, Sequence[str]],
+    worths: Mapping[K, Estimate],
+    peers: Mapping[K, Sequence[K]],
     least_worth: float,
-    measure_afresh: Callable[[list[str]], Mapping[str, Estimate]],
-) -> dict[str, Finding]:
+    measure_afresh: Callable[[list[K]], Mapping[K, Estimate]],
+) -> dict[K, Finding[K]]:
     """A verdict for each id of `peers`, from worths over the blank card.
 
     A flag stands only if fresh seeds raise it again, for the card and for the peers that it was measured by.
@@ -111,6 +113,66 @@ def judge(
     return findings
 
 
+def worth_trials(bench: Bench, cards: Mapping[str, Any]) -> dict[str, Trial]:
+    """By id, with the reference card among them."""
+    every = {**cards, REFERENCE: bench.reference}
+    return {card_id: Trial(bench.reference, [card], blank=bench.blank) for card_id, card in every.items()}
+
+
+def played_peers(samples: Samples, peers: Sequence[str]) -> list[Sample]:
+    """At the first look. A card that is never played is no yardstick."""
+    firsts = (Sample(peer, 0) for peer in peers)
+    return [sample for sample in firsts if samples[sample].played] or [Sample(REFERENCE, 0)]
+
+
+def fair_range(band: Band, blank: float) -> Json:
+    """Counted from the reference card, as `delta` is. `blank` is the blank card's own `delta`."""
+    fair = {"typical": band.typical, "low": band.floor.value, "high": band.ceiling.value}
+    return {key: round(at + blank, 4) for key, at in fair.items()}
+
+
+class Verdict(NamedTuple):
+    #: The look at which it was settled, or else the last.
+    look: int
+    finding: Finding[Sample]
+    confirmation: Comparison | None
+
+
+def settle(samples: Samples, peers: Mapping[str, Sequence[str]]) -> dict[str, Verdict]:
+    """A verdict for each played card of `peers`. It depends on that card and its peers, whatever else is weighed."""
+    samples.play([REFERENCE, *peers, *chain(*peers.values())], 0)
+    in_doubt = {
+        Sample(card_id, 0): played_peers(samples, others)
+        for card_id, others in peers.items()
+        if samples[Sample(card_id, 0)].played
+    }
+    verdicts: dict[str, Verdict] = {}
+    for look in range(samples.lab.looks):
+        due = (sample.id for sample in chain(in_doubt, *in_doubt.values()) if sample.look == look)
+        samples.play([REFERENCE, *due] if in_doubt else [], look)
+        worths = {sample: comparison.over_blank for sample, comparison in samples.found.items()}
+        verdicts |= _verdicts_at(look, samples, worths, in_doubt)
+        in_doubt = {
+            Sample(card.id, look + 1): next_peers(others, worths, look + 1)
+            for card, others in in_doubt.items()
+            if verdicts[card.id].finding.verdict == INCONCLUSIVE
+        }
+    return verdicts
+
+
+def _verdicts_at(
+    look: int, samples: Samples, worths: Mapping[Sample, Estimate], peers: Mapping[Sample, Sequence[Sample]]
+) -> dict[str, Verdict]:
+    fresh: dict[str, Comparison] = {}
+
+    def measure_afresh(flagged: list[Sample]) -> dict[Sample, Estimate]:
+        fresh.update(samples.afresh((sample.id for sample in flagged), look))
+        return {sample: fresh[sample.id].over_blank for sample in flagged}
+
+    findings = judge(worths, peers, samples.lab.bench.least_worth, measure_afresh)
+    return {card.id: Verdict(look, found, fresh[card.id] if found.flagged else None) for card, found in findings.items()}
+
+
 def weigh(lab: Lab, library: CardService[Any], wanted: Sequence[Entry] | None = None) -> Json:
     """The worth of the wanted cards, or of all. Their peers are measured either way, so a verdict is the same."""
     bench, lab.library = lab.bench, lab.library or library
@@ -118,35 +180,21 @@ def weigh(lab: Lab, library: CardService[Any], wanted: Sequence[Entry] | None = 
     wanted = entries if wanted is None else wanted
     unjudged = [(entry, reason) for entry in wanted if (reason := lab.withheld(entry.card))]
     entries, wanted = ([entry for entry in some if not lab.withheld(entry.card)] for some in (entries, wanted))
-    cards = {entry.card.id: entry.card for entry in (*entries, *wanted)} | {REFERENCE: bench.reference}
-    first: dict[str, Comparison] = {}
-    second: dict[str, Comparison] = {}
-
-    def measure(stage: str, found: dict[str, Comparison], card_ids: list[str]) -> dict[str, Estimate]:
-        card_ids = list(dict.fromkeys(card_ids))
-        trial = Trial(bench.reference, [cards[card_id] for card_id in card_ids], blank=bench.blank)
-        found.update(zip(card_ids, lab.compare(stage, [trial]), strict=True))
-        return {card_id: comparison.over_blank for card_id, comparison in found.items()}
-
+    samples = Samples(lab, worth_trials(bench, {entry.card.id: entry.card for entry in (*entries, *wanted)}))
     groups = Peers(bench, entries)
-    peers = {entry.card.id: groups.of(entry) for entry in wanted}
-    worths = measure("Measuring", first, [REFERENCE, *peers, *chain(*peers.values())])
-    played = {
-        card_id: [other for other in others if first[other].played] or [REFERENCE]
-        for card_id, others in peers.items()
-        if first[card_id].played
-    }
-    findings = judge(worths, played, bench.least_worth, partial(measure, "Confirming", second))
-    blank, rows = -worths[REFERENCE].value, []
+    verdicts = settle(samples, {entry.card.id: groups.of(entry) for entry in wanted})
+    rows = []
     for entry in wanted:
-        rows.append(row(lab, entry, first[entry.card.id]))
-        if finding := findings.get(entry.card.id):
-            band = finding.band
-            fair = {"typical": band.typical, "low": band.floor.value, "high": band.ceiling.value}
-            rows[-1].update(verdict=finding.verdict, fair={key: round(at + blank, 4) for key, at in fair.items()})
-            rows[-1]["confirmation"] = second[entry.card.id].delta.to_json() if finding.flagged else None
-    described = encounters(lab, list(first[REFERENCE].controls))
-    return report(lab, "worth", rows, unjudged) | {"blank": round(blank, 4), "encounters": described}
+        look, finding, confirmation = verdicts.get(entry.card.id, (0, None, None))
+        rows.append(row(lab, entry, samples[Sample(entry.card.id, look)]))
+        if finding:
+            fair = fair_range(finding.band, -samples[Sample(REFERENCE, look)].over_blank.value)
+            rows[-1].update(verdict=finding.verdict, fair=fair)
+            rows[-1]["confirmation"] = confirmation.delta.to_json() if confirmation else None
+    reference = samples[max(sample for sample in samples.found if sample.id == REFERENCE)]
+    described = encounters(lab, list(reference.controls))
+    blank = round(-reference.over_blank.value, 4)
+    return report(lab, "worth", rows, unjudged) | {"blank": blank, "encounters": described}
 
 
 def row(lab: Lab, entry: Entry, comparison: Comparison) -> Json:
@@ -156,6 +204,7 @@ def row(lab: Lab, entry: Entry, comparison: Comparison) -> Json:
         "group": lab.bench.group(entry.card),
         **comparison.to_json(),
         **unjudged,
+        "games": comparison.records[0].games,
         "encounters": each,
     }
 
@@ -163,6 +212,7 @@ def row(lab: Lab, entry: Entry, comparison: Comparison) -> Json:
 def report(lab: Lab, kind: str, rows: list[Json], unjudged: Sequence[tuple[Entry, str]] = ()) -> Json:
     ranked = sorted(rows, key=lambda row: -row["delta"])
     result = {"kind": kind, **lab.to_json(), "games": lab.games, "measure": lab.bench.measure, "cards": ranked}
+    result |= {"looks": lab.looks, "scaled": bool(lab.multipliers)}
     if unjudged:
         result["unjudged"] = [entry.to_json() | {"reason": reason} for entry, reason in unjudged]
     return result

@@ -1,0 +1,73 @@
+"""Finds how hard enemies must be for the deck to win a given share of its fights."""
+
+from collections.abc import Callable
+from math import sqrt
+
+from combat.engine.battle import BattleSetup
+
+from .estimates import wilson
+from .fights import Record
+from .lab import Arena, Lab
+from .scaling import hardest_hit, scaled
+
+#: Where a card can both win fights and lose them, it shows most.
+LEAST_WINS, TARGET, MOST_WINS = 0.6, 0.7, 0.8
+#: In percent.
+_LEAST_SCALE, _MOST_SCALE = 10, 3200
+#: A first look rules most values out. Only the others get all the games.
+_FIRST_GAMES, _GAMES = 60, 500
+#: An encounter this near to the target stays as it is. One that is scaled is brought nearer.
+_NEAR_AS_IT_IS, _NEAR = 0.07, 0.025
+#: More timeouts than this, and the fight is only long.
+_MOST_TIMEOUTS = 0.05
+
+
+def win_rate(record: Record) -> float:
+    return record.results["win"] / record.games
+
+
+def close_in(rate_at: Callable[[int], float], target: float, start: int, bounds: range, near: float) -> None:
+    """Asks for the win rate at values ever nearer to the one that gives the target. A larger value must be harder."""
+    easy, hard, value = bounds.start - 1, bounds.stop, start
+    while easy < value < hard and abs((rate := rate_at(value)) - target) > near:
+        easy, hard = (value, hard) if rate > target else (easy, value)
+        if hard == bounds.stop:
+            value = min(2 * value, hard - 1)
+        elif easy < bounds.start:
+            value = max(value // 2, bounds.start)
+        else:
+            value = max(round(sqrt(easy * hard)), easy + 1)
+
+
+def multiplier_for(lab: Lab, arena: Arena) -> float:
+    """For the enemies' health and attacks, so that the deck with the reference card wins about 70% of its fights.
+
+    Where no multiplier does that, it is the one that comes nearest. Enemies that never attack stay as they are.
+    """
+    if not isinstance(arena.setup, BattleSetup):
+        return 1.0
+    if not any(hardest_hit(enemy, arena.setup.rules) for enemy in arena.setup.roster):
+        return 1.0
+    setup, rates = lab.bench.with_card(arena.setup, lab.bench.reference, None), dict[int, float]()
+
+    def rate_at(percent: int) -> float:
+        harder = arena._replace(setup=scaled(setup, percent / 100))
+        with lab.playing([harder], _FIRST_GAMES):
+            (record,) = lab.simulate("Sizing up")
+        if record.results["timeout"] > _MOST_TIMEOUTS * record.games:
+            return 0.0
+        low, high = wilson(record.results["win"], record.games)
+        if low <= MOST_WINS and high >= LEAST_WINS:
+            with lab.playing([harder], _GAMES - _FIRST_GAMES):
+                record.merge(lab.simulate("Scaling")[0])
+        rates[percent] = win_rate(record)
+        return TARGET if percent == 100 and abs(rates[percent] - TARGET) <= _NEAR_AS_IT_IS else rates[percent]
+
+    close_in(rate_at, TARGET, 100, range(_LEAST_SCALE, _MOST_SCALE + 1), _NEAR)
+    return min(rates, key=lambda percent: (abs(rates[percent] - TARGET), -percent), default=100) / 100
+
+
+def calibrated(lab: Lab) -> list[Arena]:
+    """The lab's encounters, each with its enemies scaled. `lab.multipliers` then says by how much."""
+    lab.multipliers = {arena.id: multiplier_for(lab, arena) for arena in lab.arenas}
+    return [arena._replace(setup=scaled(arena.setup, lab.multipliers[arena.id])) for arena in lab.arenas]
