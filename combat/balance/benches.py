@@ -46,6 +46,10 @@ class Bench(ABC):
         """As `with_card`, and with whatever else of the library the card needs."""
         return self.with_card(setup, card, replacing)
 
+    def weighing(self, setup: Any) -> Any:
+        """A setup that has gained the card on trial, made ready to show what that card is worth."""
+        return setup
+
     @abstractmethod
     def with_versions(self, setup: Any, version: Callable[[Any], Any]) -> Any:
         """The setup with that version of each card."""
@@ -108,6 +112,10 @@ class BattleBench(Bench):
         extras = (*setup.extras, *replaced, *upgrade)
         tried = replace(tried, extras=extras, aliases=((TRIAL, card.id), (f"{TRIAL}+", f"{card.id}+")))
         return with_named_cards(tried, library) if library else tried
+
+    def weighing(self, setup: BattleSetup) -> BattleSetup:
+        """Where hands are picked, a poor card would be left in the pile at no cost, so it is dealt and kept."""
+        return replace(setup, weighs_last_card=True, opening=(TRIAL,) if setup.hand_rule == COOLDOWN else ())
 
     def with_versions(self, setup: BattleSetup, version: Callable[[Any], Any]) -> BattleSetup:
         return replace(setup, deck=tuple(map(version, setup.deck)))

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from math import sqrt
 
-from combat.engine.battle import BattleSetup
-
 from .estimates import wilson
 from .fights import Record
 from .lab import Arena, Lab
@@ -44,11 +42,10 @@ def multiplier_for(lab: Lab, arena: Arena) -> float:
 
     Where no multiplier does that, it is the one that comes nearest. Enemies that never attack stay as they are.
     """
-    if not isinstance(arena.setup, BattleSetup):
-        return 1.0
     if not any(hardest_hit(enemy, arena.setup.rules) for enemy in arena.setup.roster):
         return 1.0
-    setup, rates = lab.bench.with_card(arena.setup, lab.bench.reference, None), dict[int, float]()
+    setup = lab.bench.weighing(lab.bench.with_card(arena.setup, lab.bench.reference, None))
+    rates: dict[int, float] = {}
 
     def rate_at(percent: int) -> float:
         harder = arena._replace(setup=scaled(setup, percent / 100))
@@ -69,5 +66,7 @@ def multiplier_for(lab: Lab, arena: Arena) -> float:
 
 def calibrated(lab: Lab) -> list[Arena]:
     """The lab's encounters, each with its enemies scaled. `lab.multipliers` then says by how much."""
+    if lab.matchup.ruleset != "battle":
+        return list(lab.arenas)
     lab.multipliers = {arena.id: multiplier_for(lab, arena) for arena in lab.arenas}
     return [arena._replace(setup=scaled(arena.setup, lab.multipliers[arena.id])) for arena in lab.arenas]

@@ -197,7 +197,8 @@ class Lab:
     def _setup(self, arena: Arena, trial: Trial, card: Any) -> Any:
         if card is None:
             return arena.setup
-        return self.bench.on_trial(arena.setup, card, trial.replacing, self.library)
+        setup = self.bench.on_trial(arena.setup, card, trial.replacing, self.library)
+        return self.bench.weighing(setup) if trial.blank and not trial.replacing else setup
 
     def to_json(self) -> Json:
         """What was run, and how long it took."""

@@ -170,7 +170,9 @@ def _verdicts_at(
         return {sample: fresh[sample.id].over_blank for sample in flagged}
 
     findings = judge(worths, peers, samples.lab.bench.least_worth, measure_afresh)
-    return {card.id: Verdict(look, found, fresh[card.id] if found.flagged else None) for card, found in findings.items()}
+    return {
+        card.id: Verdict(look, found, fresh[card.id] if found.flagged else None) for card, found in findings.items()
+    }
 
 
 def weigh(lab: Lab, library: CardService[Any], wanted: Sequence[Entry] | None = None) -> Json:

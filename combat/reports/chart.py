@@ -69,6 +69,7 @@ def present(result: Json, made: datetime | None = None) -> Json:
             "marks": {end: axis.at(row[end]) for end in ("low", "delta", "high")},
             "band": row["fair"] and {end: axis.at(row["fair"][end]) for end in ("low", "high")},
             "again": row["confirmation"] and wording.with_interval(row["confirmation"], measure),
+            "doubt": wording.doubt(row),
             "details": details,
         }  # fmt: skip
 
@@ -92,6 +93,8 @@ def present(result: Json, made: datetime | None = None) -> Json:
         "meanings": {verdict: meaning for verdict, meaning in wording.MEANINGS.items() if verdict in verdicts},
         "encounters": wording.encounter_grid(result),
         "unjudged": wording.unjudged_notes(result),
+        "scaling": wording.scaling_note(result),
+        "games": wording.games_played(result),
         "notes": wording.encounter_notes(result),
         "effort": wording.effort(result),
         "caution": wording.NOT_PLAYERS,

@@ -21,9 +21,11 @@ from cards.store import DatabaseCards, all_cards
 from cards.store.releases import release_file
 from combat.balance.benches import BENCHES
 from combat.balance.crews import Crew
+from combat.balance.difficulty import calibrated
 from combat.balance.edits import Revision, changes_between, weigh_changes
 from combat.balance.fights import Matchup
 from combat.balance.lab import Arena, Lab, Progress
+from combat.balance.settling import looks_for
 from combat.balance.worth import Entry, forms_of, weigh
 from combat.engine import RULESETS, Json
 from combat.engine.battle.rulebooks import under
@@ -85,6 +87,10 @@ class Study:
     #: Weighs this release's changes, and not the library's cards.
     release: str | None = None
     opponent: str | None = None
+    #: Scales each battle's enemies until the deck wins 60–80% of its fights.
+    scale: bool = False
+    #: Plays on while verdicts are in doubt. `games` is then what each card starts with.
+    settle: bool = False
 
     @cached_property
     def matchup(self) -> Matchup:
@@ -193,7 +199,12 @@ class Study:
         _ = self.matchup, self.changes if self.file else self.wanted, self.arenas
 
     def lab(self, crew: Crew, progress: Progress) -> Lab:
-        return Lab(self.matchup, self.arenas, self.games, self.seed, crew, progress, self.nameable)
+        lab = Lab(self.matchup, self.arenas, self.games, self.seed, crew, progress, self.nameable)
+        if self.scale:
+            lab.arenas = calibrated(lab)
+        if self.settle:
+            lab.looks = looks_for(self.matchup)
+        return lab
 
     def weigh(self, crew: Crew, progress: Progress) -> Json:
         lab = self.lab(crew, progress)
@@ -216,7 +227,16 @@ class Study:
             *(("encounter", arena.id) for arena in self.arenas),
             *((name, getattr(self, name)) for name in ("bot", "opponent", "games", "seed")),
         ]
-        return ["combat", "balance", *(f"--{name}={value}" for name, value in options if value is not None)]
+        return [
+            "combat",
+            "balance",
+            *(f"--{name}={value}" for name, value in options if value is not None),
+            *self.flags,
+        ]
+
+    @property
+    def flags(self) -> list[str]:
+        return [f"--{name}" for name in ("scale", "settle") if getattr(self, name)]
 
     @property
     def command(self) -> str:

@@ -61,6 +61,39 @@ def verdict_counts(result: Json) -> str:
     return ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in (*MEANINGS, *NO_VERDICT) if counts[verdict])
 
 
+def doubt(row: Json) -> str | None:
+    """Why a card is not flagged although its whole interval is outside its fair range."""
+    fair = row["fair"]
+    if row["verdict"] not in ("fair", "inconclusive") or not fair:
+        return None
+    if row["low"] <= fair["high"] and row["high"] >= fair["low"]:
+        return None
+    side = "Above" if row["low"] > fair["high"] else "Below"
+    if row["confirmation"]:
+        return f"{side} its range, but fresh seeds did not confirm that."
+    return f"{side} its range, but the range is an estimate too, and its edge may lie beyond this card."
+
+
+def scaling_note(result: Json) -> list[str]:
+    """A sentence if any enemies were scaled, and one if some could not be brought into the range."""
+    scaled = [each for each in result["encounters"] if "multiplier" in each]
+    by = ", ".join(f"{each['name']} ×{each['multiplier']:g}" for each in scaled if each["multiplier"] != 1)
+    missed = [each["name"] for each in scaled if each["win_rate"]["low"] > 0.8 or each["win_rate"]["high"] < 0.6]
+    notes = [f"Enemies' health and attacks were multiplied, so that the deck wins 60–80%: {by}."] if by else []
+    if missed:
+        notes.append(f"No multiplier was found that gives 60–80% in {', '.join(missed)}.")
+    return notes
+
+
+def games_played(result: Json) -> str:
+    most = max((row.get("games", 0) for row in result["cards"]), default=0)
+    each = f"Each card had {result['games']:,} fights in each encounter"
+    if result.get("looks", 1) == 1:
+        return f"{each}."
+    more = f", and those in doubt up to {most:,}" if most > result["games"] else ""
+    return f"{each}{more}. The intervals allow for {result['looks']} looks."
+
+
 def effort(result: Json) -> str:
     against = f" against {result['opponent']}" if "opponent" in result else ""
     fights = count(result["fights"], "fight")

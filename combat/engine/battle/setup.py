@@ -97,6 +97,9 @@ class BattleSetup:
     aliases: tuple[tuple[str, str], ...] = ()
     #: What a wounded player starts with. `health` is then the maximum.
     starting_health: int | None = None
+    #: Whether the lab is weighing the deck's last card. Bots then size up the fight without it, so that they have the
+    #: same habits whichever card it is, and they pick it for every new hand.
+    weighs_last_card: bool = False
 
     @property
     def first_health(self) -> int:

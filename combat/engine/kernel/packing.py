@@ -173,6 +173,7 @@ class Packed:
             kinds=len(setup.cards),
             statuses=len(self.mechanics.statuses),
             doses=player_doses,
+            weighed=self.kinds[setup.deck[-1].id] if setup.weighs_last_card else 0,
             deck=program.add_list(self.kinds[card.id] for card in setup.deck),
             opening=program.add_list(map(self.kinds.__getitem__, setup.opening)),
             keywords=program.keywords,

@@ -127,6 +127,8 @@ class Settings:
     #: Where the lists of the deck's kinds and of the opening's are in `numbers`.
     deck: Small
     opening: Small
+    #: The kind of the deck's last card if the lab is weighing it, and else 0.
+    weighed: Small
     keywords: Annotated[list[Small], codes.ALL_ENERGY + 1]
     #: A bit for each keyword that depends only on a card's kind.
     fixed_keywords: Small

@@ -1,7 +1,7 @@
 """`combat simulate` and `combat balance`."""
 
 import json
-from argparse import SUPPRESS
+from argparse import SUPPRESS, BooleanOptionalAction
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
@@ -48,6 +48,17 @@ class LabCommand(SiteCommand):
         where.add_argument("--workers", type=number(1, MOST_WORKERS), metavar="N", help="default: one for each core")
         where.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://127.0.0.1:8786")
         parser.add_argument("--json", action="store_true", help="print the results as JSON")
+
+    def add_verdict_arguments(self, parser: CommandParser) -> None:
+        scale = "scale each battle's enemies until the deck wins 60–80%%; default: unless --encounter is given"
+        parser.add_argument("--scale", action=BooleanOptionalAction, help=scale)
+        settle = "play on while a verdict is in doubt; default: unless --games is given"
+        parser.add_argument("--settle", action=BooleanOptionalAction, help=settle)
+
+    def verdict_options(self, options: Json) -> Json:
+        """Whoever names the encounters, or the number of games, gets exactly those unless they ask for more."""
+        defaults = {"scale": not options["encounter"], "settle": not options["games"]}
+        return {name: default if options.get(name) is None else options[name] for name, default in defaults.items()}
 
     def ruleset(self, options: Json) -> str:
         if options["ruleset"] or not options["encounter"]:
@@ -121,6 +132,7 @@ class Balance(LabCommand):
         defaults = ", ".join(f"{bench.games} for {name}" for name, bench in BENCHES.items())
         games = f"fights for each card in each encounter; default: {defaults}"
         self.add_lab_arguments(parser, encounters="all of the ruleset's", games=games, least_games=2)
+        self.add_verdict_arguments(parser)
         parser.add_argument("--by-encounter", action="store_true", help="also print each encounter's numbers")
         parser.add_argument("--report", type=int, help=SUPPRESS)  # The admin's report that this process is to fill.
 
@@ -133,6 +145,7 @@ class Balance(LabCommand):
             encounters=options["encounter"] or (),
             cards=(*(options["card"] or ()), *of_set),
             **{name: options[name] for name in ("bot", "seed", "release", "opponent")},
+            **self.verdict_options(options),
         )
         if options["report"]:
             return running.fill(options["report"], study)
@@ -165,8 +178,11 @@ class Balance(LabCommand):
         self.say_grid(Grid([*headings, *wins, "Played"], rows), text_columns=3)
         self.say_grid(wording.encounter_grid(result))
         self.say(
+            *(f"{row['id']}: {doubt}" for row in result["cards"] if (doubt := wording.doubt(row))),
+            *wording.scaling_note(result),
             *wording.unjudged_notes(result),
             *wording.encounter_notes(result),
             f"{wording.verdict_counts(result)}. {wording.effort(result)}",
+            wording.games_played(result),
         )
         self.say(f"Cards' SHA-256: {result['cards_sha256']}", wording.NOT_PLAYERS)

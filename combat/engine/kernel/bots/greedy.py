@@ -19,6 +19,11 @@ _WINNING = judging.DECISIVE / 1000
 _DRAWN = 0.25
 #: After so many cards in a turn it no longer plays one just to draw, and after so many more it ends the turn.
 _LONG_TURN, LONGEST_TURN = 15, 300
+#: Under the cooldown rule: how often a picked card is played, for how many rounds that is counted, and what filling
+#: a gap in the hand adds, as a share of a card's rate.
+_PLAYS_A_ROUND, _FORESIGHT, _GAP_FILLED = 0.5, 6.0, 0.25
+#: The share of a picked card's worth that is its use in this round, and what is left of it for each copy in use.
+_RIGHT_NOW, _ANOTHER_COPY = 0.125, 0.7
 
 
 def decide(world: World, start: int) -> int:
@@ -50,6 +55,8 @@ def decide(world: World, start: int) -> int:
         return _spare_heal(world, start, end, world.fighters[PLAYER].energy - best_cost) or best
     if best == codes.END_TURN and world.settings.cools_down and _wants_new_hand(world):
         return codes.NEW_HAND
+    if world.settings.cools_down and best != codes.END_TURN and best_cost == 1 and world.fighters[PLAYER].energy == 1:
+        return codes.NEW_HAND if _new_hand_gain(world, best_rate) > best_rate else best
     return best
 
 
@@ -222,7 +229,10 @@ def _rate_of(world: World, card: int) -> float:
 def _best_pick(world: World, start: int) -> int:
     best, best_rate = 0, 0.0
     for at in range(start, world.options_top):
-        rate = _rate_of(world, answers.card_of(world.options[at].answer))
+        card = answers.card_of(world.options[at].answer)
+        if world.copies[card].kind == world.settings.weighed:
+            return world.options[at].answer
+        rate = _rate_to_keep(world, card)
         if not best or rate > best_rate:
             best, best_rate = world.options[at].answer, rate
     return best
@@ -241,6 +251,33 @@ def _wants_new_hand(world: World) -> bool:
     while card and _rate_of(world, card) <= worst + TRIFLE:
         card = world.copies[card].next
     return card != NOTHING
+
+
+@apart
+def _new_hand_gain(world: World, rate: float) -> float:
+    """What the cards that it would bring in gain in the rounds to come, beyond cards of this rate."""
+    gain, room, card = 0.0, world.settings.hand_size, world.piles[DRAW_PILE].first
+    while card and room:
+        its_rate = _rate_to_keep(world, card)
+        if rate < its_rate < _WINNING:
+            gain, room = gain + (its_rate - rate) * max(world.copies[card].cost, 1), room - 1
+        card = world.copies[card].next
+    gaps = max(min(world.settings.hand_size - world.piles[HAND].size, world.piles[DRAW_PILE].size), 0)
+    return (gain + _GAP_FILLED * rate * gaps) * min(world.mind.rounds_left, _FORESIGHT) * _PLAYS_A_ROUND
+
+
+def _rate_to_keep(world: World, card: int) -> float:
+    """A picked card stays for many rounds, so its usual merit counts for more than what it would do right now."""
+    now, copy = _rate_of(world, card), world.copies[card]
+    if now >= _WINNING:
+        return now
+    merit = world.mind.merits[copy.kind]
+    rate = _RIGHT_NOW * now + (1 - _RIGHT_NOW) * max(merit, 0.0) / max(copy.cost, 0.5)
+    for other in range(1, world.copy_count):
+        twin = world.copies[other]
+        if other != card and twin.pile in (HAND, codes.COOLING) and abs(world.mind.merits[twin.kind] - merit) < TRIFLE:
+            rate *= _ANOTHER_COPY
+    return rate
 
 
 def finish_turn(world: World) -> None:

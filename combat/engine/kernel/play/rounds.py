@@ -29,7 +29,8 @@ def set_up(world: World, seed: int, only_enemy: int) -> None:
 @apart
 def deal(world: World) -> None:
     numbers, deck, opening = world.numbers, world.settings.deck, world.settings.opening
-    for index in range(numbers[deck]):
+    is_practice = world.seed < 0
+    for index in range(numbers[deck] - (1 if is_practice and world.settings.weighed else 0)):
         kind = numbers[deck + 1 + index]
         piles.link(world, piles.new_copy(world, kind, world.kinds[kind].cost, 0), DRAW_PILE, NOTHING)
     piles.shuffle(world, DRAW_PILE, world.shuffles)
