@@ -1,4 +1,5 @@
-// An encounter's + button makes a deck of that encounter's ruleset.
+// An encounter's + button makes a deck of that encounter's ruleset. A campaign has none, and takes a battle deck.
 addEventListener("DOMContentLoaded", () => {
-  for (const link of document.querySelectorAll("a.add-related[id$=deck]")) link.href += `&ruleset=${document.getElementById("id_ruleset").value}`;
+  const ruleset = document.getElementById("id_ruleset")?.value ?? "battle";
+  for (const link of document.querySelectorAll("a.add-related[id$=deck]")) link.href += `&ruleset=${ruleset}`;
 });

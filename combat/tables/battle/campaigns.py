@@ -29,7 +29,7 @@ def campaign_setup(campaign: Campaign) -> CampaignSetup:
         raise Refused(f"the campaign “{campaign}” offers cards, but none fits its rewards and its odds")
     upgrades = {card.id: upgraded_form(card, library) for card in (*deck, *rewards) if card.upgrade}
     everything = (*deck, *rewards, *upgrades.values())
-    rooms, cards = {}, {}
+    rooms, cards = dict[str, Room](), dict[str, CardDefinition]()
     for encounter in Encounter.objects.filter(pool_entries__campaign=campaign).distinct():
         rooms[encounter.key] = room = Room(encounter.name, setups.with_deck(encounter, deck))
         cards |= under(rulebook, replace(room.setup, deck=everything), library).cards
