@@ -10,7 +10,7 @@ from combat.engine.battle.setup import MOST_ENEMIES
 from combat.models import Encounter, EncounterEnemy
 from combat.models.encounters import lineup_fault
 
-from . import examples
+from . import examples, live
 from .base import RulesetAdmin
 from .moves.statuses import AdminWithStatuses
 from .rows import CountedRows, RowsInline
@@ -36,6 +36,7 @@ class EncounterAdmin(RulesetAdmin, AdminWithStatuses):
     def get_urls(self) -> list[URLPattern]:
         guarded = self.admin_site.admin_view
         return [
+            path("worth/", guarded(live.answer), name="combat_live_worth"),
             path("examples/add/", guarded(examples.game_view), name="combat_example_game"),
             path("examples/delete/", guarded(examples.remove_view), name="combat_remove_examples"),
             *super().get_urls(),

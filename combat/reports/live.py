@@ -1,0 +1,156 @@
+"""What a card's form asks as its designer types. Each request plays for a moment, from where the last one ended."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from time import monotonic
+from uuid import UUID
+
+from cards.library import CardDefinition, CardLibrary
+from cards.models import Library
+from cards.store import DatabaseCards
+from combat.balance.crews import cores
+from combat.balance.edits import changes_between
+from combat.balance.lab import Lab
+from combat.balance.live import gauges
+from combat.balance.live.gauges import Gauge, Reading
+from combat.balance.live.scores import Pulse, Scorebook
+from combat.balance.live.sharing import Interrupted, Turns
+from combat.balance.live.sizing import multiplier_by
+from combat.balance.scaling import scaled
+from combat.balance.worth import Entry, Peers, forms_of
+
+from .edit_trials import BENCH, MATCHUP, arenas_for
+from .wording import NO_VERDICT
+
+#: After this long since the edit, the answer stays as it is.
+DEADLINE_SECONDS = 10.0
+#: A request answers at its first chance after this long.
+_TURN_SECONDS = 0.25
+#: The first request about an edit gives way to no other, so it is stopped after this long even in mid-fight.
+_FIRST_SECONDS = 1.0
+#: With the two that wait, forms hold at most half of a server process's threads.
+TURNS = Turns(players=2 if cores() > 2 else 1, waiters=2)
+
+
+@dataclass(frozen=True)
+class Question:
+    card: CardDefinition
+    saved: CardDefinition | None
+    #: Tells this open form from all others, and this edit from the form's earlier ones.
+    form: str = ""
+    edit: int = 0
+    #: Seconds since the first request about this edit, which has 0.
+    age: float = 0
+
+
+@dataclass(frozen=True)
+class Line:
+    """The card or its upgrade."""
+
+    is_upgrade: bool
+    cost: int
+    reading: Reading | None = None
+    #: Why it has no reading, if it never will.
+    withheld: str | None = None
+
+
+@dataclass
+class Answer:
+    lines: list[Line] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    #: What each encounter's enemies were scaled by.
+    multipliers: list[float] = field(default_factory=list)
+    energy: int = 0
+    is_finished: bool = False
+    is_cut_short: bool = False
+    #: While the encounters are still being scaled: how many are done, and of how many.
+    sized: tuple[int, int] | None = None
+
+
+class Ground:
+    """The library's cards and encounters as one token has them, with the fights played in them so far."""
+
+    def __init__(self) -> None:
+        self.rulebook = rulebook = Library.current().rulebook
+        own = None if rulebook.is_format else rulebook
+        self.library = CardLibrary(map(rulebook.for_the_game, DatabaseCards(drafts=True).get_all_cards()), own)
+        arenas, self.notes = arenas_for(None)
+        self.lab = Lab(MATCHUP, arenas, games=0, library=self.library)
+        published = map(rulebook.for_the_game, DatabaseCards().get_all_cards())
+        entries = [entry for card in published for entry in forms_of(card, self.library)]
+        self.cards = {entry.card.id: _wordless(entry.card) for entry in entries}
+        self.peers = Peers(BENCH, [entry for entry in entries if not self.lab.withheld(entry.card)])
+        self.multipliers: dict[str, float] = {}
+        self.book: Scorebook | None = None
+
+    def prepare(self, end: float, pulse: Pulse) -> None:
+        """Scales the encounters and opens the book, unless it is interrupted."""
+        for arena in self.lab.arenas:
+            if arena.id not in self.multipliers:
+                self.multipliers[arena.id] = multiplier_by(end, MATCHUP, arena, pulse)
+        arenas = [arena._replace(setup=scaled(arena.setup, self.multipliers[arena.id])) for arena in self.lab.arenas]
+        self.book = Scorebook(replace(self.lab, arenas=arenas), pulse)
+
+    def forms(self, question: Question) -> list[tuple[Entry, CardDefinition | None]]:
+        """The card and its upgrade, each with its saved version if that plays differently and can be played."""
+        saved = question.saved and _wordless(self.rulebook.for_the_game(question.saved))
+        # Decks and peers know a renamed card by its saved id.
+        card = replace(self.rulebook.for_the_game(question.card), id=(saved or question.card).id)
+        card = _wordless(card)
+        changes = changes_between(BENCH, saved, card, self.library, self.rulebook)
+        before = {change.new.card.id: change.old for change in changes if not self.lab.withheld(change.old)}
+        return [(entry, before.get(entry.card.id)) for entry in forms_of(card, self.library)]
+
+    def gauge(self, entry: Entry, saved: CardDefinition | None) -> Gauge:
+        assert self.book
+        peers = [self.cards[card_id] for card_id in self.peers.of(entry)]
+        return Gauge(self.book, _wordless(entry.card), saved and _wordless(saved), peers)
+
+
+@lru_cache(1)
+def _ground(token: UUID) -> Ground:
+    return Ground()
+
+
+def _wordless(card: CardDefinition) -> CardDefinition:
+    """Without what no fight can see, so that a card with new words keeps its scores."""
+    upgrade = card.upgrade and replace(card.upgrade, name="", description="")
+    return replace(card, name="", description="", texture_path="", lore=None, upgrade=upgrade)
+
+
+def answer(question: Question) -> Answer:
+    """The best answer so far, after a moment's more play. Raises Refused if the library has nowhere to play."""
+    is_first, left = not question.age, DEADLINE_SECONDS - question.age
+    began, found = monotonic(), Answer()
+    with (
+        suppress(Interrupted),
+        TURNS.take(question.form, question.edit, _FIRST_SECONDS if is_first else left, is_first=is_first) as pulse,
+    ):
+        found = _play(question, gauges.STAGES if question.age else 1, pulse)
+    found.is_cut_short = not found.is_finished and monotonic() - began >= left
+    return found
+
+
+def _play(question: Question, stages: int, pulse: Pulse) -> Answer:
+    end, ground = monotonic() + _TURN_SECONDS, _ground(Library.current().token)
+    forms = ground.forms(question)
+    reasons = [ground.lab.withheld(entry.card) for entry, _ in forms]
+    if not (ground.book or all(reasons)):
+        try:
+            ground.prepare(end, pulse)
+        except Interrupted:
+            return Answer(sized=(len(ground.multipliers), len(ground.lab.arenas)))
+    measured = [None if reason else ground.gauge(*form) for form, reason in zip(forms, reasons, strict=True)]
+    playable = list(filter(None, measured))
+    with suppress(Interrupted):
+        for _ in gauges.play(playable, stages, pulse):
+            if monotonic() > end:
+                break
+    lines = [
+        Line(entry.is_upgrade, entry.card.cost, gauge and gauge.read(), reason and NO_VERDICT[reason])
+        for (entry, _), gauge, reason in zip(forms, measured, reasons, strict=True)
+    ]
+    multipliers = list(ground.multipliers.values())
+    energy = max(arena.setup.energy for arena in ground.lab.arenas)
+    return Answer(lines, ground.notes, multipliers, energy, all(gauge.is_finished for gauge in playable))
