@@ -23,15 +23,15 @@ from combat.engine.streams import MAX_SEED
 from combat.models import BalanceReport, Encounter
 from combat.models.reports import Status
 from combat.releases.arenas import ReleasedEncounters
-from combat.reports import campaign_chart, chart, running
+from combat.reports import running
+from combat.reports.fight_logs import NoSuchFight, refuse_while_compiling
 from combat.reports.sets import cards_in_set
 from combat.reports.studies import Study
 
 from . import edit_trials, proposals
 from .base import RulesetFilter
-
-#: More than this is a job for the command line.
-MOST_GAMES = 100_000
+from .lab_forms import MOST_GAMES, CombosForm, GridForm, QuestionForm
+from .lab_questions import QUESTIONS
 
 
 class ReportForm(forms.Form):
@@ -75,8 +75,8 @@ class ReportForm(forms.Form):
 @admin.register(BalanceReport)
 class ReportAdmin(admin.ModelAdmin[BalanceReport]):
     list_display = ("__str__", "status", "summary", "author", "created_at")
-    list_filter = (RulesetFilter, "status")
-    change_list_template = "admin/combat/by_ruleset.html"
+    list_filter = ("question", RulesetFilter, "status")
+    change_list_template = "admin/combat/balancereport/list.html"
 
     def get_urls(self) -> list[URLPattern]:
         guard = self.admin_site.admin_view
@@ -85,6 +85,9 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
             path("fight/", guard(edit_trials.fight), name="combat_edit_fight"),
             path("proposal/<int:pk>/<int:row_pk>/", guard(proposals.verdict), name="combat_proposal_verdict"),
             path("proposal/<int:pk>/play/", guard(proposals.playtest), name="combat_proposal_playtest"),
+            path("combos/add/", guard(self.ask_view), {"form_class": CombosForm}, name="combat_combos"),
+            path("decks/add/", guard(self.ask_view), {"form_class": GridForm}, name="combat_grid"),
+            path("<int:pk>/watch/<slug:part>/<int:index>/", guard(self.watch_view), name="combat_balancereport_watch"),
             path("<int:pk>/cancel/", guard(require_POST(self.cancel_view)), name="combat_balancereport_cancel"),
             path("<int:pk>/report.json", guard(self.json_view), name="combat_balancereport_json"),
             *super().get_urls(),
@@ -96,7 +99,8 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         rulesets = {name: SHAPES[name].label for name in BENCHES}
-        return super().changelist_view(request, {"title": "Balance reports", "rulesets": rulesets})
+        context = {"title": "Balance reports", "rulesets": rulesets, "questions": QUESTIONS.values()}
+        return super().changelist_view(request, context)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if not self.has_add_permission(request):
@@ -118,23 +122,46 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
         busy = self.get_queryset(request).running().first()
         return self.page(request, "start", title=f"Weigh the {what}", form=form, release=release, busy=busy)
 
+    def ask_view(self, request: HttpRequest, form_class: type[QuestionForm]) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        if (ruleset := request.GET.get("ruleset", "battle")) not in BENCHES:
+            raise Http404
+        form = form_class(ruleset, request.POST if request.method == "POST" else None, request.GET)
+        if form.is_valid():
+            try:
+                return redirect("admin:combat_balancereport_change", running.start(form.study(), request.user).pk)
+            except Refused as refusal:
+                form.add_error(None, sentence(str(refusal)))
+        return self.page(request, "ask", title=form.title, form=form, busy=self.get_queryset(request).running().first())
+
+    def watch_view(self, request: HttpRequest, pk: int, part: str, index: int) -> HttpResponse:
+        report = self.report(request, str(pk))
+        if not (report.result and (watch := QUESTIONS[report.question].watch)):
+            raise Http404
+        try:
+            refuse_while_compiling()
+            context = watch(report.result, part, index)
+        except NoSuchFight as error:
+            raise Http404 from error
+        except Refused as refusal:
+            context = {"title": "A fight", "problem": sentence(f"this fight cannot be played: {refusal}")}
+        return self.page(request, "watch", report=report, **context)
+
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         report = self.report(request, unquote(object_id))
         if request.headers.get("HX-Request") and report.status != Status.RUNNING:
             return HttpResponse(headers={"HX-Refresh": "true"})
-        if report.campaign:
-            name, drawn = "runs", report.result and campaign_chart.present(report.result)
-        else:
-            name, drawn = "report", report.result and chart.present(report.result, report.created_at)
+        pages = QUESTIONS[report.question]
         return self.page(
             request,
-            name,
+            pages.template,
             title=str(report),
             report=report,
             result=report.result,
-            chart=drawn,
+            chart=report.result and pages.present(report.result, report),
             may_add=self.has_add_permission(request),
             may_cancel=self.has_change_permission(request, report),
             may_delete=self.has_delete_permission(request, report),
@@ -149,9 +176,10 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
         return redirect("admin:combat_balancereport_change", pk)
 
     def json_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        if not (result := self.report(request, str(pk)).result):
+        report = self.report(request, str(pk))
+        if not (result := report.result):
             raise Http404
-        headers = {"Content-Disposition": f'attachment; filename="balance-{pk}.json"'}
+        headers = {"Content-Disposition": f'attachment; filename="{report.question}-{pk}.json"'}
         return JsonResponse(result, json_dumps_params={"indent": 2}, headers=headers)
 
     def report(self, request: HttpRequest, pk: str) -> BalanceReport:

@@ -20,6 +20,16 @@ class Status(models.TextChoices):
     FAILED = "failed"
 
 
+class Question(models.TextChoices):
+    """Each is the name of the subcommand of `combat` that answers it."""
+
+    BALANCE = "balance", "Cards' worth"
+    TUNE = "tune", "A fair number"
+    CAMPAIGN = "campaign", "Whole runs"
+    COMBOS = "combos", "Combos and loops"
+    GRID = "grid", "Decks against encounters"
+
+
 class ReportQuerySet(models.QuerySet["BalanceReport"]):
     def running(self) -> "ReportQuerySet":
         return self.filter(status=Status.RUNNING)
@@ -35,6 +45,7 @@ class ReportQuerySet(models.QuerySet["BalanceReport"]):
 
 
 class BalanceReport(models.Model):
+    question = models.CharField(max_length=20, choices=Question, default=Question.BALANCE)
     ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES)
     #: The name of the release whose changes it weighs, if it does.
     release = models.CharField(max_length=64, blank=True)
@@ -49,8 +60,8 @@ class BalanceReport(models.Model):
     planned = models.BigIntegerField(default=0)
     heard_at = models.DateTimeField(default=timezone.now)
     error = models.TextField(blank=True)
-    summary = models.TextField("verdicts", blank=True)
-    #: What `combat balance --json` prints.
+    summary = models.TextField("answer", blank=True)
+    #: What its command prints with `--json`.
     result = models.JSONField(null=True)
 
     objects = ReportQuerySet.as_manager()
@@ -64,5 +75,7 @@ class BalanceReport(models.Model):
     def __str__(self) -> str:
         if self.campaign:
             return f"Report {self.pk}: runs of the campaign {self.campaign}"
+        if self.question != Question.BALANCE:
+            return f"Report {self.pk}: {self.get_question_display().lower()}"
         cards = f"{SHAPES[self.ruleset].label} cards"
         return f"Report {self.pk}: {cards} changed in {self.release}" if self.release else f"Report {self.pk}: {cards}"

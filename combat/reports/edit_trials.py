@@ -1,9 +1,6 @@
 """“What does this edit do?”: the saved card against the form's, in a sentence and in one fight. Saves nothing."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import zip_longest
-from typing import Any
 
 from django.core import signing
 
@@ -30,10 +27,10 @@ from combat.balance.fights import Matchup
 from combat.balance.lab import Arena, Lab
 from combat.balance.simulation import unjudged_in
 from combat.engine import Event, Json
-from combat.engine.kernel.native.library import library
 from combat.models import Encounter
 from combat.tables.battle.setups import setup as battle_setup
 
+from .fight_logs import refuse_while_compiling, rounds_of, side_by_side
 from .wording import NO_VERDICT, deck_notes, with_interval
 
 BENCH, MATCHUP = BENCHES["battle"], Matchup("battle", "greedy")
@@ -52,7 +49,7 @@ def answers(old: CardDefinition | None, new: CardDefinition, encounter: str | No
     if not changes:
         return []
     arenas, left_out = arenas_for(encounter)
-    _refuse_while_compiling()
+    refuse_while_compiling()
     lab = Lab(MATCHUP, arenas, games=0, library=DatabaseCards(drafts=True))
     found = [
         _withheld(lab, change) or _answer(lab, change, compare_quickly(lab, change, 1 / len(changes)))
@@ -70,12 +67,6 @@ def arenas_for(encounter: str | None) -> tuple[list[Arena], list[str]]:
     lab = Lab(MATCHUP, arenas, games=0)
     left_out += dict.fromkeys(note for arena in arenas for note in deck_notes(unjudged_in(lab, arena)))
     return arenas, left_out
-
-
-def _refuse_while_compiling() -> None:
-    """So that no request waits for the compiler that `serve` started."""
-    if library().is_warming:
-        raise Refused("the bots are being compiled, which happens only once. Try again in half a minute")
 
 
 def _arena(encounter: Encounter) -> Arena:
@@ -161,7 +152,7 @@ def _slim(card: CardDefinition) -> Json:
 def both_fights(link: str) -> Json:
     """The pair of fights that a link names, round beside round. Raises BadSignature for a link that is not ours."""
     key, seed, replacing, *cards = signing.Signer(salt=_SALT).unsign_object(link)
-    _refuse_while_compiling()
+    refuse_while_compiling()
     arena, sides = _arena(Encounter.find("battle", key)), list[Json]()
     for title, card in zip(
         ("Saved" if replacing else "Reference", "Edited"), map(BATTLE.from_json, cards), strict=True
@@ -171,25 +162,6 @@ def both_fights(link: str) -> Json:
             BENCH.on_trial(arena.setup, card, replacing, DatabaseCards(drafts=True)), seed, [events.append]
         )
         text = rewrite_text("", card.effects, card.target, arena.setup.rulebook)
-        sides.append(
-            {"title": title, "card": card, "text": text, "outcome": outcome, "rounds": list(_rounds(arena, events))}
-        )
-    return {"encounter": arena.name, "sides": sides, "rounds": list(zip_longest(*(side["rounds"] for side in sides)))}
-
-
-def _rounds(arena: Arena, events: list[Event]) -> Iterator[Json]:
-    """Each round's log, and everyone's health at its end."""
-    setup = arena.setup
-    fighters: dict[Any, Json] = {"player": {"name": "Player", "health": setup.health, "most": setup.health}}
-    for index, (name, enemy) in enumerate(zip(setup.enemy_names, setup.enemies, strict=True)):
-        fighters[index] = {"name": name, "health": enemy.health, "most": enemy.health}
-    lines: list[Json] = []
-    for event in (*events, None):
-        if event is None or event.kind == "round_started":
-            if lines:
-                yield {"lines": lines, "fighters": [dict(fighter) for fighter in fighters.values()]}
-            lines = []
-            continue
-        lines.append({"text": event.text, "kind": event.kind, "trial": event.data.get("card") == TRIAL})
-        if (change := event.data.get("health_change")) and event.data["fighter"] in fighters:  # Not a summoned one.
-            fighters[event.data["fighter"]]["health"] += change
+        rounds = list(rounds_of(arena.setup, events, [TRIAL]))
+        sides.append({"title": title, "card": card, "text": text, "outcome": outcome, "rounds": rounds})
+    return {"encounter": arena.name} | side_by_side(sides)

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from time import monotonic
-from typing import Any
+from typing import Any, Protocol
 
 from django.conf import settings
 from django.db import DatabaseError, IntegrityError, connection, transaction
@@ -17,10 +17,10 @@ from cards.library import advice
 from cards.library.problems import Refused
 from cards.store.writing import author_name
 from combat.balance.crews import Crew, cores, local_crew
+from combat.balance.lab import Progress
 from combat.engine import Json
 from combat.models.reports import BalanceReport, ReportQuerySet, Status
 
-from .campaigns import CampaignStudy
 from .studies import IN_CHECKOUT, ROOT, Study
 from .wording import verdict_counts
 
@@ -30,13 +30,36 @@ SIGN_OF_LIFE_SECONDS = 5.0
 _LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
 
 
-def start(study: Study | CampaignStudy, user: Any, **columns: object) -> BalanceReport:
+class LongStudy(Protocol):
+    """Any question that a report can answer."""
+
+    @property
+    def ruleset(self) -> str: ...
+
+    @property
+    def release(self) -> str | None: ...
+
+    @property
+    def arguments(self) -> list[str]:
+        """Of the command that answers it: `combat`, the question's name, and options."""
+
+    @property
+    def command(self) -> str: ...
+
+    def check(self) -> None:
+        """Refuses now what cannot be run."""
+
+    def weigh(self, crew: Crew, progress: Progress) -> Json: ...
+
+
+def start(study: LongStudy, user: Any, **columns: object) -> BalanceReport:
     """Refuses if the study cannot be run, or while another report is running."""
     study.check()
     BalanceReport.objects.fail_silent()
     try:
         with transaction.atomic():
             report = BalanceReport.objects.create(
+                question=study.arguments[1],
                 ruleset=study.ruleset,
                 release=study.release or "",
                 command=study.command,
@@ -116,7 +139,7 @@ def fill(pk: int, study: Study) -> None:
 @advice.on_pages()
 def fill_with(
     pk: int,
-    study: Study | CampaignStudy,
+    study: LongStudy,
     workers: Callable[[int], AbstractContextManager[Crew]],
     summary: Callable[[Json], str],
 ) -> None:

@@ -11,7 +11,7 @@ from cards.models import Stored
 from combat.balance import verdicts
 from combat.balance.benches import BENCHES
 from combat.models import BalanceReport
-from combat.models.reports import Status
+from combat.models.reports import Question, Status
 
 from .wording import NO_VERDICT, signed
 
@@ -41,7 +41,7 @@ def lab_keys(ruleset: str) -> Iterator[Key]:
 
 
 def _latest(ruleset: str) -> dict[str, Judgement]:
-    reports = BalanceReport.objects.filter(ruleset=ruleset, status=Status.DONE, release="")
+    reports = BalanceReport.objects.filter(question=Question.BALANCE, ruleset=ruleset, status=Status.DONE, release="")
     found: dict[str, Judgement] = {}
     for pk, created_at in reports.values_list("pk", "created_at")[:_REPORTS]:
         found = _judgements(pk, created_at) | found

@@ -1,5 +1,5 @@
 from cards.management.base import CommandGroup
-from combat.management.subcommands import campaign, content, lab, play, run
+from combat.management.subcommands import campaign, combos, content, grid, lab, play, run
 
 
 class Command(CommandGroup):
@@ -10,6 +10,8 @@ class Command(CommandGroup):
         "simulate": lab.Simulate,
         "balance": lab.Balance,
         "campaign": campaign.RunCampaign,
+        "combos": combos.Combos,
+        "grid": grid.DeckGrid,
         "import": content.Import,
         "export": content.Export,
     }

@@ -1,0 +1,83 @@
+"""A report of combos as its page draws it, and the fights that it links to."""
+
+from cards.library.problems import Refused
+from combat.balance.combos.endless_turns import Attempt, on_dummy, replay
+from combat.balance.combos.pairs import parts_of, with_slots
+from combat.balance.combos.search import toughened
+from combat.engine import Json
+from combat.engine.kernel.native.library import library
+
+from .. import wording
+from ..chart import Axis
+from ..fight_logs import played_side, rounds_of, row_to_watch, side_by_side
+from ..studies import Study
+from . import words
+from .study import ComboStudy
+
+#: How much of a loop is shown.
+LOOP_ANSWERS = 40
+
+
+def present(result: Json) -> Json:
+    axis = Axis([row[end] for key in ("pairs", "unconfirmed") for row in result[key] for end in ("low", "high")])
+
+    def line(row: Json) -> Json:
+        names = [f"{result['names'][card_id]} alone" for card_id in row["cards"]]
+        parts = zip(("Together", *names), (row["together"], *row["alone"]), strict=True)
+        return {
+            "title": words.title(result, row),
+            "value": wording.signed(row["synergy"], "health"),
+            "interval": wording.interval(row, "health"),
+            "marks": {end: axis.at(row[end]) for end in ("low", "synergy", "high")},
+            "parts": [(name, wording.with_interval(part, "health")) for name, part in parts],
+        }
+
+    return {
+        "outdated": outdated(result),
+        "lead": words.SYNERGY,
+        "method": words.method(result),
+        "notes": words.notes(result),
+        "pairs": list(map(line, result["pairs"])),
+        "unconfirmed": list(map(line, result["unconfirmed"])),
+        "no_pairs": words.NO_PAIRS,
+        "loops": [words.title(result, row) for row in result["loops"]],
+        "about_loops": words.LOOPS if result["loops"] else words.no_loops(result),
+        "more_loops": result["more_loops"] and words.MORE_LOOPS,
+        "zero": axis.at(0),
+        "ticks": [{"at": axis.at(tick), "text": f"{tick:+g}" if tick else "0"} for tick in axis.ticks],
+        "effort": wording.effort(result),
+    }
+
+
+def outdated(result: Json) -> str:
+    try:
+        today = Study("battle", result["games"], encounters=[each["id"] for each in result["encounters"]]).hashes()
+    except Refused:
+        return "An encounter of this report is gone, or can no longer be played."
+    is_same = today.items() <= result.items()
+    return "" if is_same else "Cards, rules or encounters have been edited since this report."
+
+
+def watch(result: Json, part: str, index: int) -> Json:
+    """The fight of a pair or a loop, with today's cards."""
+    row = row_to_watch(result, ("pairs", "unconfirmed", "loops"), part, index)
+    fight, title = row["fight"], words.title(result, row)
+    today = ComboStudy(row["cards"], [fight["encounter"]])
+    arena, page = today.study.arenas[0], {"title": title, "outdated": outdated(result)}
+    if part == "loops":
+        library().require()
+        setup = on_dummy(arena.setup, today.library, row["cards"])
+        events = replay(setup, Attempt(tuple(fight["order"]), fight["seed"]), LOOP_ANSWERS)
+        rounds = [each | {"fighters": each["fighters"][:1]} for each in rounds_of(setup, events, row["cards"])]
+        lead = f"A deck of only these cards, against an enemy that does nothing. Up to {LOOP_ANSWERS} moves are shown."
+        return page | {"lead": lead} | side_by_side([{"title": title, "rounds": rounds}])
+    if result["toughened"]:
+        arena = toughened(arena, result["encounters"][0]["multiplier"])
+    titles = ["Together", *(f"{result['names'][card_id]} alone" for card_id in row["cards"])]
+    first, second = row["cards"]
+    sides = [
+        played_side(name, result["bot"], with_slots(arena.setup, today.library, slots), fight["seed"], row["cards"])
+        for name, slots in zip(titles, parts_of((first, second)), strict=False)
+    ]
+    lead = f"One seed in {arena.name}, played three ways. The pair did better than this in a tenth of its fights."
+    return page | {"lead": lead} | side_by_side(sides)
