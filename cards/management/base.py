@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -32,6 +32,11 @@ class SiteCommand(BaseCommand):
 
     def run(self, *args: Any, **options: Any) -> None:
         raise NotImplementedError
+
+    @staticmethod
+    def before_parsing(argument: str) -> str:
+        """Lets a subcommand keep one of its arguments from being taken for an option."""
+        return argument
 
     def handle(self, *args: Any, **options: Any) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -98,15 +103,27 @@ class SiteCommand(BaseCommand):
         return track(items, doing, console=Console(stderr=True), transient=True)
 
 
+class _SubcommandParser(CommandParser):
+    def __init__(self, *, before_parsing: Callable[[str], str] = str, **options: Any) -> None:
+        super().__init__(**options)
+        self.before_parsing = before_parsing
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        return super().parse_known_args([self.before_parsing(argument) for argument in args], namespace)
+
+
 class CommandGroup(SiteCommand):
     """A command made of others, such as `cards import` and `cards export`."""
 
     subcommands: dict[str, type[SiteCommand]]
 
     def add_arguments(self, parser: CommandParser) -> None:
-        choices = parser.add_subparsers(dest="subcommand", required=True)
+        choices = parser.add_subparsers(dest="subcommand", required=True, parser_class=_SubcommandParser)
         for name, command in self.subcommands.items():
-            command().add_arguments(choices.add_parser(name, help=command.help, description=command.help))
+            own = choices.add_parser(
+                name, help=command.help, description=command.help, before_parsing=command.before_parsing
+            )
+            command().add_arguments(own)
 
     def handle(self, *args: Any, **options: Any) -> None:
         command = self.subcommands[options["subcommand"]]()
