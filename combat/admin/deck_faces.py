@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from django.contrib import admin
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from cards.admin.bulk import NUMBERS
 from cards.admin.pages import permission, require
 from cards.library.problems import count
+from cards.library.search import QueryError, find
 from cards.models import MODELS, BaseCard
+from cards.store.searching import catalogue
 from combat.models import Deck
 
 FOUND = 12
@@ -30,16 +31,26 @@ def faces_view(request: HttpRequest) -> HttpResponse:
     if asked := request.GET.getlist("card")[:MOST_FACES]:
         rows, status = list(model.objects.among(int(pk) for pk in asked if pk.isdecimal() and len(pk) < 19)), ""
     else:
-        search = admin.site.get_model_admin(model).get_search_results
-        found, _ = search(request, model.objects.all(), request.GET.get("q", ""))
-        rows, total = list(found[:FOUND]), found.count()
-        status = f"The first {FOUND} of {total:,} cards." if total > FOUND else f"{count(total, 'card')} found."
+        rows, status = _search(model, request.GET.get("q", ""))
     numbers = {row.pk: numbers_of(row) for row in rows}
     cards = [
         {"stored": stored, "numbers": numbers[stored.pk], "upgraded": _upgraded(stored.card)}
         for stored in model.objects.among(numbers).stored()
     ]
     return render(request, "admin/combat/deck/faces.html", {"cards": cards, "status": status})
+
+
+def _search(model: type[BaseCard], query: str) -> tuple[list[BaseCard], str]:
+    """The first cards that match, and a line that counts them or names the query's mistake."""
+    found = model.objects.all()
+    try:
+        if query:
+            found = found.among(find(query, catalogue(model.shape.ruleset)))
+    except QueryError as mistake:
+        return [], f"At position {mistake.start + 1}: {mistake.message}"
+    total = found.count()
+    status = f"The first {FOUND} of {total:,} cards." if total > FOUND else f"{count(total, 'card')} found."
+    return list(found[:FOUND]), status
 
 
 def _upgraded(card: Any) -> Any:

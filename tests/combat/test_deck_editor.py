@@ -58,3 +58,9 @@ def test_a_card_lists_the_cards_that_name_it(admin_client):
     moth, _ = adopt(rules, card("moth"), card("grub", name="Grub", becomes="moth"))
     page = admin_client.get(admin_url("change", moth.pk))
     assert text_of(page, "//*[@id='used-in']") == "Used in Grub card that names it"
+
+
+def test_the_search_names_a_mistake_in_the_query(admin_client):
+    add_cards(card())
+    answer = lxml.html.fromstring(admin_client.get(FACES, {"q": "cost=1 damge>3"}).text)
+    assert answer.get("data-status") == 'At position 8: there is no key "damge". Did you mean damage?'
