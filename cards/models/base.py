@@ -32,8 +32,15 @@ class CardQuerySet(LibraryQuerySet["BaseCard"]):
         return self.filter(draft=False)
 
     def set_names(self) -> list[str]:
-        names = self.exclude(card_set="").order_by().values_list("card_set", flat=True).distinct()
-        return sorted(names, key=str.casefold)
+        """One spelling of each, as `Venom` and `venom` are one set."""
+        names = {name.casefold(): name for name in sorted(self._set_spellings(), reverse=True)}
+        return sorted(names.values(), key=str.casefold)
+
+    def in_set(self, name: str) -> Self:
+        return self.filter(card_set__in=[each for each in self._set_spellings() if each.casefold() == name.casefold()])
+
+    def _set_spellings(self) -> list[str]:
+        return list(self.exclude(card_set="").order_by().values_list("card_set", flat=True).distinct())
 
     def search(self, words: str, among: Sequence[str] = ()) -> Self:
         """Cards that hold every word, in any letter case and with or without accents. `among` limits the columns."""

@@ -8,6 +8,7 @@ from cards import store
 from cards.library.problems import CardLoadError
 from cards.models import Card, GwentCard, Release, Snapshot
 from cards.store.history import plan_restore
+from combat.reports.sets import cards_in_set
 from tests.forms import admin_url, card_form, text_of
 from tests.samples import add_cards, card, edit, gwent_card
 
@@ -76,3 +77,11 @@ def test_the_list_shows_one_set(admin_client, name, found):
     response = admin_client.get(admin_url("changelist", model="gwentcard"), {"set": name, "view": "gallery"})
     assert [row.game_id for row in response.context["cl"].result_list] == found
     assert "Venom" in text_of(response)
+
+
+def test_a_set_is_one_set_in_any_letter_case(admin_client, jab):
+    add_cards(card("cut"), card("axe"))
+    edit("cut", card_set="venom")
+    shown = admin_client.get(admin_url("changelist"), {"set": "Venom"}).context["cl"].result_list
+    assert Card.objects.set_names() == ["Venom"]
+    assert [row.game_id for row in shown] == cards_in_set("battle", "VENOM") == ["jab", "cut"]

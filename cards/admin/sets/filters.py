@@ -22,4 +22,4 @@ class SetFilter(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         if not (name := self.value()):
             return queryset
-        return queryset.filter(card_set="" if name == _NO_SET else name)
+        return queryset.filter(card_set="") if name == _NO_SET else queryset.in_set(name)
