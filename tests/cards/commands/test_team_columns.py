@@ -129,7 +129,9 @@ def test_a_sheets_own_notes_are_adopted_only_when_asked(admin_client, expansion)
 
 def test_an_import_as_drafts_publishes_nothing_and_withdraws_nothing(admin_client, expansion):
     content = csv_of([*HEADER, "draft"], *([*each, "no"] for each in (row(), row("idea"), row("new", effects=""))))
-    preview_import(admin_client, "a.csv", content, as_drafts="on").confirm()
+    preview = preview_import(admin_client, "a.csv", content, as_drafts="on")
+    assert "Added as a draft" in preview.text
+    preview.confirm()
     assert [id for id, (_, draft, _) in team().items() if draft] == ["idea", "new"]
 
 
