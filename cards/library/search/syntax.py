@@ -18,6 +18,8 @@ _SPACE = re.compile(r"\s*+")
 _JOINER = re.compile(r"(or|and)(?![^\s()])", re.IGNORECASE)
 #: A minus sign before a digit belongs to a number, as in "-1 Strength".
 _MINUS = re.compile(r"-(?=[^\s\d)])")
+#: Before a bracket or a term it stands for a minus. Before a word it is a word, as in "does not help".
+_NOT = re.compile(rf"not(?=\s*\(|\s+(?![{_QUOTES}])[^\s()<>=:]++(?:{_OPERATOR.pattern}))", re.IGNORECASE)
 
 
 class QueryError(Refused):
@@ -109,8 +111,8 @@ class _Parser:
             raise self.mistake("something to search for is missing here")
         if joiner := self.next_joiner():
             raise self.joiner_mistake(joiner, start)
-        if _MINUS.match(self.text, start):
-            self.at += 1
+        if negation := _MINUS.match(self.text, start) or _NOT.match(self.text, start):
+            self.at = negation.end()
             return Not(self.part(depth + 1))
         if character != "(":
             return self.word_or_term()
