@@ -11,7 +11,7 @@ class CombatConfig(AppConfig):
         from cards.store.releases import register
 
         from .content.new_game import plan_fresh_start
-        from .content.search_keys import deck_keys
+        from .content.search_keys import deck_keys, public_deck_keys
         from .releases.attachment import CombatAttachment
         from .reports.search_keys import lab_keys
         from .tables.battle.trials import play_trial
@@ -19,5 +19,5 @@ class CombatConfig(AppConfig):
         register(CombatAttachment())
         FRESH_STARTS.append(plan_fresh_start)
         trying.register(play_trial)
-        searching.register(deck_keys)
+        searching.register(deck_keys, public=public_deck_keys)
         searching.register(lab_keys)

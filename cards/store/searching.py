@@ -17,18 +17,19 @@ from .warnings import open_warnings
 
 #: Gives a ruleset's keys for one request. It should leave all costly reading to their `read`.
 KeySource = Callable[[str], Iterable[Key]]
-_sources: list[KeySource] = []
+#: Each source, with the one that the API asks in its place.
+_sources: dict[KeySource, KeySource] = {}
 
 
-def register(source: KeySource) -> None:
-    """Lets another app add keys, such as `deck`."""
-    if source not in _sources:
-        _sources.append(source)
+def register(source: KeySource, *, public: KeySource | None = None) -> None:
+    """Lets another app add keys, such as `deck`. `public` gives them as the API has them, if that differs."""
+    _sources[source] = public or source
 
 
 def catalogue(ruleset: str, *, public: bool = False) -> Catalogue:
     """The cards and their keys as they are now. A public one has no draft, and knows of nothing private."""
-    keys = (replace(key, volatile=True) for source in _sources for key in source(ruleset))
+    sources = _sources.values() if public else _sources.keys()
+    keys = (replace(key, volatile=True) for source in sources for key in source(ruleset))
     if public:
         return _public_catalogue(ruleset).catalogue.with_volatile(key for key in keys if not key.private)
     return _team_catalogue(ruleset).catalogue.with_volatile(keys)

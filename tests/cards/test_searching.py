@@ -136,3 +136,21 @@ def test_chosen_columns_are_a_link_that_any_role_can_open(cards, admin_client, r
     page = role_client("Viewer").get(link)
     assert text_of(page, "//tbody//*[@data-value][@aria-readonly]") == "Axe 9 7.3 Zoë"
     assert "does not have: gone" in text_of(page)
+
+
+def test_the_api_does_not_tell_of_decks_that_try_out_drafts(cards, client, admin_client):
+    def deck(key, *ids):
+        return {"id": key, "name": f"{key} test", "cards": [{"id": id, "count": 1} for id in ids]}
+
+    guesses = ("deck:nothing", "deck:snake", "deck:snakes", "deck:mix", "deck:mixd", 'deck:""')
+    before = [served(client, query) for query in guesses]
+    import_content(json.dumps({"decks": [deck("snakes", "sketch"), deck("mixed", "axe", "sketch")]}).encode())
+    assert [served(client, query) for query in guesses] == before
+    assert served(client, "deck:mixed") == ["axe"]
+    assert listed(admin_client, q="deck:snake") == ["sketch"]
+
+
+def test_the_command_takes_a_query_that_starts_with_a_minus(cards, run):
+    assert run("cards", "find", "-has:artist", "-is:draft", "--ruleset", "battle").out == "jab\n"
+    assert run("cards", "find", "-has:artist -is:draft").out == "jab\n"
+    assert run("cards", "find", "-damge>1").err.startswith("error: position 2:")

@@ -1,6 +1,6 @@
 """What a query can ask about a card. The same keys are the columns of the table."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import Enum
 from typing import Any, Protocol
@@ -46,6 +46,8 @@ class Key:
     title: str = ""
     #: A choice's values in their order, each with what people call it.
     choices: Mapping[str, str] = field(default_factory=dict)
+    #: Those of its choices that must be named in full, and that no mistake suggests.
+    unlisted: Set[str] = frozenset()
     #: Whether its choices run from low to high, so that `rarity>common` means something.
     ordered: bool = False
     #: The numbers that the game has a word for, such as a cost of X.

@@ -85,7 +85,8 @@ class _Search:
         kinds = (Kind.FLAG,) if term.key.text.casefold() == IS else ()
         key = self.keys.get(term.value.text)
         if not key or (kinds and key.kind not in kinds):
-            raise self.no_such_value(term, self.names(*kinds))
+            wanted, hint = "yes-or-no key" if kinds else "key", _hint(term.value.text, self.names(*kinds))
+            raise term.value.mistake(f"there is no {wanted} {show(term.value.text)}. {hint}")
         if key.effect:  # The sum may be 0 on a card that has the effect.
             return {entry.pk for entry in self.catalogue.entries if key.effect_values(entry.card)}
         return self.catalogue.where(key, bool)
@@ -129,15 +130,13 @@ class _Search:
         wanted = loosely(term.value.text)
         spellings = {choice: (loosely(choice), loosely(name)) for choice, name in key.choices.items()}
         found = [choice for choice, names in spellings.items() if wanted in names]
+        listed = [choice for choice in key.choices if choice not in key.unlisted]
         if wanted and not found and term.operator.text not in ("=", "!="):
-            found = [choice for choice, names in spellings.items() if any(name.startswith(wanted) for name in names)]
+            found = [choice for choice in listed if any(name.startswith(wanted) for name in spellings[choice])]
         if not found:
-            raise self.no_such_value(term, [choice.lower() for choice in key.choices])
+            hint = _hint(term.value.text, [choice.lower() for choice in listed])
+            raise term.value.mistake(f"{term.key.text} has no value {show(term.value.text)}. {hint}")
         return found
-
-    def no_such_value(self, term: Term, known: list[str]) -> QueryError:
-        value = term.value
-        return value.mistake(f"{term.key.text} has no value {show(value.text)}. {_hint(value.text, known)}")
 
 
 def loosely(choice: str) -> str:
@@ -151,4 +150,6 @@ def _hint(word: str, known: list[str]) -> str:
     nearest = get_close_matches(word, by_spelling, n=1) or [name for name in by_spelling if name.startswith(word)]
     if nearest and word:
         return f"Did you mean {by_spelling[nearest[0]]}?"
-    return f"Use one of {', '.join(listing(known, 20))}" if known else "There is none to choose from"
+    return (
+        f"Use one of {', '.join(listing(list(by_spelling.values()), 20))}" if known else "There is none to choose from"
+    )
