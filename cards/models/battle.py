@@ -128,6 +128,11 @@ class Card(Ruled, BaseCard):
         return found
 
     @property
+    def has_upgrade(self) -> bool:
+        """A partial upgrade may have no name of its own."""
+        return bool(self.upgrade_name) or self.upgrade_fields is not None
+
+    @property
     def definition(self) -> CardDefinition:
         effects = list(self.effects.all()) if self.pk else []
         own, upgraded = (tuple(e.definition for e in effects if e.in_upgrade == side) for side in (False, True))
@@ -274,7 +279,7 @@ class Effect(Ruled):
             siblings = self.peers().exclude(pk=self.pk)
             if fault := list_fault([*siblings, self], "effect", limits.EFFECTS):
                 errors["card"] = field_message(Problem(fault))
-            elif self.in_upgrade and not card.upgrade_name and card.upgrade_fields is None:
+            elif self.in_upgrade and not card.has_upgrade:
                 errors["card"] = "This card has no upgrade."
         if errors:
             raise ValidationError(errors)

@@ -97,7 +97,8 @@ class Deck(Content):
 
     def lacking_upgrades(self) -> str:
         """A notice, if cards that it asks for upgraded have lost their upgrade since."""
-        plain = self.entries.filter(upgraded=True, card__upgrade_name="").values_list("card__name", flat=True)
+        lines = self.entries.filter(upgraded=True, card__upgrade_name="", card__upgrade_fields__isnull=True)
+        plain = lines.values_list("card__name", flat=True)
         return f"Dealt plain, since the upgrade that the deck asks for is gone: {', '.join(plain)}." if plain else ""
 
     @classmethod
@@ -171,5 +172,5 @@ class DeckEntry(CheckedRow):
         yield from super().problems()
         if (deck := getattr(self, "deck", None)) and not getattr(self, CARD_FIELDS[deck.ruleset]):
             yield Problem("is required", (CARD_FIELDS[deck.ruleset],))
-        if self.upgraded and self.card and not self.card.upgrade_name:
+        if self.upgraded and self.card and not self.card.has_upgrade:
             yield Problem(f"{self.card} has no upgrade", ("upgraded",))
