@@ -76,7 +76,9 @@ def marks(card: CardDefinition, rulebook: Rulebook) -> list[str]:
 
 
 def shown_cost(card: CardDefinition, rulebook: Rulebook) -> int | str:
-    """The cost, or "X" where the `all_energy` keyword is simply a field that the card has set."""
+    """The cost, or "X" where the `all_energy` keyword simply names that cost, or a field that the card has set."""
+    if f"card.cost == {card.cost}" in str(rulebook.whole.keywords.get("all_energy")).split(" or "):
+        return "X"
     script = rulebook.mechanics.keywords.get("all_energy")
     match script.instructions if script else ():
         case [(Op.LOAD, "card"), (Op.FIELD, (key, default))] if card.fields.given.get(key, default):

@@ -124,9 +124,15 @@ class Plan:
     def _sentence(self, phrases: list[str]) -> str:
         if any(part.moves for part in self.parts):
             phrases.append("order changed")
-        if self.format:
+        if self.format and not self._has_other_base:
             phrases.append(f"format switched to {self.format}")
         return ", ".join(phrases) or "nothing changed"
+
+    @property
+    def _has_other_base(self) -> bool:
+        """Whether the rulebook, before or after, extends neither format, which then says nothing about the file."""
+        sides = (edit.old, edit.new) if (edit := self.rulebook_edit) else ()
+        return any("extends" in side.card.own_rules for side in sides if side)
 
     @property
     def fingerprint(self) -> str:

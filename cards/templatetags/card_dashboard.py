@@ -11,6 +11,7 @@ from django import template
 
 from cards import store
 from cards.library.definitions import label
+from cards.library.face import shown_cost
 from cards.library.shapes import BATTLE
 from cards.models import MODELS, Change, Library
 from cards.store.guesses import unsettled
@@ -55,7 +56,8 @@ def card_dashboard(context: template.Context) -> dict[str, Any]:
     costs = Counter(max(-1, min(card.cost, TOP_COST)) for card in cards)
     curve = [Bar(str(cost), costs[cost], f"cost={cost}") for cost in range(TOP_COST)]
     if costs[-1]:
-        curve.insert(0, Bar("<0", costs[-1], "cost__lt=0"))
+        is_x = all(shown_cost(card, library.rulebook) == "X" for card in cards if card.cost < 0)
+        curve.insert(0, Bar("X" if is_x else "<0", costs[-1], "cost__lt=0"))
     used = (kind for card in cards for kind in {e.type for e in (*card.effects, *card.upgraded().effects)})
     layout, mixes = library.rulebook.layout, {}
     if not layout or layout.has("type"):

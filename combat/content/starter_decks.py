@@ -10,7 +10,7 @@ from typing import Any
 from django.conf import settings
 
 from cards.library import CardDefinition, EffectDefinition
-from cards.library.learning.games.words import WORDS, mentions
+from cards.library.learning.games.words import WORDS, is_in, mentions
 from cards.library.rulebook import Rulebook
 from cards.library.validation import validate_effect
 from cards.models import Library
@@ -84,6 +84,7 @@ def _choose(cards: Sequence[Any], size: int, rulebook: Rulebook) -> list[Any]:
         return list(islice(cycle(cards), size))
     energy = _energy_for(cards) if rulebook.layout else ENERGY
     if rulebook.layout:
+        cards = [card for card in cards if not _is_an_upgrade(card)] or cards
         cards = [card for card in cards if _is_a_starter(card)] or cards
     cards = [card for card in cards if card.effects and all(map(rulebook.simulates, card.effects))] or cards
     cards = [card for card in cards if 0 <= card.cost <= energy] or cards
@@ -95,6 +96,12 @@ def _is_a_starter(card: CardDefinition) -> bool:
     """Whether its rarity, or a flag such as `isStarter`, says that the game's player begins with it."""
     flags = (key for key, value in card.fields.given.items() if value is True)
     return any(mentions(f"{WORDS['rarities']['BASIC']}, default", name) for name in (card.rarity, *flags))
+
+
+def _is_an_upgrade(card: CardDefinition) -> bool:
+    """Whether its name, or a flag such as `isUpgraded`, says that it is another card once upgraded."""
+    flags = (key for key, value in card.fields.given.items() if value is True)
+    return card.name.endswith("+") or any(is_in("upgraded, is upgraded, is upgrade", key) for key in flags)
 
 
 def _hurts(card: CardDefinition, rulebook: Rulebook) -> bool:

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from cards.library.learning import Topic
 from cards.library.learning.lessons import lesson_key
-from cards.models import KINDS, Card, Library
+from cards.models import KINDS, Card, Change, Library
 from cards.store.exporting import Export
 from combat.models import Deck, Encounter
 from combat.starter import load_starter_content
@@ -208,3 +208,20 @@ def test_an_upgrade_in_columns_offers_only_what_has_a_column(opened, admin_clien
     assert "no key for an upgraded Block" in form.set(**{"upgrade_effects-1-value": 3}).refused().text
     form.set(**{"upgrade_effects-1-value": 2, "upgrade_effects-0-value": 11}).save()
     assert fresh().endswith("1,Awl,1,6,2,11\n")
+
+
+def test_history_names_no_format_when_a_layout_is_learnt_or_undone(opened, run):
+    opened("list.json")
+    assert run("cards", "undo").code == 0
+    summaries = list(Change.objects.values_list("summary", flat=True))
+    assert summaries == ["4 cards removed, rulebook changed", "4 cards added, rulebook changed"]
+
+
+def test_without_targets_a_spreadsheet_is_told_that_the_effects_decide(opened, run, tmp_path):
+    opened("list.json")
+    (tmp_path / "aim.csv").write_text("id,target\npebble,ALL_ENEMIES\n")
+    outcome = run("cards", "import", "aim.csv", "--update")
+    assert "(target): is SINGLE_ENEMY, and not ALL_ENEMIES: the game's file has no target" in outcome.err + outcome.out
+    (tmp_path / "hit.csv").write_text("id,effects\nlid,DAMAGE 3\n")
+    assert run("cards", "import", "hit.csv", "--update").code == 0
+    assert [Card.objects.get(game_id=each).target for each in ("pebble", "lid")] == ["SINGLE_ENEMY"] * 2

@@ -8,6 +8,7 @@ from typing import Any
 from ..battle import UPGRADE_KEYS, record
 from ..definitions import CardDefinition, EffectDefinition, Effects
 from ..fields import Choice, Field, Flag, Number, Text, Unreadable
+from ..layouts.effects import with_implied_target
 from ..problems import Problem, Refused, show
 from ..repairs import Fields
 from ..rulebook import Rulebook
@@ -38,10 +39,10 @@ def edited_card(card: Any, typed: Mapping[Key, str], rulebook: Rulebook) -> Any:
         raise Refused(problems)
     if not isinstance(card, CardDefinition):
         return edited
-    names = {key.name for key in typed}
+    edited, names = with_implied_target(edited, rulebook), {key.name for key in typed}
     if "description" not in names:
         edited = replace(edited, description=_text_in_step(card, edited, rulebook))
-    if card.upgrade and "upgrade.description" not in names:
+    if card.upgrade and edited.upgrade and "upgrade.description" not in names:
         inherits_both = edited.upgrade.description is None and edited.upgrade.effects is None
         was, now = card.upgraded(), edited.upgraded()
         if not inherits_both and (was.effects != now.effects or "description" not in names):

@@ -81,8 +81,8 @@ def effect_problems(listed: Effects | None, effects: EffectTranslator) -> Iterat
         is_object = not is_flat and not layout.slot_types and layout.effect_form in ("list", "json")
         if seen[effect.type] > 1 and (is_flat or (layout.effect_form == "map" and not layout.slot_types)):
             fault: str | None = f"the game's file has one {effect.type} for a card, so add the two together"
-        elif is_flat and effect.value == 0:
-            fault = f"the game reads {effect.type} 0 as no effect, so remove it"
+        elif is_flat and effects.is_nothing(effect.type, effect.value):
+            fault = f"the game reads {effect.type} {effect.value} as no effect, so remove it"
         elif not is_flat and "effects" not in layout.keys and others > len(layout.slot_types):
             fault = f"the game's file has room for {count(len(layout.slot_types), 'effect')} on a card"
         else:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from .. import limits
-from ..definitions import TARGETS, Target
+from ..definitions import TARGETS, CardDefinition, EffectDefinition, Target
 from ..frozen import thawed
 from ..rulebook import Rulebook
 from ..rulebook.layout import EXACT_TARGET, NONE, OTHER_VALUE, Layout, Spelling
@@ -45,6 +46,15 @@ def implied_target(effects: Iterable[tuple[Any, Any]], rulebook: Rulebook) -> st
     return next((aim for aim in (Target.SINGLE_ENEMY, Target.ALL_ENEMIES) if aim in aims), Target.SELF).value
 
 
+def with_implied_target(card: CardDefinition, rulebook: Rulebook) -> CardDefinition:
+    """The card, aimed as its effects imply if the game's file has no target. It may still be invalid."""
+    if not rulebook.layout or rulebook.layout.has("target") or not isinstance(card.effects, tuple):
+        return card
+    effects = (effect for effect in card.effects if isinstance(effect, EffectDefinition))
+    aims = ((effect.type, effect.params.given.get("target")) for effect in effects)
+    return replace(card, target=implied_target(aims, rulebook))
+
+
 class EffectTranslator:
     def __init__(self, rulebook: Rulebook, layout: Layout) -> None:
         self.layout, self._kinds = layout, rulebook.effects
@@ -68,6 +78,10 @@ class EffectTranslator:
         own = self.layout.value_keys.get(effect_type) if isinstance(effect_type, str) else None
         return own or self.layout.effect_keys.get("value")
 
+    def is_nothing(self, flat_type: str, value: Any) -> bool:
+        """Whether a card with this value lacks that flat effect: 0, or the game's own mark, such as -1."""
+        return value in (0, whole(self.layout.blanks.get(self.flat[flat_type], 0)))
+
     def read(self, entry: Json, of_card: Json | None = None) -> Any:
         """Our list. An upgrade has what it lacks from the entry `of_card`."""
         patches = of_card if self._list_key in entry else None
@@ -82,7 +96,7 @@ class EffectTranslator:
         flat = [
             {"type": name, "value": whole(entry[key])}
             for name, key in self.flat.items()
-            if not is_blank(entry.get(key)) and whole(entry[key]) != 0
+            if not is_blank(entry.get(key)) and not self.is_nothing(name, whole(entry[key]))
         ]
         slots = [
             {"type": self._types.ours(entry[kind])} | _read_value(entry.get(value))

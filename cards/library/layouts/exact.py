@@ -78,6 +78,11 @@ def is_whole(value: object) -> bool:
     return type(whole(value)) is int
 
 
+def is_whole_number(value: object) -> bool:
+    """Whether it is `6` or `6.0`, as Godot writes every number, and not a text."""
+    return is_whole(value) and not isinstance(value, str)
+
+
 def is_blank(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 

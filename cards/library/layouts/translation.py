@@ -13,7 +13,7 @@ from ..rulebook import CardReference, Rulebook
 from ..rulebook.layout import AS_WRITTEN, EXACT_TARGET, NONE, PARTS
 from ..shapes import BATTLE
 from .effects import EffectTranslator, implied_target, read_target, written_target
-from .exact import Json, as_line, in_order, is_blank, one_line, whole, with_decimals
+from .exact import Json, as_line, in_order, is_blank, is_whole_number, one_line, whole, with_decimals
 from .quirks import with_quirks
 from .spread import gathered, spread
 
@@ -43,7 +43,7 @@ class Translator:
     def id_of(self, entry: Json) -> Any:
         """That of an entry in a list. A number is read as text."""
         value = entry.get(self.layout.keys["id"])
-        return str(value) if type(value) is int else as_line(value)
+        return str(whole(value)) if is_whole_number(value) else as_line(value)
 
     def read(self, entry: Json, card_id: Any, notes: list[Problem]) -> Json:
         """The card in our keys and names. What has no translation is passed on for validation to refuse."""

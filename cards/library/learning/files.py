@@ -18,6 +18,7 @@ from .games.finding import is_near_ours
 from .games.learner import learn_game_file
 from .learner import learn
 from .lessons import Corrections, Learnt, Lesson, Topic, Undecided
+from .namesakes import with_namesakes
 from .survey import objects_in
 
 
@@ -56,6 +57,7 @@ def read_learning(
         return learn_game_file(name, data, rulebook, track, encoding=encoding, corrections=corrections)
     if is_sheet(name):
         learnt = learn(_sheet_entries(name, data, rulebook, encoding, partial), rulebook, corrections)
+        learnt = with_namesakes(learnt, corrections)
         _refuse_unfit(learnt)
         lessons = tuple(replace(lesson, known=()) for lesson in learnt.lessons)  # A misspelling is mended in the sheet.
         file = read_file(name, data, BATTLE, encoding=encoding, partial=partial, rulebook=learnt.rulebook)
@@ -69,6 +71,7 @@ def read_learning(
             message = f"read {lesson.name} as {meant}. The file still has to be mended, or the game may refuse it"
             notes.append(Problem(message, level=Level.WARNING, code="misspelt"))
         learnt = replace(learn(entries, rulebook, corrections), misspelt=tuple(misspelt))
+    learnt = with_namesakes(learnt, corrections)
     _refuse_unfit(learnt)
     file = read_entries(entries, BATTLE, track, rulebook=learnt.rulebook)
     file.notes += notes

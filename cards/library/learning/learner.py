@@ -15,6 +15,7 @@ from .survey import EffectUses, Survey, Uses
 
 T = TypeVar("T")
 HELPFUL, HARMFUL = "helpful", "harmful"
+NOT_SIMULATED = {HELPFUL: "Helpful, and not simulated", HARMFUL: "Harmful, and not simulated"}
 _EXTENDED = rulebook_for(Format.EXTENDED)
 
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from itertools import chain, islice
-from typing import Any
+from typing import Any, cast
 
 from .. import advice, limits
-from ..definitions import Format
+from ..definitions import CardDefinition, Format
 from ..fields import Column, Number, Text
+from ..layouts.effects import with_implied_target
 from ..problems import CardLoadError, Level, Problem, refuse_errors, show
 from ..reader import UNREADABLE, CardFile, refuse_other_ruleset
-from ..rulebook import Rules
+from ..rulebook import Rulebook, Rules
 from ..shapes import SHAPES, D, Definition, Shape, to_json
 from ..values import id_fault
 from .cells import Row as Row
@@ -128,6 +129,15 @@ class SheetFile(CardFile[D]):
         self.row_numbers.append(number)
         self.add(self.json_of(cells, notes, onto), notes)
         notes[:] = [note for note in notes if note.code not in _QUIET]
+        if isinstance(card := self.entries[-1], CardDefinition) and isinstance(self.rulebook, Rulebook):
+            aimed = with_implied_target(card, self.rulebook)
+            if aimed.target != card.target and "target" in cells:
+                message = (
+                    f"is {aimed.target}, and not {card.target}: the game's file has no target, so the effects decide"
+                )
+                note = Problem(message, ("target",), Level.WARNING, "implied target")
+                self.notes_by_entry[len(self.entries) - 1] = [*notes, note]
+            self.entries[-1] = cast(D, aimed)
 
     def json_of(
         self, cells: Mapping[str, object], notes: list[Problem], onto: Definition | None = None

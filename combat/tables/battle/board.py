@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from zlib import crc32
 
-from cards.models import Card
+from cards.library.face import shown_cost
+from cards.models import Card, Library
 from combat.engine import Answer, Json
 
 from ..table import Scene
@@ -51,10 +52,12 @@ def _faces(scene: Scene) -> dict[str, Json]:
 
 
 def _priced(face: Json, copy: Json) -> Json:
-    """The face with what that copy costs now, and with its counter."""
+    """The face with what that copy costs now, and with its counter. X, or a cost below 0, is no price to change."""
     card = face["card"]
     face = face | {"counter": copy.get("counter")}
-    if copy.get("cost", card.cost) == card.cost:
+    if copy.get("cost", card.cost) == card.cost or card.cost < 0:
+        return face
+    if shown_cost(card, Library.current().rulebook) == "X":
         return face
     return face | {"card": replace(card, cost=copy["cost"]), "repriced": True, "usual_cost": card.cost}
 

@@ -167,3 +167,10 @@ def test_another_games_special_cost_is_shown_found_and_typed(admin_client, run, 
     assert text_of(page, "//td[contains(@class, 'field-cost')]") == "X"
     typed(admin_client, (Card.objects.first().game_id, "cost", "x")).confirm()
     assert len(run("cards", "find", "cost=X").out.split()) == 2
+
+
+def test_in_a_game_without_targets_a_typed_effect_aims_the_card(admin_client, run, tmp_path):
+    (tmp_path / "game.json").write_text(BARE_LIST)
+    assert run("cards", "import", "game.json", "--learn").code == 0
+    typed(admin_client, ("lid", "effects", "DAMAGE 3")).confirm()
+    assert Card.objects.get(game_id="lid").target == "SINGLE_ENEMY"

@@ -12,7 +12,8 @@ from cards import store
 from cards.library import CardLoadError, dump_cards
 from cards.library.containers import write_file
 from cards.library.frozen import same_json
-from cards.library.learning import learn, read_learning
+from cards.library.learning import Corrections, Topic, learn, read_learning
+from cards.library.learning.lessons import lesson_key
 from cards.library.problems import refuse_errors
 from cards.library.rewriting import edit_cards
 from cards.library.rulebook import read_rulebook, rulebook_for
@@ -61,7 +62,15 @@ def test_learning_is_shown_first_done_whole_and_undone_whole(run, write):
         "rarities": ["BASIC"],
         "fields": [{"key": "exhaust", "kind": "flag"}, {"key": "tags", "kind": "list"}],
         "effects": [
-            {"type": "DRAW", "helpful": True},
+            {
+                "type": "DRAW",
+                "helpful": True,
+                "text": "Draw {value} {value:card|cards}.",
+                "script": "draw(value)",
+                "nouns": ["draw"],
+                "verbs": ["draws"],
+                "guess": True,
+            },
             {"type": "FLURRY", "params": [{"key": "times", "kind": "number"}]},
         ],
     }
@@ -319,3 +328,12 @@ def test_setup_takes_a_timed_heal_for_the_extended_format(run, write, settings, 
     settings.CARDSITE_HOME = tmp_path / "home"
     path = write(card(), card("mend", target="SELF", effects=[effect("HEAL", 2, 3)]))
     assert "in the extended format" in run("setup", "--cards", path).out
+
+
+@pytest.mark.parametrize(("answer", "is_simulated"), [("", True), ("harmful", False)])
+def test_a_familiar_effect_gets_a_guessed_script_unless_that_is_corrected(answer, is_simulated):
+    data = file_of(card(effects=[effect("DAMAGE", 3), effect("WEAK", 2)]))
+    corrections = Corrections(guesses={lesson_key(Topic.EFFECT, "WEAK"): answer})
+    file, learnt = read_learning("cards.json", data, rulebook_for("base"), corrections=corrections)
+    assert not any(problem.is_error for problem in file.problems(learnt.rulebook))
+    assert learnt.rulebook.simulates(file.cards[0].effects[1]) == ("WEAK" in learnt.rulebook.statuses) == is_simulated

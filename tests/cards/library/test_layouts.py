@@ -318,3 +318,48 @@ def test_filling_a_blank_cell_leaves_a_file_that_reads_as_the_export():
     cards = as_read_back([file.cards[0], replace(file.cards[1], cost=3)], learnt.rulebook)
     written = edit_game_file(text.encode(), file, cards, learnt.rulebook, {})
     assert (written.decode(), read_game_file(written, learnt.rulebook).cards) == (text.replace("b,,", "b,3,"), cards)
+
+
+def test_a_file_from_godot_has_every_number_with_a_point():
+    text = json.dumps([{"id": n + 1.0, "cost": 1.0, "damage": 6.0 * n, "block": 5.0 - 5 * n} for n in (0, 1)])
+    assert [(card.id, effects_of(card)) for card in learnt_from(text)[0].cards] == [("1", "BLOCK 5"), ("2", "DAMAGE 6")]
+    assert exactly(comes_back(text, "game.json")[0]) == exactly(text)
+
+
+def test_minus_one_is_no_effect_in_a_game_that_has_no_other_way_to_say_so():
+    cards = [
+        {"id": "a", "damage": 6, "block": -1, "strength": 0},
+        {"id": "b", "damage": -1, "block": 5, "strength": -1},
+    ]
+    assert list(map(effects_of, learnt_from(cards)[0].cards)) == ["DAMAGE 6", "BLOCK 5; STRENGTH -1"]
+    assert json.loads(comes_back(json.dumps(cards), "game.json")[0]) == cards
+
+
+@pytest.mark.parametrize(
+    ("upgrade", "is_played"),
+    [
+        ({"damage": 9}, True),
+        ({"cost": 0}, True),
+        ({"damage": 3}, False),
+        ({"cost": -1}, False),
+        ({"damageBonus": 3}, False),
+    ],
+)
+def test_an_upgrade_whose_numbers_are_added_is_not_taken_for_the_upgraded_card(upgrade, is_played):
+    cards = [{"id": "a", "cost": 1, "damage": 6, "upgrade": upgrade}, {"id": "b", "cost": 2, "damage": 20}]
+    assert (learnt_from(cards)[0].cards[0].upgrade is not None) == is_played
+
+
+def test_chinese_headings_name_an_upgraded_value_and_a_picture():
+    card = learnt_from("编号,名称,费用,伤害值,升级后伤害值,图片路径\n1,凿,1,6,9,icon/a\n", "game.csv")[0].cards[0]
+    assert ([effect.value for effect in card.upgraded().effects], card.texture_path) == ([9], "icon/a")
+
+
+def test_columns_of_effects_and_values_are_paired_by_their_numbers():
+    text = "id,cost,effect_1,effect_2,value_2,value_1\na,1,Damage,Draw,1,6\n"
+    assert effects_of(learnt_from(text, "game.csv")[0].cards[0]) == "DAMAGE 6; DRAW 1"
+
+
+def test_a_cost_that_cannot_be_read_is_pointed_out():
+    lessons = learnt_from([{"id": "a", "cost": {"energy": 1}, "damage": 6}])[1].lessons
+    assert any("not the cost" in str(lesson) and not lesson.says_little for lesson in lessons)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ... import limits
 from ...layouts.effects import unpacked
-from ...layouts.exact import Json, as_line, is_blank, is_whole, one_line, whole
+from ...layouts.exact import Json, as_line, is_blank, is_whole, is_whole_number, one_line, whole
 from ...problems import shorten
 from ...values import id_fault, line_fault, path_fault, text_fault
 from .words import WORDS, core_of, group_of, is_in, mentions, target_meant
@@ -67,13 +67,18 @@ class Column:
         return self.every(lambda value: is_whole(value) and abs(whole(value)) <= limits.NUMBER)
 
     @property
+    def least(self) -> int:
+        """The smallest value of a column of numbers."""
+        return int(min(map(whole, self.distinct)))
+
+    @property
     def is_constants(self) -> bool:
         is_short = self.every(lambda value: isinstance(value, str | int) and len(str(value)) <= limits.KEY // 2)
         return is_short and len(self.distinct) <= limits.CHOICES // 2
 
     @property
     def could_be_ids(self) -> bool:
-        return self.coverage == 1 and self.every(lambda value: type(value) is int or not id_fault(as_line(value)))
+        return self.coverage == 1 and self.every(lambda value: is_whole_number(value) or not id_fault(as_line(value)))
 
     @cached_property
     def repeats(self) -> list[str]:

@@ -1,16 +1,19 @@
 """Gives a game's effect types and statuses the sentences and scripts of their namesakes in `deckbuilder`."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from ...definitions import label
+from ...fields import Number
 from ...frozen import Values, frozen, json_text, thawed
-from ...layouts.exact import loads
+from ...layouts.exact import Json, loads
 from ...rulebook import EffectDeclaration, FieldDeclaration, Rulebook, StatusDeclaration
 from ...rulebook.declarations import PARAMETER
 from ...rulebook.rulebook import built_in
+from ..lessons import Lesson, Topic
 from .words import WORDS, constant, core_of, group_of, is_in, mentions
 
 _MODEL = built_in("deckbuilder").whole
@@ -21,6 +24,7 @@ _STATUSES["STRENGTH"] = StatusDeclaration(
 #: The effects that another can work like. Those with parameters would need the game's names for them.
 MODELS = {effect.type: effect for effect in _MODEL.effects if effect.script and not effect.params}
 APPLIES = "APPLY_STATUS"
+_HITS = "hits, hit count, times, repeat, repeats, attack count, attack times, multi hit, 攻击次数"
 _EVERY_ENEMY, _EACH_ENERGY = "all, aoe, enemies, area", "x, per energy, x cost, x times"
 
 
@@ -92,6 +96,42 @@ def working_like(effect: EffectDeclaration, model_name: str) -> tuple[EffectDecl
     return known, list(_named_in(f"{script}{thawed(model.on)}", set()))
 
 
+def repeated_by_card(effect: EffectDeclaration, rulebook: Rulebook) -> EffectDeclaration:
+    """Damage that is dealt as often as the card says: by a field such as `hits`, or once for each energy of X.
+
+    X is left alone in a game that says on its effects which of them X repeats.
+    """
+    fields = (each for each in rulebook.public.fields if isinstance(each, Number) and re.fullmatch(PARAMETER, each.key))
+    hits = next((each.key for each in fields if is_in(_HITS, each.key)), "")
+    times = f"max(1, card.{hits})" if hits else "1"
+    if (is_x := rulebook.whole.keywords.get("all_energy")) and not any(map(_speaks_of_x, rulebook.whole.effects)):
+        times = f"spent if {is_x} else {times}"
+    if times == "1" or not isinstance(effect.script, tuple):
+        return effect
+    return replace(effect, script=(f"for hit in range({times}):", *(f"    {line}" for line in effect.script)))
+
+
+def _speaks_of_x(effect: EffectDeclaration) -> bool:
+    return mentions("x", effect.type) or any(is_in(_EACH_ENERGY, each.key) for each in effect.params)
+
+
+def new_statuses(statuses: Iterable[StatusDeclaration], rulebook: Rulebook) -> tuple[Rulebook, list[Lesson]]:
+    """The rulebook with those of the statuses that it lacks, and a lesson for each."""
+    lessons = []
+    for status in statuses:
+        if status.id not in rulebook.statuses:
+            rulebook = rulebook.changed(statuses=(*rulebook.declared.statuses, status))
+            detail = f"a guess: {status.text}" if status.has_behaviour else "not simulated"
+            lessons.append(Lesson(Topic.STATUS, status.id, detail.rstrip(".")))
+    return rulebook, lessons
+
+
+def with_effect(rulebook: Rulebook, effect: EffectDeclaration) -> Rulebook:
+    """The rulebook with this in place of its own effect of that type."""
+    effects = tuple(effect if each.type == effect.type else each for each in rulebook.declared.effects)
+    return rulebook.changed(effects=effects)
+
+
 def _named_in(scripts: str, seen: set[str]) -> Iterator[StatusDeclaration]:
     for name in re.findall(r"\b[A-Z_]{3,}\b", scripts):
         if name in _STATUSES and name not in seen:
@@ -135,8 +175,11 @@ def _damage(effect: EffectDeclaration) -> EffectDeclaration:
     return replace(effect, text=f"{text}.", script=tuple(script), params=params, helpful=to_all)
 
 
-def keywords_for(rulebook: Rulebook, items: Mapping[str, set[str]], x_costs: Iterable[int]) -> dict[str, str]:
-    """The keywords that the game's flags, lists and costs plainly stand for. `items` has what each list holds."""
+def keywords_for(rulebook: Rulebook, cards: Sequence[Json]) -> dict[str, str]:
+    """The keywords that the game's flags, lists and costs plainly stand for."""
+    items = defaultdict[str, set[str]](set)
+    for key, value in (pair for card in cards for pair in card.items() if isinstance(pair[1], list)):
+        items[key] |= {item for item in value if isinstance(item, str)}
     tests: dict[str, list[str]] = {keyword: [] for keyword in WORDS["keywords"]}
     for field in (field for field in rulebook.whole.fields if re.fullmatch(PARAMETER, field.key)):
         if field.kind == "flag" and (keyword := group_of(WORDS["keywords"], field.key)):
@@ -146,9 +189,24 @@ def keywords_for(rulebook: Rulebook, items: Mapping[str, set[str]], x_costs: Ite
         for item in sorted(items.get(field.key, ()) if field.kind == "list" else ()):
             if item.isalpha() and mentions("keywords, keyword, tags, flags", field.key):
                 tests.get(group_of(WORDS["keywords"], item) or "", []).append(f"'{item}' in card.{field.key}")
-    tests["all_energy"] += (f"card.cost == {cost}" for cost in x_costs)
+    for cost, keyword in _costs_as_keywords(rulebook, cards):
+        tests[keyword].append(f"card.cost == {cost}")
     tests["vanish"] = ["card.type == 'POWER'"] if "POWER" in rulebook.types else []
     return {keyword: " or ".join(found) for keyword, found in tests.items() if found}
+
+
+def _costs_as_keywords(rulebook: Rulebook, cards: Sequence[Json]) -> Iterator[tuple[int, str]]:
+    """Games write "X" or -1 for all the energy, and "-" or -2 for a card that cannot be played."""
+    special = rulebook.layout.spelling["cost"].all if rulebook.layout else {}
+    for cost, spelt in special.items():
+        if str(spelt[0]).upper() == "X":
+            yield int(cost), "all_energy"
+        elif is_in("-, —, unplayable", spelt[0]):
+            yield int(cost), "unplayable"
+    if "-1" not in special and any(card["cost"] == -1 and card["effects"] for card in cards):
+        yield -1, "all_energy"
+    if "-2" not in special and any(card["cost"] == -2 for card in cards):
+        yield -2, "unplayable"
 
 
 def is_playable_flag(field: FieldDeclaration) -> bool:

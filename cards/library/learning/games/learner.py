@@ -1,6 +1,6 @@
 """From another game's file to the whole rulebook that it needs."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -17,7 +17,7 @@ from ...progress import Track, untracked
 from ...rulebook import Declarations, EffectDeclaration, FieldDeclaration, Rulebook
 from ...rulebook.declarations import KINDS
 from ...rulebook.layout import EXACT_TARGET, NONE, PARTS, Layout
-from ..learner import HARMFUL, HELPFUL, learn
+from ..learner import HARMFUL, HELPFUL, NOT_SIMULATED, learn
 from ..lessons import Corrections, Learnt, Lesson, Topic
 from ..survey import objects_in
 from . import familiar
@@ -91,6 +91,8 @@ class _GameLearner:
         self._widen_statuses()
         general = learn(self._with_unused_keys(), self.rulebook, self.questions.corrections)
         self.rulebook = general.rulebook
+        if not self.before.layout:
+            self._guess_keywords()
         lessons = [self._reworded(lesson) for lesson in general.lessons]
         if self.questions.review:
             open_ones = (each.type for each in self.before.declared.effects if each.guess or not each.script)
@@ -100,7 +102,6 @@ class _GameLearner:
         self._order_rarities()
         self._declare_exact_targets()
         if not self.before.layout:
-            self._guess_keywords()
             self._require_own_id()
         return Learnt(self.rulebook, (*self.questions.lessons, *filter(None, lessons)))
 
@@ -182,14 +183,11 @@ class _GameLearner:
         self.rulebook = self.rulebook.changed(layout=replace(self.layout, spellings=spellings))
 
     def _add_statuses(self, statuses: list[Any]) -> None:
-        for status in (status for status in statuses if status.id not in self.rulebook.statuses):
-            self.rulebook = self.rulebook.changed(statuses=(*self.rulebook.declared.statuses, status))
-            detail = f"a guess: {status.text}" if status.has_behaviour else "not simulated"
-            self.questions.lessons.append(Lesson(Topic.STATUS, status.id, detail.rstrip(".")))
+        self.rulebook, lessons = familiar.new_statuses(statuses, self.rulebook)
+        self.questions.lessons += lessons
 
     def _replace(self, effect: EffectDeclaration) -> None:
-        effects = tuple(effect if each.type == effect.type else each for each in self.rulebook.declared.effects)
-        self.rulebook = self.rulebook.changed(effects=effects)
+        self.rulebook = familiar.with_effect(self.rulebook, effect)
 
     def _reworded(self, lesson: Lesson) -> Lesson | None:
         """Here nothing is a misspelling, and a new effect type may work like a known one."""
@@ -207,7 +205,7 @@ class _GameLearner:
     def _effect_lesson(self, lesson: Lesson) -> Lesson:
         effect = next(each for each in self.rulebook.declared.effects if each.type == lesson.name)
         status_key = self._status_key(effect)
-        options = {HELPFUL: "Helpful, and not simulated", HARMFUL: "Harmful, and not simulated"}
+        options = dict(NOT_SIMULATED)
         options |= {familiar.APPLIES: f"Works like Apply status, by its {status_key}"} if status_key else {}
         options |= {name: f"Works like {label(name)}" for name in familiar.MODELS}
         guess = familiar.APPLIES if status_key else self._model_by_name(effect) or self._model_by_use(effect)
@@ -225,7 +223,7 @@ class _GameLearner:
         elif chosen in familiar.MODELS:
             known, statuses = familiar.working_like(familiar.forgotten(effect), chosen)
             self._add_statuses(statuses)
-            self._replace(known)
+            self._replace(familiar.repeated_by_card(known, self.rulebook) if chosen == "DAMAGE" else known)
         elif chosen != _AS_IT_IS:
             self._replace(replace(familiar.forgotten(effect), helpful=chosen == HELPFUL))
         if chosen not in (HELPFUL, HARMFUL) and self.rulebook.problems():  # A key of the game's hides a script's name.
@@ -301,16 +299,9 @@ class _GameLearner:
         self.rulebook = self.rulebook.changed(fields=tuple(fields))
 
     def _guess_keywords(self) -> None:
-        items = defaultdict[str, set[str]](set)
-        for key, value in (pair for card in self.cards for pair in card.items() if isinstance(pair[1], list)):
-            items[key] |= {item for item in value if isinstance(item, str)}
-        special = self.layout.spelling["cost"].all
-        x_costs = [int(cost) for cost, spelt in special.items() if str(spelt[0]).upper() == "X"]
-        if "-1" not in special and any(card["cost"] == -1 and card["effects"] for card in self.cards):
-            x_costs.append(-1)
         own = self.rulebook.declared.fields
         fields = tuple(replace(field, default=True) if familiar.is_playable_flag(field) else field for field in own)
-        keywords = familiar.keywords_for(self.rulebook, items, x_costs)
+        keywords = familiar.keywords_for(self.rulebook, self.cards)
         guessed = self.rulebook.changed(fields=fields, keywords=Values(keywords))
         if not guessed.problems():
             self.rulebook = guessed

@@ -44,6 +44,7 @@ EFFECT_MEANINGS = {
 }
 #: A key that has such a word is about something else, whatever its other words.
 _ELSEWHERE = "upgrade, upgraded, plus, shop, gold, price, sound, sfx, vfx, anim, is, need, needs, requires, has"
+_CHANGES = "bonus, delta, increase, extra, add, reduction, change, modifier, mod"
 _ONE_WORD = {
     "id": "id",
     "name": "name, title",
@@ -95,6 +96,8 @@ def card_meanings(
         offered = {each: MEANINGS[each] for each in (*options[key], meanings[key])}
         if column.repeats and meanings[key] == FIELD and rank_in(WORDS["parts"]["id"], key) == 0:
             offered[FIELD] += f", and not the id, as it repeats: {', '.join(listing(column.repeats, 5))}"
+        if meanings[key] == FIELD and "cost" not in meanings.values() and rank_in(WORDS["parts"]["cost"], key) == 0:
+            offered[FIELD] += ", and not the cost, so every card is free in a fight"
         is_settled = settled.get(key) == meanings[key]
         questions.note(Topic.KEY, key, meanings[key], offered, samples=column.samples, is_settled=is_settled)
     return meanings
@@ -163,8 +166,9 @@ def _guessed(
     if not {"effects", FLAT, SLOT_TYPE} & set(meanings.values()):
         positional = (key for key in columns if _POSITIONAL.fullmatch("".join(words_of(key))))
         meanings |= {key: FLAT for key in positional if key not in meanings and FLAT in options[key]}
-    upgrades = (key for key in columns if meanings.get(key) == "upgrade" and key not in settled)
+    upgrades = [key for key in columns if meanings.get(key) == "upgrade" and key not in settled]
     unfit = {key: FIELD for key in upgrades if not _is_partial_card(columns[key], meanings)}
+    unfit |= {key: FIELD for key in upgrades if _holds_changes(columns[key], columns, meanings)}
     return dict.fromkeys(columns, FIELD) | meanings | unfit
 
 
@@ -196,6 +200,34 @@ def _is_partial_card(upgrades: Column, meanings: Mapping[str, str]) -> bool:
         if not (is_special_cost or meaning in (*_options(column, is_map=True), SLOT_VALUE)):
             return False
     return True
+
+
+def _holds_changes(upgrades: Column, columns: Columns, meanings: Mapping[str, str]) -> bool:
+    """Whether its numbers are added to the card's, as `"damageBonus": 3` is, or `"damage": 3` where cards have 6."""
+    held = columns_of(value for value in upgrades.filled if isinstance(value, dict))
+    has_effects = any(meanings.get(key) in ("effects", FLAT, SLOT_VALUE) for key in held)
+    for key, column in held.items():
+        if not column.is_numbers:
+            continue
+        own, meaning = columns.get(key), meanings.get(key)
+        is_helpful_amount = group_of(WORDS["effects"], "_".join(core_of(key))) in ("DAMAGE", "BLOCK")
+        if own is None:
+            is_change = not has_effects and (
+                mentions(_CHANGES, key) or (is_helpful_amount and FLAT not in meanings.values())
+            )
+        elif meaning == "cost":
+            is_change = column.least < 0 and not own.share(lambda cost: is_whole(cost) and whole(cost) < 0)
+        else:
+            is_change = meaning == FLAT and is_helpful_amount and _is_below(column, own)
+        if is_change:
+            return True
+    return False
+
+
+def _is_below(upgraded: Column, own: Column) -> bool:
+    """Whether its numbers are smaller than the cards' own, both on average and at the least."""
+    before, after = ([whole(value) for value in each.filled if whole(value) > 0] for each in (own, upgraded))
+    return bool(before and after) and mean(after) < mean(before) and min(after) <= min(before)
 
 
 def _score(column: Column, part: str, columns: Columns, *, is_new_layout: bool) -> float:

@@ -11,7 +11,7 @@ from ...definitions import TARGETS, Target, label
 from ...frozen import Values, frozen, thawed
 from ...layouts.documents import Document
 from ...layouts.effects import unpacked
-from ...layouts.exact import Json, is_blank, is_whole, one_line, whole
+from ...layouts.exact import Json, is_blank, is_whole, is_whole_number, one_line, whole
 from ...layouts.files import around_text
 from ...layouts.spread import gathered
 from ...layouts.translation import is_reserved
@@ -92,14 +92,14 @@ class _Shaper:
         id_keys = [key for key in (keys.get("id"), *self.layout.id_copies) if key in self.of_cards]
         if self.settled.get(keys.get("id", "")) != "id" and (not self.settled or self.map_keys is None):
             ids = self.map_keys or self.of_cards[keys["id"]].values
-            are_numbers = all(is_whole(each) and str(whole(each)) == str(each) for each in ids)
-            has_number = any(type(value) is int for key in id_keys for value in self.of_cards[key].values)
+            are_numbers = all(is_whole_number(each) or (is_whole(each) and str(whole(each)) == each) for each in ids)
+            has_number = any(is_whole_number(value) for key in id_keys for value in self.of_cards[key].values)
             self._change(numeric_id=are_numbers and (has_number or self.layout.is_csv))
         if (art := keys.get("texturePath")) and self.settled.get(art) != "texturePath":
             self._change(art_prefix=self.columns[art].art_prefix)
 
     def read_effects(self) -> None:
-        types, values = self._meaning(SLOT_TYPE), self._meaning(SLOT_VALUE)
+        types, values = (sorted(self._meaning(each), key=_number_in) for each in (SLOT_TYPE, SLOT_VALUE))
         if len(types) != len(values):
             raise CardLoadError("each key that is one effect's type needs another that is that effect's value")
         self._change(slot_types=types, slot_values=values)
@@ -274,10 +274,16 @@ class _Shaper:
             self._change(quoted=tuple(dict.fromkeys((*self.layout.quoted, column.key))))
 
 
+def _number_in(key: str) -> int:
+    return int(found[0]) if (found := re.search(r"[0-9]{1,4}", key)) else 0
+
+
 def _blank_of(column: Column, meaning: str, layout: Layout) -> Mapping[str, Any]:
     """What the key holds on a card that has nothing for it, if the game writes it even then."""
     empties = [value for value in column.values if _is_empty(value, meaning)]
     lacking = column.total - len(column.values)
+    if meaning == FLAT and not empties and not lacking and column.is_numbers and column.least == -1:
+        empties = [value for value in column.values if whole(value) == -1]  # The game has no other way to say none.
     if empties and len(empties) > lacking and meaning != FIELD:
         return {column.key: _commonest(empties)}
     if lacking or meaning in ("id", COPY, "name", "cost", "type", "rarity", "target", "upgrade", "lore"):
@@ -298,8 +304,10 @@ def _is_empty(value: Any, meaning: str) -> bool:
 
 
 def _commonest(values: list[Any]) -> Any:
+    """With `0.0` as `0`, since a rulebook keeps no spelling of a number."""
     spelt = list(map(repr, values))
-    return values[spelt.index(max(dict.fromkeys(spelt), key=spelt.count))]
+    value = values[spelt.index(max(dict.fromkeys(spelt), key=spelt.count))]
+    return whole(value) if is_whole_number(value) else value
 
 
 def _blank_field(column: Column, layout: Layout) -> Mapping[str, Any]:

@@ -12,7 +12,9 @@ from ... import limits
 
 WORDS: dict[str, Any] = json.loads((files(__package__) / "words.json").read_bytes())
 _BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[^\W\d])(?=\d)")
-_UPGRADED = "upgraded, upgrade, upg, plus"
+#: Chinese and Japanese have no spaces, so a word that says "upgraded" is parted from the rest by itself.
+_UPGRADED_MARK = re.compile("(升[级級][后後]?|[强強]化[后後])")
+_UPGRADED = "upgraded, upgrade, upg, plus, 升级, 升级后, 升級, 升級後, 强化后, 強化後"
 _ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
@@ -20,7 +22,7 @@ _ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 def words_of(name: str) -> tuple[str, ...]:
     """`energyCost`, `energy_cost` and `Energy Cost` all give the same."""
     plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", name[:200])))
-    return tuple(word.casefold() for word in _BREAK.split(plain) if word) or (name[:200],)
+    return tuple(word.casefold() for word in _BREAK.split(_UPGRADED_MARK.sub(r" \1 ", plain)) if word) or (name[:200],)
 
 
 @lru_cache(maxsize=256)
