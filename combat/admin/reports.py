@@ -47,9 +47,16 @@ class ReportForm(forms.Form):
     )
     bot = forms.ChoiceField(initial="greedy")
     games = forms.IntegerField(
+        required=False,
         min_value=2,
         max_value=MOST_GAMES,
-        help_text="For each card in each encounter. Four times as many make the intervals half as wide.",
+        help_text="For each card in each encounter. Left empty, bots play on until the verdicts are settled.",
+    )
+    scale = forms.BooleanField(
+        label="Scale enemies",
+        required=False,
+        initial=True,
+        help_text="Multiplies their health and attacks until the deck wins 60–80%, which tells cards apart best.",
     )
     seed = forms.IntegerField(
         min_value=0, max_value=MAX_SEED, initial=0, help_text="The same seed gives the same numbers."
@@ -59,8 +66,10 @@ class ReportForm(forms.Form):
         """With a release that has encounters of its own, the choice is among those."""
         self.released = ReleasedEncounters(release).choices(ruleset) if release else []
         offered = self.released or list(Encounter.objects.filter(ruleset=ruleset).values_list("pk", "key", "name"))
-        super().__init__(data, initial={"encounters": [pk for pk, _, _ in offered], "games": BENCHES[ruleset].games})
+        super().__init__(data, initial={"encounters": [pk for pk, _, _ in offered]})
         fields: dict[str, Any] = self.fields
+        if ruleset != "battle":
+            del fields["scale"]
         sets = [] if release else MODELS[ruleset].objects.set_names()
         fields["card_set"].choices = [("", "All that are published"), *((name, f"The set {name}") for name in sets)]
         if not sets and not self.data.get("card_set"):  # A set that has gone since is refused, and not passed over.
@@ -112,6 +121,7 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
         if form.is_valid():
             try:
                 options = dict(form.cleaned_data)
+                options |= {"games": options["games"] or BENCHES[ruleset].games, "settle": not options["games"]}
                 cards = cards_in_set(ruleset, name) if (name := options.pop("card_set", "")) else ()
                 report = running.start(Study(ruleset, release=release, cards=cards, **options), request.user)
             except Refused as refusal:

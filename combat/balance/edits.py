@@ -14,6 +14,7 @@ from . import battles
 from .benches import Bench
 from .estimates import Estimate
 from .lab import Comparison, Lab, Trial
+from .settling import Sample, Samples
 from .simulation import encounters
 from .verdicts import INCONCLUSIVE
 from .worth import Entry, forms_of, report, row
@@ -78,20 +79,30 @@ def weigh_changes(lab: Lab, changes: Sequence[Revision]) -> Json:
     reasons = [lab.withheld(change.old, change.new.card) for change in changes]
     unjudged = [(change.new, reason) for change, reason in zip(changes, reasons, strict=True) if reason]
     changes = [change for change, reason in zip(changes, reasons, strict=True) if not reason]
-    trials = [change.trial(lab.bench) for change in changes]
-    measured = lab.compare("Measuring", trials)
-    flagged = [index for index, comparison in enumerate(measured) if direction(comparison.delta) != INCONCLUSIVE]
-    fresh = dict(zip(flagged, lab.compare("Confirming", [trials[index] for index in flagged]), strict=True))
-    rows = []
-    for index, (change, comparison) in enumerate(zip(changes, measured, strict=True)):
-        again, verdict = fresh.get(index), direction(comparison.delta)
-        if again and direction(again.delta) != verdict:
-            verdict = INCONCLUSIVE
-        rows.append(row(lab, change.new, comparison))
-        if ever_played(change, comparison):
-            rows[-1].update(verdict=verdict, confirmation=again.delta.to_json() if again else None)
+    in_doubt = {str(place): change for place, change in enumerate(changes)}
+    samples = Samples(lab, {key: change.trial(lab.bench) for key, change in in_doubt.items()})
+    rows: dict[str, Json] = {}
+    for look in range(lab.looks):
+        samples.play(in_doubt, look)
+        measured = {key: samples[Sample(key, look)] for key in in_doubt}
+        fresh = samples.afresh((key for key in measured if direction(measured[key].delta) != INCONCLUSIVE), look)
+        rows |= {key: _judged(lab, change, measured[key], fresh.get(key)) for key, change in in_doubt.items()}
+        in_doubt = {
+            key: change
+            for key, change in in_doubt.items()
+            if rows[key]["verdict"] == INCONCLUSIVE and not measured[key].alike
+        }
     described = encounters(lab, lab.simulate())
-    return report(lab, "changes", rows, unjudged) | {"encounters": described}
+    return report(lab, "changes", list(rows.values()), unjudged) | {"encounters": described}
+
+
+def _judged(lab: Lab, change: Revision, comparison: Comparison, again: Comparison | None) -> Json:
+    unjudged, verdict = row(lab, change.new, comparison), direction(comparison.delta)
+    if not ever_played(change, comparison):
+        return unjudged
+    if again and direction(again.delta) != verdict:
+        verdict = INCONCLUSIVE
+    return unjudged | {"verdict": verdict, "confirmation": again.delta.to_json() if again else None}
 
 
 @dataclass(frozen=True)
