@@ -81,6 +81,7 @@ class EnemyAdmin(AdminWithStatuses):
         *(("health", "most_health"), "armour", "order", "opened_as"),
     )
     inlines = [MoveInline]
+    change_form_template = "admin/combat/enemy_form.html"
     list_display = ("__str__", "key", "tier", "health_range", "armour", "order", "move_list")
     list_filter = ("approximate", "tier")
 

@@ -13,6 +13,7 @@ from combat.models.reports import Question
 from combat.reports import campaign_chart, chart
 from combat.reports.combos import pages as combos
 from combat.reports.grids import pages as grids
+from combat.reports.tuning import chart as tuning
 
 #: A text and an address.
 Link = tuple[str, str]
@@ -53,6 +54,13 @@ QUESTIONS: dict[str, QuestionPages] = {
         partial(_for_each_ruleset, "admin:combat_balancereport_add", "cards"),
         "report",
         lambda result, report: chart.present(result, report.created_at),
+    ),
+    Question.TUNE: QuestionPages(
+        "What number is fair?",
+        "A card's nearest fair cost or value, or an enemy's health or attack for a win rate.",
+        lambda: [("Tune a card or an enemy", reverse("admin:combat_tuning"))],
+        "tuning",
+        lambda result, report: tuning.present(result),
     ),
     Question.COMBOS: QuestionPages(
         "Which cards combine?",

@@ -28,7 +28,7 @@ from combat.reports.fight_logs import NoSuchFight, refuse_while_compiling
 from combat.reports.sets import cards_in_set
 from combat.reports.studies import Study
 
-from . import edit_trials, proposals
+from . import edit_trials, proposals, tuning
 from .base import RulesetFilter
 from .lab_forms import MOST_GAMES, CombosForm, GridForm, QuestionForm
 from .lab_questions import QUESTIONS
@@ -94,6 +94,8 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
             path("fight/", guard(edit_trials.fight), name="combat_edit_fight"),
             path("proposal/<int:pk>/<int:row_pk>/", guard(proposals.verdict), name="combat_proposal_verdict"),
             path("proposal/<int:pk>/play/", guard(proposals.playtest), name="combat_proposal_playtest"),
+            path("tune/add/", guard(tuning.start_view), name="combat_tuning"),
+            path("<int:pk>/apply/", guard(tuning.apply_view), name="combat_tuning_apply"),
             path("combos/add/", guard(self.ask_view), {"form_class": CombosForm}, name="combat_combos"),
             path("decks/add/", guard(self.ask_view), {"form_class": GridForm}, name="combat_grid"),
             path("<int:pk>/watch/<slug:part>/<int:index>/", guard(self.watch_view), name="combat_balancereport_watch"),

@@ -12,6 +12,7 @@ from cards.library.problems import Refused
 from cards.models import MODELS, Library, Stored
 from cards.store import all_cards
 from cards.store.renames import renamed_since
+from combat.balance.verdicts import STRONG, WEAK
 from combat.balance.worth import forms_of
 from combat.engine import Json
 
@@ -69,6 +70,7 @@ def present(result: Json, made: datetime | None = None) -> Json:
             "marks": {end: axis.at(row[end]) for end in ("low", "delta", "high")},
             "band": row["fair"] and {end: axis.at(row["fair"][end]) for end in ("low", "high")},
             "again": row["confirmation"] and wording.with_interval(row["confirmation"], measure),
+            "tunable": stored and ruleset == "battle" and stored.pk,
             "doubt": wording.doubt(row),
             "details": details,
         }  # fmt: skip
@@ -93,6 +95,7 @@ def present(result: Json, made: datetime | None = None) -> Json:
         "meanings": {verdict: meaning for verdict, meaning in wording.MEANINGS.items() if verdict in verdicts},
         "encounters": wording.encounter_grid(result),
         "unjudged": wording.unjudged_notes(result),
+        "flagged": ruleset == "battle" and bool(verdicts & {STRONG, WEAK}),
         "scaling": wording.scaling_note(result),
         "games": wording.games_played(result),
         "notes": wording.encounter_notes(result),

@@ -25,6 +25,15 @@ start = time.process_time()
 result = simulate(lab)
 print(json.dumps([result["games"], result["decisions"], result["health_lost"]["mean"], time.process_time() - start]))
 """
+#: The same for a report on all the starter cards.
+REPORT = """
+import json, time
+from combat.balance.crews import Crew
+from combat.reports.studies import Study
+start = time.process_time()
+result = Study("battle", {options}).weigh(Crew(), lambda *progress: None)
+print(json.dumps([result["fights"], time.process_time() - start]))
+"""
 
 
 class Version:
@@ -71,6 +80,20 @@ def test_a_bot_is_faster_and_no_weaker(today, released, bot, games, more_games, 
     print(f"health lost on the same {5 * games:,} seeds: {lost:.1f}, against {old_lost:.1f}")
     assert new >= times_as_fast * old
     assert lost <= old_lost + more_lost
+
+
+def test_a_full_report_is_20_times_as_fast_for_the_same_fights(today, released):
+    """The first release would take minutes over as many fights, so its rate is taken from a shorter report."""
+
+    def rate(version, options):
+        fights, seconds = json.loads(version.run("shell", "-v0", "-c", REPORT.format(options=options)))
+        return fights / seconds
+
+    old, new = rate(released, "20"), rate(today, "200")
+    default = rate(today, "200, scale=True, settle=True")
+    print(f"\na report plays {new:,.0f} fights a second, against {old:,.0f} ({new / old:.1f}×)")
+    print(f"scaled and settled, it plays {default:,.0f} ({default / old:.1f}×)")
+    assert min(new, default) >= 20 * old
 
 
 def test_a_command_with_a_warm_cache_starts_as_fast_as_it_did(today, released):

@@ -1,5 +1,5 @@
 from cards.management.base import CommandGroup
-from combat.management.subcommands import campaign, combos, content, grid, lab, play, run
+from combat.management.subcommands import campaign, combos, content, grid, lab, play, run, tune
 
 
 class Command(CommandGroup):
@@ -9,6 +9,7 @@ class Command(CommandGroup):
         "run": run.Run,
         "simulate": lab.Simulate,
         "balance": lab.Balance,
+        "tune": tune.Tune,
         "campaign": campaign.RunCampaign,
         "combos": combos.Combos,
         "grid": grid.DeckGrid,

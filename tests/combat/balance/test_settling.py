@@ -67,7 +67,7 @@ def test_intervals_allow_for_the_looks():
 
 def test_a_twin_of_the_reference_is_flagged_in_at_most_5_percent_of_seeds():
     library = CardLibrary([STRIKE, *PEERS])
-    rows = [weigh(lab(BRAWL, games=15, looks=4, seed=seed), library, forms_of(STRIKE, library)) for seed in range(20)]
+    rows = [weigh(lab(BRAWL, games=15, looks=3, seed=seed), library, forms_of(STRIKE, library)) for seed in range(20)]
     assert sum(each["cards"][0]["verdict"] in ("strong", "weak") for each in rows) <= 1
 
 

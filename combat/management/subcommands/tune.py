@@ -1,0 +1,61 @@
+"""`combat tune`."""
+
+from argparse import SUPPRESS
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from cards.management.arguments import number
+from combat.balance.benches import BENCHES
+from combat.balance.crews import local_crew
+from combat.balance.tuning.numbers import FIRST_VALUE
+from combat.engine import RULESETS
+from combat.reports import running
+from combat.reports import wording as lab_wording
+from combat.reports.tuning import wording
+from combat.reports.tuning.study import ENEMY_GAMES, MAIN, WIN_RATE, TuningStudy
+
+from .lab import MOST_GAMES, LabCommand
+
+
+class Tune(LabCommand):
+    help = "Find the nearest fair value of a number on a battle card, or an enemy's health or attack for a win rate."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        whose = parser.add_mutually_exclusive_group(required=True)
+        whose.add_argument("--card", action="append", metavar="ID", help="repeatable; an upgrade is ID+")
+        whose.add_argument("--enemy", metavar="ID")
+        numbers = f"a card's: cost, {FIRST_VALUE} (default), effects[0].duration, a parameter or {MAIN}"
+        parser.add_argument("--number", help=f"{numbers}. An enemy's: health (default) or attack")
+        rate = f"for an enemy: the deck's win rate to aim for; default: {WIN_RATE}"
+        parser.add_argument("--win-rate", type=number(1, 99), default=WIN_RATE, metavar="PERCENT", help=rate)
+        encounters = "repeatable; default: all, or all that the enemy is in"
+        parser.add_argument("--encounter", action="append", metavar="ID", help=encounters)
+        parser.add_argument("--bot", choices=tuple(RULESETS["battle"].bots), default="greedy", help="default: greedy")
+        games = f"fights for each value in each encounter; default: {BENCHES['battle'].games}, or {ENEMY_GAMES}"
+        parser.add_argument("--games", type=number(2, MOST_GAMES), metavar="N", help=f"{games} for an enemy")
+        self.add_verdict_arguments(parser)
+        self.add_run_arguments(parser)
+        parser.add_argument("--report", type=int, help=SUPPRESS)  # The admin's report that this process is to fill.
+
+    def run(self, *args: Any, **options: Any) -> None:
+        study = TuningStudy(
+            "battle",
+            options["games"] or (BENCHES["battle"].games if options["card"] else ENEMY_GAMES),
+            encounters=options["encounter"] or (),
+            cards=options["card"] or (),
+            **{name: options[name] for name in ("bot", "seed", "number", "enemy", "win_rate")},
+            **(self.verdict_options(options) if options["card"] else {}),
+        )
+        if options["report"]:
+            return running.fill_with(options["report"], study, lambda n: local_crew(study.matchup, n), wording.summary)
+        study.check()
+        with self.crew(options, study.matchup) as crew, self.progress_bar() as progress:
+            result = study.weigh(crew, progress)
+        if options["json"]:
+            return self.say_json(result)
+        for tuning in result["tunings"]:
+            self.say_grid(wording.grid(tuning), text_columns=1 if options["enemy"] else 2)
+            self.say(wording.answer(tuning), "")
+        effort = f"In brackets: 95% intervals. {lab_wording.effort(result)}"
+        return self.say(*lab_wording.scaling_note(result), effort, lab_wording.NOT_PLAYERS)

@@ -1,0 +1,78 @@
+"""The edit that takes a tuning's suggestions."""
+
+from dataclasses import replace
+
+from cards.library import CardLibrary
+from cards.library.rulebook import Rulebook
+from cards.models import KINDS, MODELS, Library, Stored
+from cards.store import Plan
+from combat.balance.tuning.enemies import with_value
+from combat.balance.tuning.numbers import numbers_on
+from combat.balance.worth import forms_of
+from combat.engine import Json
+from combat.engine.battle.positions import write_enemy
+from combat.models import Enemy
+
+from ..studies import fingerprint
+
+
+def enemy_fingerprint(entry: Json) -> str:
+    return fingerprint(write_enemy(Enemy.define(entry)))
+
+
+def changes(result: Json) -> list[Json]:
+    """The tunings that suggest another value than today's."""
+    return [tuning for tuning in result["tunings"] if tuning["suggested"] not in (None, tuning["current"])]
+
+
+def plan_for(result: Json) -> tuple[Plan, list[str]]:
+    """The plan that takes every suggestion, and the names of what it leaves out because that has changed since."""
+    rulebook = Library.current().rulebook
+    kind = KINDS["enemy" if result["kind"] == "enemy_tuning" else "battle"]
+    current = MODELS["battle"].objects.stored() if kind.name == "battle" else kind.read(Enemy.objects.all())
+    saved, passed_over = {stored.card.id: stored for stored in current}, []
+    wanted = dict(saved)
+    # An upgrade comes after its card, since it may inherit from that.
+    for tuning in sorted(changes(result), key=lambda tuning: tuning.get("upgrade", False)):
+        key = tuning.get("card", tuning["id"])
+        if key not in saved:
+            edited = None
+        elif kind.name == "battle":
+            edited = _tuned_card(saved[key], wanted[key], tuning, rulebook)
+        else:
+            edited = _tuned_enemy(saved[key], tuning, rulebook)
+        if edited:
+            wanted[key] = edited
+        else:
+            passed_over.append(tuning["name"])
+    return Plan.between(kind.name, current, list(wanted.values())), passed_over
+
+
+def _tuned_card(saved: Stored, so_far: Stored, tuning: Json, rulebook: Rulebook) -> Stored | None:
+    if tuning["fingerprint"] not in (
+        e.fingerprint for e in forms_of(rulebook.for_the_game(saved.card), CardLibrary(()))
+    ):
+        return None
+    old = saved.card.upgraded() if tuning["upgrade"] else saved.card
+    if not (number := numbers_on(old, rulebook).get(tuning["number"])):
+        return None
+    new = number.set_on(old, tuning["suggested"], rulebook)
+    if not tuning["upgrade"]:
+        return replace(so_far, card=new)
+    inherited, upgrade = so_far.card.upgraded(), so_far.card.upgrade
+    own = {
+        key: getattr(new, key)
+        for key in ("cost", "effects", "description")
+        if getattr(new, key) != getattr(inherited, key)
+    }
+    fields = {key: value for key, value in new.fields.given.items() if value != inherited.fields.given.get(key)}
+    upgrade = replace(upgrade, **own, fields=upgrade.fields.updated(fields))
+    return replace(so_far, card=replace(so_far.card, upgrade=upgrade))
+
+
+def _tuned_enemy(saved: Stored, tuning: Json, rulebook: Rulebook) -> Stored | None:
+    entry = saved.card.to_entry()
+    if enemy_fingerprint(entry) != tuning["fingerprint"]:
+        return None
+    enemy = with_value(Enemy.define(entry), tuning["number"], tuning["suggested"], rulebook)
+    return replace(saved, card=type(saved.card).from_entry(Enemy.respelled(entry | write_enemy(enemy))))

@@ -1,0 +1,58 @@
+"""A tuning in words and tables. Terminals and pages say the same."""
+
+from cards.library.problems import count
+from combat.engine import Json
+
+from ..wording import Grid, mean, signed, with_interval
+from .applying import changes
+
+
+def answer(tuning: Json) -> str:
+    return _for_enemy(tuning) if "target" in tuning else _for_card(tuning)
+
+
+def _for_card(tuning: Json) -> str:
+    what, now, suggested = f"{tuning['name']}: {tuning['label'].lower()}", tuning["current"], tuning["suggested"]
+    if suggested is not None:
+        again = f"On fresh seeds it saves {with_interval(tuning['confirmation'], 'health')} health"
+        found = f"{now} is fair already" if suggested == now else f"{suggested} is the nearest fair value to {now}"
+        return f"{what} {found}. {again}, where {fair_range(tuning['confirmation'])} is fair."
+    points = tuning["points"]
+    if tuning["unconfirmed"]:
+        values = ", ".join(map(str, tuning["unconfirmed"]))
+        return f"{what} has no confirmed fair value. Fresh seeds, with the change made, did not bear out {values}."
+    tried = f"from {points[0]['value']} to {points[-1]['value']}"
+    if unsure := [str(point["value"]) for point in points if point["verdict"] == "inconclusive"]:
+        return f"{what} has no value {tried} that is surely fair. These games cannot tell for {', '.join(unsure)}."
+    return f"{what} has no fair value {tried}. Try another of its numbers."
+
+
+def _for_enemy(tuning: Json) -> str:
+    what, target = f"{tuning['name']}: {tuning['number']}", f"{tuning['target']:.0%}"
+    again = f"the deck wins {mean(tuning['confirmation']['win_rate'], '.1%')} on fresh seeds"
+    if tuning["suggested"] is None:
+        return f"{what} has no value that gives {target}. The nearest is {tuning['nearest']}, where {again}."
+    return (
+        f"{what} {tuning['suggested']} comes nearest to {target}, and it has {tuning['current']}. With that, {again}."
+    )
+
+
+def fair_range(point: Json) -> str:
+    return f"{signed(point['fair']['low'], 'health')} to {signed(point['fair']['high'], 'health')}"
+
+
+def grid(tuning: Json) -> Grid:
+    if "target" in tuning:
+        rows = [[str(at["value"]), mean(at["win_rate"], ".1%"), mean(at["health_lost"])] for at in tuning["points"]]
+        return Grid([tuning["label"], "Win rate", "Health lost"], rows)
+    rows = [[str(at["value"]), at["verdict"], with_interval(at, "health"), fair_range(at)] for at in tuning["points"]]
+    return Grid([tuning["label"], "Verdict", "Health saved", "Fair range"], rows)
+
+
+def summary(result: Json) -> str:
+    tunings = result["tunings"]
+    if len(tunings) > 1:
+        return f"new values for {len(changes(result)):,} of {count(len(tunings), 'card')}"
+    (only,) = tunings
+    found = "no value found" if only["suggested"] is None else f"{only['current']} → {only['suggested']}"
+    return f"{only['name']}, {only['label'].lower()}: {'stays' if only['suggested'] == only['current'] else found}"
