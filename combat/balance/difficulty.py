@@ -11,11 +11,12 @@ from .scaling import hardest_hit, scaled
 #: Where a card can both win fights and lose them, it shows most.
 LEAST_WINS, TARGET, MOST_WINS = 0.6, 0.7, 0.8
 #: In percent.
-_LEAST_SCALE, _MOST_SCALE = 10, 3200
+_SCALES = range(10, 3201)
+_STEPS_AROUND = [sign * step / 100 for step in range(1, 13) for sign in (-1, 1)]
 #: A first look rules most values out. Only the others get all the games.
 _FIRST_GAMES, _GAMES = 60, 500
-#: An encounter this near to the target stays as it is. One that is scaled is brought nearer.
-_NEAR_AS_IT_IS, _NEAR = 0.07, 0.025
+#: The search stops this near to the target. It settles for, and leaves alone, an encounter that is near enough.
+_NEAR, _NEAR_ENOUGH = 0.025, 0.05
 #: More timeouts than this, and the fight is only long.
 _MOST_TIMEOUTS = 0.05
 
@@ -58,10 +59,19 @@ def multiplier_for(lab: Lab, arena: Arena) -> float:
             with lab.playing([harder], _GAMES - _FIRST_GAMES):
                 record.merge(lab.simulate("Scaling")[0])
         rates[percent] = win_rate(record)
-        return TARGET if percent == 100 and abs(rates[percent] - TARGET) <= _NEAR_AS_IT_IS else rates[percent]
+        return TARGET if percent == 100 and abs(rates[percent] - TARGET) <= _NEAR_ENOUGH else rates[percent]
 
-    close_in(rate_at, TARGET, 100, range(_LEAST_SCALE, _MOST_SCALE + 1), _NEAR)
-    return min(rates, key=lambda percent: (abs(rates[percent] - TARGET), -percent), default=100) / 100
+    def nearest() -> int:
+        return min(rates, key=lambda percent: (abs(rates[percent] - TARGET), -percent), default=100)
+
+    close_in(rate_at, TARGET, 100, _SCALES, _NEAR)
+    around = nearest()
+    for step in _STEPS_AROUND:  # The win rate moves in jumps, and not always down, so the search can pass the target.
+        if not rates or abs(rates[nearest()] - TARGET) <= _NEAR_ENOUGH:
+            break
+        if (percent := round(around * (1 + step))) in _SCALES and percent not in rates:
+            rate_at(percent)
+    return nearest() / 100
 
 
 def calibrated(lab: Lab) -> list[Arena]:
