@@ -17,7 +17,6 @@ from concurrent.futures import (
 )
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from multiprocessing.synchronize import Barrier
 from typing import Any, TypeVar
@@ -44,28 +43,28 @@ class Crew:
     size: int = 1
     #: Called while no batch comes back. It raises if none ever will.
     when_idle: Callable[[], object] | None = None
-    #: What the executor is given to run.
-    work: Callable[[Batch], list[Record]] = play_batch
+    #: For workers in this process, which cannot be killed: they call it often, and it raises once they should stop.
+    worker_pulse: Callable[[], object] | None = None
 
     def play(self, batches: Iterable[tuple[K, Batch]], pulse: Callable[[], object]) -> Iterator[tuple[K, list[Record]]]:
         """Each batch's key and records, in any order. `pulse` is called often, and may raise to stop the work."""
-        return self.run(self.work if self.executor else play_batch, batches, pulse)
+        return self.run(play_batch, batches, pulse)
 
     def run(
         self, work: Callable[..., R], batches: Iterable[tuple[K, B]], pulse: Callable[[], object]
     ) -> Iterator[tuple[K, R]]:
-        """The same for any work. That is given a batch and, if it is done right here, the pulse too."""
+        """The same for any work. That is given a batch and, if it is done in this process, a pulse too."""
         if self.executor is None:
             for key, batch in batches:
                 yield key, work(batch, pulse)
                 pulse()
             return
-        waiting = iter(batches)
+        waiting, pulses = iter(batches), [self.worker_pulse] if self.worker_pulse else []
         running: dict[Future[R], K] = {}
         while True:
             # Only a few batches exist at a time, however many games were asked for.
             for key, batch in islice(waiting, 3 * self.size - len(running)):
-                running[self.executor.submit(work, batch)] = key
+                running[self.executor.submit(work, batch, *pulses)] = key
             if not running:
                 return
             done = wait(running, PULSE_SECONDS, FIRST_COMPLETED).done
@@ -96,7 +95,7 @@ def thread_pool(size: int) -> Iterator[Crew]:
             raise CancelledError
 
     try:
-        yield Crew(pool, size, work=partial(play_batch, pulse=pulse))
+        yield Crew(pool, size, worker_pulse=pulse)
     finally:
         left.set()
         pool.shutdown(cancel_futures=True)

@@ -4,6 +4,7 @@ from collections import Counter
 
 from cards.library.problems import count
 from combat.balance.combos.pairs import SIEVES
+from combat.balance.simulation import SCRATCH
 from combat.engine import Json
 
 from .. import wording
@@ -12,6 +13,7 @@ from ..wording import Grid
 SYNERGY = "A pair's synergy is the health that it saves in a fight, beyond the sum of what its two cards save apart."
 NO_PAIRS = "No pair was confirmed to be worth much more together than apart."
 LOOPS = "Each of these sets can go on without end in one turn, once a deck is drawn or thinned down to it."
+TOO_EASY = "The deck loses hardly any health here, so no pair can save much. Choose a harder encounter."
 MORE_LOOPS = "There are more, and the search stopped here."
 
 
@@ -20,8 +22,8 @@ def summary(result: Json) -> str:
 
 
 def title(result: Json, row: Json) -> str:
-    names = result["names"]
-    return " + ".join(names[key] if n == 1 else f"{n} × {names[key]}" for key, n in Counter(row["cards"]).items())
+    names, copies = result["names"], Counter[str](row["cards"])
+    return " + ".join(names[key] if n == 1 else f"{n} × {names[key]}" for key, n in copies.items())
 
 
 def no_loops(result: Json) -> str:
@@ -43,7 +45,8 @@ def method(result: Json) -> str:
 
 def notes(result: Json) -> list[str]:
     decks = dict.fromkeys(note for each in result["encounters"] for note in wording.deck_notes(each))
-    return [*wording.unjudged_notes(result), *decks]
+    is_easy = result["plain_loss"] is not None and result["plain_loss"] < SCRATCH
+    return [*([TOO_EASY] if is_easy else []), *wording.unjudged_notes(result), *decks]
 
 
 def pair_grid(result: Json, key: str) -> Grid:
