@@ -3,6 +3,7 @@
 The bots are of no use here, since they stop playing cards once that gains nothing.
 """
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, permutations
@@ -26,6 +27,8 @@ TURNS = 3
 #: A turn of this many cards that ends only because the dummy falls is a loop too.
 LONG_TURN = 30
 _ORDERS, _RANDOM_TRIES = 6, 12
+#: This is mostly Python, between tiny calls of the kernel. Two threads would pass the GIL to and fro at each.
+_ONE_THREAD = threading.Lock()
 
 #: Ids, sorted, and one for each copy.
 CardSet = tuple[str, ...]
@@ -106,9 +109,10 @@ def try_sets(batch: SetBatch, pulse: Callable[[], object] = lambda: None) -> lis
     kernel_library().require()
     kernel, found = Kernel(), []
     kernel.load(Packed(batch.setup))
-    for cards in batch.sets:
-        found.append(_try(kernel, cards))
-        pulse()
+    with _ONE_THREAD:
+        for cards in batch.sets:
+            found.append(_try(kernel, cards))
+            pulse()
     return found
 
 
