@@ -8,7 +8,7 @@ from combat.engine.kernel.driver import Kernel
 from combat.engine.streams import Stream
 
 from .lessons import Lessons
-from .runs import CARD, REST, Choice, Run
+from .runs import CARD, Choice, Run
 
 HELPFUL, RANDOM, SKIPPING = "helpful", "random", "skip"
 
@@ -32,7 +32,7 @@ class Drafter:
 
     def _best(self, run: Run, choices: Sequence[Choice]) -> Choice:
         gains = self.lessons.gains(run, choices)
-        return max(choices, key=lambda choice: run.healing if choice.verb == REST else gains[choice])
+        return max(choices, key=gains.__getitem__)
 
 
 @dataclass

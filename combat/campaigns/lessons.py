@@ -15,13 +15,15 @@ from cards.library import limits
 from combat.engine.kernel.driver import Kernel
 from combat.engine.streams import Stream
 
-from .runs import CARD, UPGRADE, Choice, Run
+from .runs import CARD, REST, UPGRADE, Choice, Run
 from .setup import CampaignSetup
 
 SAMPLES_FOR_A_CARD, MOST_SAMPLES, FIGHTS_FOR_A_SAMPLE = 30, 4_000, 24
 #: Each weight is pulled towards 0 as if by this many samples without any effect. A pair is seen far less often.
 _DOUBT_OF_ONE, _DOUBT_OF_A_PAIR = 2.0, 12.0
 _SWEEPS = 30
+#: A run is safe with this many times the health that its next fights should cost.
+_MARGIN = 2
 #: A sample's cost is taken relative to its encounter's usual one plus this share of the player's health.
 _LEAST_SCALE = 0.05
 
@@ -87,7 +89,7 @@ class Lessons:
     stakes: list[float]
 
     def gains(self, run: Run, choices: Sequence[Choice]) -> dict[Choice, float]:
-        """The health that each card or upgrade should save this deck over the floors that are left."""
+        """The health that each choice should save this deck over the floors that are left."""
         added, stake, gains = _added(run), sum(self.stakes[run.floor + 1 :]), {}
         for choice in choices:
             features: list[Feature] = []
@@ -95,8 +97,18 @@ class Lessons:
                 features = [(run.campaign.upgrade_of(choice.card) or "",)]
             elif choice.verb == CARD:
                 features = [(choice.card,), *(tuple(sorted((choice.card, other))) for other in added)]
-            gains[choice] = -stake * sum(self.weights.get(feature, 0.0) for feature in features)
+            saved = -stake * sum(self.weights.get(feature, 0.0) for feature in features)
+            gains[choice] = run.healing * self._urgency(run) if choice.verb == REST else saved
         return gains
+
+    def _urgency(self, run: Run) -> float:
+        """How many times its size a rest counts: more than once where health may not last until the next."""
+        needed = 0.0
+        for floor in range(run.floor + 1, len(self.stakes)):
+            needed += self.stakes[floor]
+            if run.campaign.floors[floor].rest:
+                break
+        return max(1.0, _MARGIN * needed / run.health)
 
 
 def _added(run: Run) -> list[str]:
