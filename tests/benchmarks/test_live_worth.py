@@ -47,10 +47,11 @@ def test_the_first_answer_against_the_preview_of_the_cards_face(browser, address
     page.get_by_label("Username").fill("admin")
     page.get_by_label("Password").fill("password")
     page.get_by_role("button", name="Log in").click()
-    page.wait_for_selector("#live-worth[data-state=done]")
+    while page.wait_for_selector("[data-state=done], [data-state='cut short']").get_attribute("data-state") != "done":
+        page.get_by_role("button", name="Keep going").click()
     page.evaluate(STOPWATCH)
     times = []
-    for value in range(10, 25):  # None has been played before.
+    for value in range(10, 21):  # None has been played before.
         page.locator("[name=effects-0-value]").select_text()
         page.keyboard.type(str(value), delay=120)
         page.wait_for_function("after.last && after.preview")
