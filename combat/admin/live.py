@@ -68,7 +68,8 @@ def _respond(unsaved: Unsaved, form: str, asked: Json) -> tuple[str, Json]:
             raise Refused(f"the bots run uncompiled here ({obstacle}), which is too slow to weigh a card as you type")
         library().warm()
         return COMPILING, {"problem": "The bots are being compiled, which happens only once. The worth follows."}
-    card, saved = replace(unsaved.card, id=unsaved.card.id or "new card"), unsaved.saved and unsaved.saved.card
+    card = replace(unsaved.card, id=unsaved.card.id or "new card")
+    saved = unsaved.saved.card if unsaved.saved else None
     found = live.answer(live.Question(card, saved, form, asked["edit"] or 0, asked["age"] or 0))
     return _state(found), live_chart.present(found)
 

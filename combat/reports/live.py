@@ -148,7 +148,7 @@ def _play(question: Question, stages: int, pulse: Pulse) -> Answer:
             if monotonic() > end:
                 break
     lines = [
-        Line(entry.is_upgrade, entry.card.cost, gauge and gauge.read(), reason and NO_VERDICT[reason])
+        Line(entry.is_upgrade, entry.card.cost, gauge.read() if gauge else None, reason and NO_VERDICT[reason])
         for (entry, _), gauge, reason in zip(forms, measured, reasons, strict=True)
     ]
     multipliers = list(ground.multipliers.values())

@@ -35,7 +35,8 @@ STOPWATCH = """() => {
 
 
 @pytest.fixture
-def address(site, starter_cards, admin_user):
+def address(site, starter_cards):
+    site.env["CARDSITE_ADMIN_PASSWORD"] = "password"
     library().require()
     load_starter_content("battle")
     return site.serve("--empty", "--workers", 1)[1]
