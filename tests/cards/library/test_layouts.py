@@ -12,7 +12,8 @@ from hypothesis import example, given, settings
 
 from cards.library import CardLoadError, EffectDefinition, UpgradeDefinition, load_cards
 from cards.library.layouts.files import as_read_back, edit_game_file, read_game_file, write_game_file
-from cards.library.learning import read_learning
+from cards.library.learning import Corrections, Topic, read_learning
+from cards.library.learning.lessons import lesson_key
 from cards.library.problems import refuse_errors
 from cards.library.rulebook import dump_rulebook, parse_rulebook, read_rulebook, rulebook_for
 from cards.library.schema import file_schema
@@ -363,3 +364,12 @@ def test_columns_of_effects_and_values_are_paired_by_their_numbers():
 def test_a_cost_that_cannot_be_read_is_pointed_out():
     lessons = learnt_from([{"id": "a", "cost": {"energy": 1}, "damage": 6}])[1].lessons
     assert any("not the cost" in str(lesson) and not lesson.says_little for lesson in lessons)
+
+
+def test_a_guessed_script_is_guessed_again_when_a_key_that_it_reads_is_corrected():
+    cards = [{"id": "a", "damage": 6, "hits": 2}]
+    guessed = learnt_from(cards)[1].rulebook
+    corrections = Corrections(guesses={lesson_key(Topic.KEY, "hits"): "cost"})
+    file, corrected = learnt_from(cards, rulebook=guessed, corrections=corrections)
+    assert "card.hits" in str(guessed.whole.effects[0].script)
+    assert (file.cards[0].cost, corrected.rulebook.whole.effects[0].script) == (2, ("attack(target, value)",))

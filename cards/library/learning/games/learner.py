@@ -1,5 +1,6 @@
 """From another game's file to the whole rulebook that it needs."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -326,6 +327,8 @@ def _without_what_moved(rulebook: Rulebook, layout: Layout) -> Rulebook:
         gone |= {effect.type for effect in own.effects if effect.guess or not effect.script} - set(layout.flat_effects)
     moved = {part for part in PARTS if old.keys.get(part) != layout.keys.get(part)}
     fields = tuple(field for field in own.fields if keys.theirs(field.key) not in taken)
+    lost = {f"card.{field.key}" for field in own.fields if field not in fields}
+    gone |= {each.type for each in own.effects if each.guess and lost & set(re.findall(r"card\.\w+", str(each.script)))}
     kept = rulebook.changed(
         fields=fields,
         effects=tuple(effect for effect in own.effects if effect.type not in gone),
