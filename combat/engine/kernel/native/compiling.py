@@ -4,14 +4,26 @@ import os
 import sys
 from pathlib import Path
 
-from .library import Library, compiling_in, store, stored
+from .. import entries
+from ..driver import Kernel
+from .library import Library, call_linked, compiling_in, linked, store, stored
+
+
+def _parent() -> int | None:
+    """None on Windows, where the number stays the same after the parent has ended."""
+    return None if sys.platform == "win32" else os.getppid()
+
+
+def _try_out(code: bytes) -> None:
+    """LLVM ends the process that loads code which it cannot link. Better this one than the server."""
+    call_linked(linked(code), entries.prepare, Kernel().world)
 
 
 def main(path: Path, in_background: bool) -> None:
-    parent = os.getppid()
+    parent = _parent()
 
     def tell(done: int, total: int) -> None:
-        if os.getppid() != parent:  # Whoever asked for it has gone.
+        if _parent() != parent:  # Whoever asked for it has gone.
             sys.exit(1)
         print(done, total, flush=True)
 
@@ -24,7 +36,9 @@ def main(path: Path, in_background: bool) -> None:
             os.environ["NUMBA_OPT"] = "0"  # Read on import. Optimising each function alone would be wasted.
             from .compiler import build
 
-            store(build(tell), path)
+            code = build(tell)
+            _try_out(code)
+            store(code, path)
 
 
 if __name__ == "__main__":

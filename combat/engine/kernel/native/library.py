@@ -4,11 +4,13 @@ import atexit
 import ctypes
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -24,6 +26,8 @@ ROOT = Path(__file__).resolve().parents[4]
 _SOURCES = ("combat.engine", "cards.library.scripts")
 #: Older builds than the newest few are removed.
 _KEPT_BUILDS = 20
+#: How often a compiler looks whether another has finished.
+_LOCK_SECONDS = 0.1
 
 #: Told how many steps of compiling are done, and of how many. It may raise to stop.
 Progress = Callable[[int, int], object]
@@ -54,19 +58,56 @@ def _folders() -> Iterator[Path]:
         yield Path(home, "cache")
 
 
-@contextmanager
-def compiling_in(folder: Path, *, wait: bool = True) -> Iterator[bool]:
-    """Gives whether this process has the folder to itself, which it always has where the system lacks such locks."""
-    with (folder / "lock").open("w") as lock:
-        alone = True
-        if sys.platform != "win32":
+def _try_lock(descriptor: int) -> bool:
+    """False if another process has the lock. Where the system lacks such locks, nobody ever has."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
             import fcntl
 
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except OSError as error:
-                alone = not isinstance(error, BlockingIOError)
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return not isinstance(error, BlockingIOError | PermissionError)
+    return True
+
+
+@contextmanager
+def compiling_in(folder: Path, *, wait: bool = True) -> Iterator[bool]:
+    """Gives whether this process has the folder to itself."""
+    with (folder / "lock").open("a") as lock:
+        while not (alone := _try_lock(lock.fileno())) and wait:
+            time.sleep(_LOCK_SECONDS)
         yield alone
+
+
+def linked(code: bytes) -> Any:
+    """An LLVM engine that has the object file in memory, ready to call."""
+    import llvmlite.binding as llvm
+
+    llvm.check_jit_execution()
+    # With `use_lmm` the code and its constants lie together, as the small code model needs.
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return engine
+
+
+def call_linked(engine: Any, function: Callable[..., int], world: Any, *numbers: int) -> int:
+    # Numba's functions return a status, and are given places for their result and their exception.
+    result, exception = ctypes.c_int64(), ctypes.c_void_p()
+    entry = _entry(engine, function, len(numbers))
+    if entry(ctypes.byref(result), ctypes.byref(exception), ctypes.byref(world), *numbers):
+        raise IndexError(f"an index was out of bounds in the kernel's {function.__name__}")
+    return result.value
+
+
+@cache
+def _entry(engine: Any, function: Callable[..., int], numbers: int) -> Any:
+    prototype = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3, *[ctypes.c_int64] * numbers)
+    return prototype(engine.get_function_address(symbol_of(function)))
 
 
 def store(code: bytes, path: Path) -> None:
@@ -97,7 +138,6 @@ class Library:
         self._loading, self._building = threading.Lock(), threading.Lock()
         self._warmer: subprocess.Popen[bytes] | None = None
         self._spare_folders: list[Path] = []
-        self._functions: dict[Callable[..., int], Any] = {}
         try:
             tools = "-".join(map(version, ("numba", "llvmlite")))
         except PackageNotFoundError:
@@ -114,15 +154,9 @@ class Library:
         with self._loading:
             if not (self._engine or self.obstacle) and (code := self._cached()):
                 try:
-                    import llvmlite.binding as llvm
-                except (ImportError, OSError) as error:
-                    self.obstacle = f"LLVM does not load: {error}"
-                    return False
-                # With `use_lmm` the code and its constants lie together, as the small code model needs.
-                engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
-                engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-                engine.finalize_object()
-                self._engine = engine
+                    self._engine = linked(code)
+                except (ImportError, OSError, RuntimeError) as error:
+                    self.obstacle = f"the compiled code does not load: {error}"
         return bool(self._engine)
 
     def require(self, progress: Progress = lambda done, total: None) -> bool:
@@ -137,7 +171,8 @@ class Library:
         """Starts compiling in the background unless there is no need. It loads nothing, so a fork may follow."""
         if not (self._engine or self.obstacle or self._warmer or self._cached()):
             self._warmer = self._start_compiler(subprocess.DEVNULL, subprocess.DEVNULL, "--background")
-            atexit.register(self._warmer.kill)
+            if self._warmer:
+                atexit.register(self._warmer.kill)
 
     @property
     def is_warming(self) -> bool:
@@ -151,52 +186,49 @@ class Library:
         for folder in (*_folders(), *self._spare_folders):
             with suppress(OSError):
                 folder.mkdir(0o700, parents=True, exist_ok=True)
-                (folder / "lock").open("w").close()
+                (folder / "lock").open("a").close()
                 return folder
         self._spare_folders.append(Path(tempfile.mkdtemp(prefix="cardsite-")))
         atexit.register(shutil.rmtree, self._spare_folders[-1], ignore_errors=True)
         return self._spare_folders[-1]
 
-    def _start_compiler(self, output: Any, errors: Any, *options: str) -> "subprocess.Popen[bytes]":
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            f"{__package__}.compiling",
-            str(self._writable_folder() / self.name),
-            *options,
-        ]
+    def _start_compiler(self, output: Any, errors: Any, *options: str) -> "subprocess.Popen[bytes] | None":
+        """None if it cannot be started, and then `obstacle` says why."""
         search_path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
         environment = os.environ | {"PYTHONPATH": search_path}
-        return subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
+        try:
+            path = self._writable_folder() / self.name
+            command = [sys.executable, "-P", "-m", f"{__package__}.compiling", str(path), *options]
+            return subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
+        except OSError as error:
+            self.obstacle = f"the compiler does not start: {error}"
+            return None
 
     def _build(self, progress: Progress) -> None:
         progress(0, 1)
-        with tempfile.TemporaryFile("w+") as errors:
-            with self._start_compiler(subprocess.PIPE, errors) as child:
-                try:
-                    for line in child.stdout or ():
-                        progress(*map(int, line.split()))
-                except BaseException:
-                    child.kill()
-                    raise
-            if not (self.load() or self.obstacle):
-                errors.seek(0)
-                last_words = errors.read().strip().rpartition("\n")[2] or f"exit code {child.returncode}"
-                self.obstacle = f"compiling failed: {last_words}"
+        child = self._start_compiler(subprocess.PIPE, subprocess.STDOUT)
+        if not child:
+            return
+        last_words = ""
+        with child:
+            try:
+                for line in child.stdout or ():
+                    if step := re.fullmatch(rb"(\d+) (\d+)\s*", line):
+                        progress(int(step[1]), int(step[2]))
+                        last_words = ""
+                    else:
+                        last_words = line.decode(errors="replace").strip() or last_words
+            except BaseException:
+                child.kill()
+                raise
+        if not (self.load() or self.obstacle):
+            self.obstacle = f"compiling failed: {last_words or f'exit code {child.returncode}'}"
 
     def call(self, function: Callable[..., int], world: Any, *numbers: int) -> int:
         """Runs one of the kernel's `entries`: compiled if the cache has the code, and then without the GIL."""
         if not (self._engine or self.load()):
             return function(world, *numbers)
-        if function not in self._functions:
-            prototype = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3, *[ctypes.c_int64] * len(numbers))
-            self._functions[function] = prototype(self._engine.get_function_address(symbol_of(function)))
-        # Numba's functions return a status, and are given places for their result and their exception.
-        result, exception = ctypes.c_int64(), ctypes.c_void_p()
-        if self._functions[function](ctypes.byref(result), ctypes.byref(exception), ctypes.byref(world), *numbers):
-            raise IndexError(f"an index was out of bounds in the kernel's {function.__name__}")
-        return result.value
+        return call_linked(self._engine, function, world, *numbers)
 
 
 @cache
