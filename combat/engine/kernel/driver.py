@@ -18,9 +18,9 @@ from .packing import Packed
 
 #: The kernel holds a seed in 64 bits.
 SEEDS = range(2**63)
-#: Compiled code cannot be interrupted, so each call gets as many decisions as should take about this long.
-_PULSE_SECONDS, _FIRST_DECISIONS = 0.05, 50
-#: A fight's first decisions may be far quicker than its later ones.
+#: Compiled code cannot be interrupted, so each call gets as much effort as should take about this long.
+_PULSE_SECONDS, _FIRST_EFFORT = 0.05, 20_000
+#: A very short call says little about the next one's speed.
 _MOST_GROWTH = 8
 
 
@@ -77,7 +77,7 @@ class Kernel:
         """`health` is what the player starts with, if not the setup's. `pulse` is called often, and may raise."""
         if seeds and not (seeds[0] in SEEDS and seeds[-1] in SEEDS):
             raise ValueError(f"the kernel's seeds are from 0 to {SEEDS[-1]}")
-        fights, settings, allowed = Fights(), self.world.settings, _FIRST_DECISIONS
+        fights, settings, allowed = Fights(), self.world.settings, _FIRST_EFFORT
         self.world.outcomes.unfinished = 0
         usual = settings.starting_health
         settings.starting_health = min(health or usual, settings.health)

@@ -48,8 +48,8 @@ def decide(world: World, bot: int) -> int:
 
 
 def play_fights(world: World, bot: int, first_seed: int, step: int, count: int, allowed: int) -> int:
-    """Fills `world.outcomes`, and returns how many fights ended. It stops after `allowed` decisions."""
-    outcomes = world.outcomes
+    """Fills `world.outcomes`, and returns how many fights ended. It pauses once `allowed` effort is spent."""
+    outcomes, pause = world.outcomes, world.effort + allowed
     for kind in range(world.settings.kinds + 1):
         outcomes.held[kind] = outcomes.played[kind] = 0
     for fight in range(count):
@@ -58,17 +58,18 @@ def play_fights(world: World, bot: int, first_seed: int, step: int, count: int, 
         if not decisions:
             longest_turn, options = 0, start(world, first_seed + fight * step)
         while options:
-            if not allowed:
-                outcomes.unfinished, outcomes.unfinished_turn = decisions, longest_turn
-                return fight
-            allowed -= 1
             given = decide(world, bot)
             count_cards(world, given)
             decisions, options = decisions + 1, answer(world, given)
             longest_turn = max(longest_turn, world.played)
+            if options and world.effort > pause:
+                outcomes.unfinished, outcomes.unfinished_turn = decisions, longest_turn
+                return fight
         outcomes.result[fight], outcomes.health[fight] = world.result, world.fighters[PLAYER].health
         outcomes.rounds[fight], outcomes.decisions[fight] = world.round, decisions
         outcomes.longest_turn[fight], outcomes.endless[fight] = longest_turn, int(world.stopped == codes.ENDLESS)
+        if world.effort > pause:
+            return fight + 1
     return count
 
 

@@ -138,7 +138,7 @@ class Option:
     stirs: bool
     heals: bool
     taste: Small
-    #: Each enemy's health and armour at the end of the round.
+    #: Each enemy's health and armour when it makes its move, or at the round's end if it makes none.
     left: Annotated[list[float], MOST_ENEMIES]
 
 
@@ -189,6 +189,8 @@ class Mind:
     haste: float
     turn: int
     studied: bool
+    #: The effort at which it stops thinking about this answer.
+    tires_at: int
     #: What `judging.appraise` expects.
     rounds_left: float
     #: Several cards that kill an enemy, as one option.
@@ -235,6 +237,8 @@ class Outcomes:
 
 class Workspace:
     budget: int
+    #: All the work done so far. See `play.effort`.
+    effort: int
     snapshots_top: int
     options_top: int
     #: The step that waits for a choice, and where in `gathered` the cards to choose from begin.
@@ -243,6 +247,8 @@ class Workspace:
     score: Score
     #: What `sparring.weigh` found.
     weight: Score
+    #: By place: the health and armour with which the enemy last made a move.
+    moved_with: Annotated[list[int], MOST_ENEMIES]
     choices: Annotated[list[int], MOST_CHOICES + 1]
     #: For seeding a stream.
     hashing: Annotated[list[int], 16]

@@ -4,7 +4,7 @@ from .. import codes
 from ..codes import PLAYER
 from ..layout import World
 from ..native.hints import apart
-from ..play import answers, piles, snapshots, streams
+from ..play import answers, effort, piles, snapshots, streams
 from . import greedy, judging, search, studying
 
 
@@ -24,6 +24,7 @@ def decide(world: World, bot: int, start: int) -> int:
         mind.haste = judging.HASTE + judging.IMPATIENCE * world.round * world.round
     if count == 1:
         return world.options[start].answer
+    effort.begin_thinking(world)
     if world.stopped == codes.WAITING:
         return _choose(world, start)
     mark = snapshots.save(world)
@@ -51,5 +52,7 @@ def _choose(world: World, start: int) -> int:
         if not best or value > best_value:
             best, best_value = answer, value
         snapshots.restore(world, mark)
+        if effort.is_tired(world):
+            break
     world.snapshots_top = mark
     return best

@@ -1,10 +1,11 @@
 """Plays the card that gains most for its energy, counting a kill as one card. It does not look past the round."""
 
+from ...battle.setup import MOST_ENEMIES
 from .. import codes
 from ..codes import DRAW_PILE, FIRST_ENEMY, HAND, NOTHING, PLAYER
 from ..layout import Option, World
 from ..native.hints import apart
-from ..play import answers, piles, snapshots
+from ..play import answers, effort, piles, snapshots
 from . import judging
 
 #: A smaller gain is rounding.
@@ -36,7 +37,7 @@ def decide(world: World, start: int) -> int:
     mark, idle = snapshots.save(world), world.options[end]
     if world.options[end - 1].answer == codes.NEW_HAND:
         end -= 1
-    _rate_all(world, mark, start, end, idle)
+    end = _rate_all(world, mark, start, end, idle)
     best, best_rate, best_cost = codes.END_TURN, 0.0, 0
     for at in range(start, end):
         option = world.options[at]
@@ -60,19 +61,33 @@ def decide(world: World, start: int) -> int:
     return best
 
 
-def _rate_all(world: World, mark: int, start: int, end: int, idle: Option) -> None:
+def _rate_all(world: World, mark: int, start: int, end: int, idle: Option) -> int:
+    """Returns where the rated options end, which is before `end` if the bot has tired."""
     _try(world, idle)
     snapshots.restore(world, mark)
     for at in range(start, end):
         _try(world, world.options[at])
         snapshots.restore(world, mark)
+        if effort.is_tired(world):
+            end = at + 1
+            break
     for at in range(start, end):
         option = world.options[at]
         gain, option.boost = option.value - idle.value, 0.0
-        if option.stirs and abs(gain) < judging.DECISIVE / 2:
+        if option.stirs and abs(gain) < judging.DECISIVE / 2 and not effort.is_tired(world):
             option.boost = _gain_for_the_next(world, option, start, end, idle.value)
             snapshots.restore(world, mark)
-        option.rate = (gain + option.boost) / max(option.cost, _FREE) if gain + option.boost > TRIFLE else 0.0
+        option.rate = (
+            _rate(gain + option.boost, option.cost, option.value, 1.0) if gain + option.boost > TRIFLE else 0.0
+        )
+    return end
+
+
+def _rate(gain: float, cost: int, value: float, weight: float) -> float:
+    """The gain for the energy. Of two ways to win this round, the cheaper is better only if it costs no more health."""
+    if min(gain, value) > judging.DECISIVE / 2:
+        return gain - TRIFLE * min(cost, 100)
+    return weight * gain / max(cost, _FREE)
 
 
 def _spare_heal(world: World, start: int, end: int, energy: int) -> int:
@@ -117,9 +132,12 @@ def _try(world: World, option: Option) -> None:
         answers.take(world, option.answer)
     option.stirs, option.taste, asked = world.stirred, codes.BEST, world.choices_made > 0
     option.heals = world.fighters[PLAYER].health > health
+    for place in range(MOST_ENEMIES):
+        world.moved_with[place] = 0
     option.value = judging.judge(world)
     for place in range(world.enemy_count):
-        option.left[place] = judging.sturdiness(world, FIRST_ENEMY + place) - world.fighters[FIRST_ENEMY + place].block
+        enemy = world.fighters[FIRST_ENEMY + place]
+        option.left[place] = world.moved_with[place] or (enemy.health + enemy.armour if enemy.health else 0)
     if asked and option.answer != codes.END_TURN:
         snapshots.restore(world, mark)
         world.taste = codes.WORST
@@ -152,7 +170,7 @@ def best_gain(world: World, idle: float) -> float:
     start, most = answers.list_options(world), 0.0
     mark = snapshots.save(world) if world.options_top > start + 1 else -1
     for at in range(start, world.options_top):
-        if answers.verb_of(world.options[at].answer) == codes.PLAY:
+        if answers.verb_of(world.options[at].answer) == codes.PLAY and not effort.is_tired(world):
             answers.take(world, world.options[at].answer)
             most = max(most, judging.judge(world) - idle)
             snapshots.restore(world, mark)
@@ -189,16 +207,14 @@ def _try_to_kill(world: World, place: int, start: int, end: int, idle: Option) -
                         best, best_rate, best_cost = world.options[now].answer, rate, world.options[now].cost
                         best_harm = idle.left[place] - option.left[place]
         world.options_top = listed
-        if not best:
+        world.effort += (end - start) * (end - start)
+        if not best or effort.is_tired(world):
             break
         first, cost, left = first or best, cost + best_cost, left - best_harm
         answers.take(world, best)
-    kill, gain = world.mind.kill, judging.judge(world) - idle.value if first else 0.0
-    kill.answer, kill.cost, kill.rate = (
-        first,
-        cost,
-        0.0 if world.fighters[who].health else _KILL * gain / max(cost, _FREE),
-    )
+    kill, value = world.mind.kill, judging.judge(world) if first else idle.value
+    kill.answer, kill.cost = first, cost
+    kill.rate = 0.0 if world.fighters[who].health else _rate(value - idle.value, cost, value, _KILL)
     return kill
 
 
@@ -208,6 +224,8 @@ def _is_same_play(world: World, a: int, b: int) -> bool:
 
 def _rate_of(world: World, card: int) -> float:
     """What the card would gain for its energy, if it were in hand with all the turn's energy."""
+    if effort.is_tired(world):
+        return 0.0
     mark, start, rate = snapshots.save(world), world.options_top, 0.0
     idle = judging.judge(world)
     snapshots.restore(world, mark)
@@ -282,7 +300,7 @@ def _rate_to_keep(world: World, card: int) -> float:
 
 def finish_turn(world: World) -> None:
     """Plays an imagined turn up to its end."""
-    while not world.result:
+    while not (world.result or effort.is_tired(world)):
         start = answers.list_options(world)
         answer = codes.END_TURN if world.result else decide(world, start)
         world.options_top = start

@@ -4,7 +4,7 @@ from .. import codes
 from ..codes import HAND, PLAYER
 from ..layout import LONGEST_LINE, MOST_LINES, MOST_SEEN, Line, World
 from ..native.hints import apart
-from ..play import answers, piles, snapshots, streams
+from ..play import answers, effort, piles, snapshots, streams
 from . import greedy, judging
 
 #: The positions of a turn that it looks at.
@@ -107,7 +107,7 @@ def _explore(world: World, depth: int, parent: float) -> None:
     start = answers.list_options(world)
     for at in range(start, world.options_top):
         answer = world.options[at].answer
-        if answer != codes.END_TURN:
+        if answer != codes.END_TURN and not effort.is_tired(world):
             search.trying.answers[depth] = answer
             answers.take(world, answer)
             _explore(world, depth + 1, value)
@@ -132,6 +132,8 @@ def _make_plan(world: World, start: int) -> None:
     while search.lines[count - 1].value < hopeless:
         count -= 1
     _copy(search.lines[0 if search.lines[0].value > judging.DECISIVE / 2 else _race(world, mark, count)], search.plan)
+    if effort.is_tired(world):  # Its lines were cut short, and cannot be compared.
+        search.plan.answers[0], search.plan.length = first, 1
     snapshots.go_back(world, mark)
 
 

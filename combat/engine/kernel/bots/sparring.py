@@ -15,6 +15,8 @@ from ..tables import MOST_STATUSES
 #: The matches in a lesson, and in one of those that serve only to find the cards' merits.
 _MATCHES, _FIRST_MATCHES = 24, 6
 _LONGEST_TURN = 12
+#: A lesson that has cost this much makes do with the matches so far.
+_MOST_EFFORT = 5_000_000
 #: A trait is a status or one of these.
 NO_TRAIT, STRENGTH, MAX_ENERGY = 0, MOST_STATUSES, MOST_STATUSES + 1
 #: Matches are played with 1, 4, 16… of a trait, and with timers up to this long. The rest is interpolated.
@@ -65,6 +67,15 @@ def _add(total: Score, score: Score, share: float) -> None:
     total.faced += share * score.faced
 
 
+def _scale(score: Score, by: float) -> None:
+    score.dealt, score.ticked, score.lost, score.faced = (
+        score.dealt * by,
+        score.ticked * by,
+        score.lost * by,
+        score.faced * by,
+    )
+
+
 def clear(score: Score) -> None:
     score.dealt = score.ticked = score.lost = score.faced = 0.0
 
@@ -73,6 +84,7 @@ def clear(score: Score) -> None:
 def _spar(world: World, lesson: Lesson, enemy: int, trait: int, amount: int, turns: int) -> None:
     """The trait is the enemy's if there is only that one, and else the player's."""
     mark, who = snapshots.save(world), PLAYER if enemy == EVERY_ENEMY else FIRST_ENEMY
+    began = world.effort
     for played in range(SPARRING_ROUNDS + 1):
         clear(lesson.after[played])
     matches = _MATCHES if world.mind.studied else _FIRST_MATCHES
@@ -91,9 +103,15 @@ def _spar(world: World, lesson: Lesson, enemy: int, trait: int, amount: int, tur
             _play_turn(world)
             if not world.result:
                 answers.take(world, codes.END_TURNS_WITH_HAND)
-            _add(lesson.after[played], world.score, 1 / matches)
+            _add(lesson.after[played], world.score, 1.0)
             if not world.result and played < SPARRING_ROUNDS:
                 answers.take(world, codes.NEXT_ROUND)
+        if world.effort - began > _MOST_EFFORT:
+            matches = match + 1
+            break
+    for played in range(1, SPARRING_ROUNDS + 1):
+        _scale(lesson.after[played], 1 / matches)
+    world.mind.tires_at += world.effort - began  # Or an answer would depend on what earlier fights had taught.
     snapshots.go_back(world, mark)
 
 

@@ -6,7 +6,7 @@ from ..codes import DRAW_PILE, HAND, NOTHING, PLAYER
 from ..layout import World
 from ..native.hints import apart, inlined
 from ..tables import Effect
-from . import cards, doses, enemies, fighting, limits, machine, piles, rounds, snapshots
+from . import cards, doses, effort, enemies, fighting, limits, machine, piles, rounds, snapshots
 
 
 def answer_of(verb: int, card: int, target: int) -> int:
@@ -33,6 +33,7 @@ def take(world: World, step: int) -> None:
         _take(world, verb_of(step), card_of(step), target_of(step))
     except Exception:
         _give_up(world)
+    world.effort += effort.STEP + MOST_INSTRUCTIONS - world.budget + world.copy_count + world.dose_count
 
 
 def _give_up(world: World) -> None:
@@ -89,12 +90,14 @@ def list_options(world: World) -> int:
         return start
     if world.stopped == codes.WAITING or world.picks:
         _list_cards(world, start)
+        world.effort += (world.options_top - start) * world.copy_count
         return start
     try:
         _list_plays(world)
     except Exception:
         _give_up(world)
         world.options_top = start
+    world.effort += MOST_INSTRUCTIONS - world.budget + (world.options_top - start) * world.piles[HAND].size
     return start
 
 

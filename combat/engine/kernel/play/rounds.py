@@ -109,7 +109,7 @@ def end_turns(world: World, with_hand: bool) -> None:
     newcomers = world.fighter_count
     for place in range(world.enemy_count):
         if world.lineup[place] < newcomers:
-            _enemy_turn(world, world.lineup[place])
+            _enemy_turn(world, place)
     world.enemy_phase = False
 
 
@@ -137,8 +137,10 @@ def _clear_hand(world: World) -> None:
     world.walked_top = start
 
 
-def _enemy_turn(world: World, who: int) -> None:
+def _enemy_turn(world: World, place: int) -> None:
+    who = world.lineup[place]
     if world.fighters[who].health and not world.result and start_turn(world, who):
+        world.moved_with[place] = world.fighters[who].health + world.fighters[who].armour
         enemies.make_move(world, who)
         settle(world)
         if fighting.has_hook(world, who, codes.TURN_END):
