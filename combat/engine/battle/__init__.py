@@ -5,7 +5,7 @@ from cards.library.shapes import BATTLE
 from ..bots import random_bot
 from ..protocol import Ruleset
 from . import choosing
-from .bots import Planner, greedy, kernel_bot, search
+from .bots import CardsWithSetup, Planner, greedy, kernel_bot, search
 from .game import Battle
 from .positions import read_position, read_start, write_start
 from .setup import BattleSetup, EnemyDefinition, Move
@@ -19,7 +19,7 @@ RULESET = Ruleset(
     write_start=write_start,
     read_position=read_position,
     bots={"random": random_bot, "greedy": kernel_bot("greedy"), "search": kernel_bot("search")},
-    bot_cards=lambda setup: setup.plain_cards,
+    bot_cards=CardsWithSetup,
 )
 
 __all__ = ["RULESET", "Battle", "BattleSetup", "EnemyDefinition", "Move", "Planner", "greedy", "search"]

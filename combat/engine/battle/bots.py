@@ -1,4 +1,4 @@
-"""The battle's bots, which live in the kernel, and a planner for programs that have only a view to give."""
+"""The battle's bots, which live in the kernel, and a planner for programs that give a bot no setup."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from ..protocol import Answer, Bot, Json, Request, Responder
 from ..streams import Stream
 from .game import END_TURN
 from .outlook import Outlook, numbers
+from .setup import BattleSetup
 from .turns import Line, Turn
 
 #: The lines that the planner keeps at each depth.
@@ -20,12 +21,27 @@ BEAM = 48
 NOTHING = 1e-9
 
 
+class CardsWithSetup(dict[str, CardDefinition]):
+    """What `Ruleset.bot` makes a bot from. To any bot but the kernel's it is just the cards."""
+
+    def __init__(self, setup: BattleSetup) -> None:
+        super().__init__(setup.plain_cards)
+        self.setup = setup
+
+
 def kernel_bot(name: str) -> Bot:
     def make(cards: Mapping[str, CardDefinition], stream: Stream) -> Responder:
-        from ..kernel.responders import KernelBot  # The kernel imports this package.
+        from ..kernel.responders import KernelBot, ViewingBot  # The kernel imports this package.
 
         bot, planner = KernelBot(name, stream), Planner(search)(cards, stream)
-        return lambda request, look: bot(request, look.game) if isinstance(look, Look) else planner(request, look)
+        viewer = ViewingBot(bot, cards.setup) if isinstance(cards, CardsWithSetup) else None
+
+        def respond(request: Request, look: Callable[[], Json]) -> Answer:
+            if isinstance(look, Look):
+                return bot(request, look.game)
+            return (viewer and viewer(request, look())) or planner(request, look)
+
+        return respond
 
     return make
 

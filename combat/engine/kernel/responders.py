@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from ..battle import choosing
 from ..battle.game import Battle
 from ..battle.scripted import ScriptedBattle
+from ..battle.scripted.guessing import guess_battle
 from ..battle.setup import BattleSetup
 from ..controller import Fight
-from ..protocol import Answer, Game, Listener, Request
+from ..protocol import Answer, Game, Json, Listener, Request
 from ..streams import Stream
 from . import codes, entries, positions
 from .driver import Kernel
@@ -35,6 +36,33 @@ class KernelBot:
         answer = positions.named(kernel, game, kernel.call(entries.decide, self.bot))
         self.stream.state, self.memory = mind.stream.state % 2**64, (mind.turn, mind.ceiling, mind.haste)
         return answer
+
+
+class ViewingBot:
+    """A kernel bot for a program that has only the player's view to give. It plays on a guess at the fight."""
+
+    def __init__(self, bot: KernelBot, setup: BattleSetup) -> None:
+        self.bot, self.setup = bot, setup
+        self.round = self.played = 0
+        #: The guess, after the last answer. A view does not say what a choice is for, so that is made here.
+        self.guess: ScriptedBattle | None = None
+
+    def __call__(self, request: Request, view: Json) -> Answer | None:
+        """None if the view is of some other setup."""
+        if view["round"] != self.round:
+            self.round, self.played = view["round"], 0
+        if request.kind != "choose":
+            try:
+                self.guess = guess_battle(self.setup, view, self.played)
+            except LookupError:
+                return None
+        if not self.guess or self.guess.phase != request.kind:
+            return request.answers[-1]
+        answer = self.bot(self.guess.request(), self.guess)
+        self.played += answer[0] == "play"
+        if self.setup.may_choose:
+            self.guess.apply(answer)
+        return answer if answer in request.answers else request.answers[-1]
 
 
 def replay(bot: str, setup: BattleSetup, seed: int, listeners: Sequence[Listener] = ()) -> Fight:

@@ -1,5 +1,6 @@
 """Bots play mechanics that they have never seen, fairly, and the same however they are run."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -9,8 +10,9 @@ from combat.balance.benches import BENCHES, TRIAL
 from combat.balance.fights import Batch, Matchup, Record, play_batch
 from combat.balance.lab import Trial
 from combat.engine import RULESETS, Fight
-from combat.engine.battle import BattleSetup
+from combat.engine.battle import BattleSetup, Move
 from combat.engine.battle.scripted import ScriptedBattle
+from combat.engine.kernel import codes, entries
 from combat.engine.kernel.driver import Kernel
 from combat.engine.kernel.native import library
 from combat.engine.kernel.responders import replay
@@ -37,12 +39,15 @@ SCRIPTS = {
     "token": (0, "SINGLE_ENEMY", "attack(target, 5)"),
     "peek": (1, "SINGLE_ENEMY", "attack(target, 20 if top(draw_pile).id == 'strike' else random(0, 9))"),
     "cycle": (0, "SELF", "draw(1)"),
+    "late_tick": (1, "SINGLE_ENEMY", "apply(target, QE, 12)"),
+    "laborious": (0, "SINGLE_ENEMY", "for _ in range(5000): attack(target, 1)\nmove(card, hand)"),
 }
 STATUSES = [
     {"id": "QA", "on": {"turn_start": "me.strength += stacks"}},
     {"id": "QB", "on": {"turn_end": "block(me, stacks)"}},
     {"id": "QC", "on": {"turn_ready": ["me.energy += stacks", "remove(me, QC)"]}},
     {"id": "QD", "debuff": True, "on": {"turn_start": ["lose(me, stacks)", "remove(me, QD, 1)"]}},
+    {"id": "QE", "debuff": True, "on": {"turn_end": "lose(me, stacks)"}},
 ]
 
 
@@ -105,6 +110,46 @@ def test_no_bot_drags_a_won_fight_out_to_heal(bot):
 def test_free_cards_that_draw_each_other_do_not_keep_a_bot_from_winning(bot):
     setup = replace(SETUP, deck=(CARDS["cycle"], CARDS["cycle"], STRIKE), enemies=(enemy(12),))
     assert Kernel.holding(setup).play(bot, range(3)).results == ["win"] * 3
+
+
+@both
+@pytest.mark.parametrize("energy", [2, 3])
+def test_an_enemy_that_a_tick_would_kill_after_its_move_is_killed_before_it(bot, energy):
+    setup = replace(SETUP, deck=(CARDS["late_tick"], STRIKE, STRIKE), enemies=(enemy(12, ("DAMAGE", 9)),))
+    assert Kernel.holding(replace(setup, energy=energy)).play(bot, range(3)).health == [setup.health] * 3
+
+
+def test_no_call_to_the_kernel_does_much_work_however_much_there_is_to_think_about():
+    kernel = Kernel.holding(replace(SETUP, deck=(CARDS["laborious"], *DECK[:4]), enemies=(enemy(10**9),)))
+    kernel.call(entries.start, 0)
+    kernel.call(entries.decide, codes.GREEDY_BOT)  # It studies the deck.
+    before = kernel.world.effort
+    assert kernel.call(entries.play_fights, codes.SEARCH_BOT, 0, 1, 1, 1) == 0
+    assert 10**7 < kernel.world.effort - before < 10**8
+
+
+def with_own_look(bot, setup, seed):
+    """A fight in which the bot gets the view only, as if from another program."""
+    fight, responder = Fight.start(BATTLE, setup, seed), BATTLE.bot(bot, setup, seed)
+    while fight.pending and fight.game.round < 9:
+        fight.answer(responder(fight.pending, lambda: json.loads(json.dumps(fight.game.view(0)))))
+    return fight
+
+
+@both
+def test_a_bot_that_is_given_only_a_view_plays_scripted_cards_against_named_moves(bot):
+    names = ["growing_power", "ticking_debuff", "fetch", "only_hurts"]
+    foe = replace(enemy(60), moves=(Move(None, name="Bite", script="attack(player, 9)"),))
+    fight = with_own_look(bot, replace(SETUP, deck=(*DECK[:4], *map(CARDS.get, names)), enemies=(foe, foe)), 1)
+    assert fight.game.result == "win"
+    assert {answer[1] for answer in fight.answers if answer[0] == "play"} >= set(names[:3])
+    assert ("play", "only_hurts") not in [answer[:2] for answer in fight.answers]
+
+
+def test_and_answers_legally_under_any_rulebook():
+    for seed, setup in enumerate([BRAWL, PACK, COOLING, *map(random_setup, range(15))]):
+        game = with_own_look("greedy", setup, seed).game
+        assert game.result or game.round == 9
 
 
 @both

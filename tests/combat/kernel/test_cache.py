@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -44,6 +45,24 @@ def test_a_damaged_build_is_not_loaded_and_a_failed_compile_gives_its_reason(col
     (tmp_path / "cardsite").mkdir()
     (tmp_path / "cardsite" / fresh.name).write_bytes(code[:999])
     assert (fresh.require(), fresh.obstacle) == (False, "compiling failed: out of cheese")
+
+
+def test_whatever_else_the_compiler_prints_is_not_taken_for_progress(cold):
+    fresh, _ = cold("import os; print('Hello from sitecustomize'); print(1, 2, flush=True); os._exit(3)")
+    assert (fresh.require(), fresh.obstacle) == (False, "compiling failed: exit code 3")
+
+
+def test_a_compiler_that_does_not_start_is_a_reason_to_run_uncompiled(cold, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "no such program")
+    for begin in (Library.warm, Library.require):
+        begin(fresh := Library())
+        assert fresh.obstacle.startswith("the compiler does not start: ")
+
+
+def test_so_is_a_system_that_forbids_running_generated_code(monkeypatch):
+    monkeypatch.setattr("llvmlite.binding.check_jit_execution", Mock(side_effect=OSError("forbidden")))
+    fresh = Library()
+    assert (fresh.require(), fresh.obstacle) == (False, "the compiled code does not load: forbidden")
 
 
 def test_warming_does_not_wait_and_lasts_as_long_as_the_compiler(cold, tmp_path):
