@@ -1,6 +1,7 @@
 """The request that a card's form makes as its designer types."""
 
 from dataclasses import replace
+from functools import partial
 
 from django import forms
 from django.contrib import admin
@@ -10,6 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from cards.admin.pages import permission, require
 from cards.admin.unsaved import Unsaved, unsaved_card
+from cards.library import CardDefinition
 from cards.library.problems import Refused
 from cards.models import Card, Library
 from cards.models.rows import sentence
@@ -40,15 +42,12 @@ def answer(request: HttpRequest) -> HttpResponse:
     require(request, permission("view" if not is_typed else "change" if row else "add", Card))
     if not (asking := Asking(request.GET)).is_valid():
         return HttpResponseBadRequest("`edit` and `age` must be numbers from 0 up, and `form` a short text.")
-    if is_typed:
-        unsaved = unsaved_card(request, Card, row.pk if row else None)
-    elif row:
-        (stored,) = Card.objects.filter(pk=row.pk).stored()
-        unsaved = Unsaved(stored, stored)
-    else:
+    if not (is_typed or row):
         raise Http404
+    asked, read = asking.cleaned_data, partial(_cards, request, row.pk if row else None)
+    question = live.Question(read, f"{request.user.pk} {asked['form']}", asked["edit"] or 0, asked["age"] or 0)
     try:
-        state, context = _respond(unsaved, f"{request.user.pk} {asking.cleaned_data['form']}", asking.cleaned_data)
+        state, context = _respond(question)
     except Refused as refusal:
         state, context = DONE, {"problem": sentence(str(refusal))}
     has_news = state != MORE or context["lines"]
@@ -56,21 +55,30 @@ def answer(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"state": state, "html": html, "fights": context.get("fights", 0)})
 
 
-def _respond(unsaved: Unsaved, form: str, asked: Json) -> tuple[str, Json]:
+def _cards(request: HttpRequest, pk: int | None) -> tuple[CardDefinition, CardDefinition | None]:
+    """The card to weigh, and its saved version. Refuses one that cannot be played yet."""
+    if request.method == "POST":
+        unsaved = unsaved_card(request, Card, pk)
+    elif pk and (stored := next(iter(Card.objects.filter(pk=pk).stored()), None)):
+        unsaved = Unsaved(stored, stored)
+    else:
+        raise Refused("this card has been deleted")
     if not (unsaved.card.effects or unsaved.saved or unsaved.card.name):
         raise Refused("give the card an effect, and its worth shows here")
     if any(note.input not in WORDS for note in unsaved.errors) and unsaved.card.effects:
         raise Refused("its worth shows here once the card's errors are mended")
     if not unsaved.card.effects and (unsaved.errors or not Library.current().rulebook.allows("no_effects")):
         raise Refused("give the card an effect, and its worth shows here")
+    return replace(unsaved.card, id=unsaved.card.id or "new card"), unsaved.saved.card if unsaved.saved else None
+
+
+def _respond(question: live.Question) -> tuple[str, Json]:
     if not library().load():
         if obstacle := library().obstacle:
             raise Refused(f"the bots run uncompiled here ({obstacle}), which is too slow to weigh a card as you type")
         library().warm()
         return COMPILING, {"problem": "The bots are being compiled, which happens only once. The worth follows."}
-    card = replace(unsaved.card, id=unsaved.card.id or "new card")
-    saved = unsaved.saved.card if unsaved.saved else None
-    found = live.answer(live.Question(card, saved, form, asked["edit"] or 0, asked["age"] or 0))
+    found = live.answer(question)
     return _state(found), live_chart.present(found)
 
 

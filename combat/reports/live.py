@@ -1,5 +1,6 @@
 """What a card's form asks as its designer types. Each request plays for a moment, from where the last one ended."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -35,8 +36,8 @@ TURNS = Turns(players=2 if cores() > 2 else 1, waiters=2)
 
 @dataclass(frozen=True)
 class Question:
-    card: CardDefinition
-    saved: CardDefinition | None
+    #: Gives the card as typed and as saved. Reading a form is costly, so it waits for the question's turn too.
+    read: Callable[[], tuple[CardDefinition, CardDefinition | None]]
     #: Tells this open form from all others, and this edit from the form's earlier ones.
     form: str = ""
     edit: int = 0
@@ -92,11 +93,11 @@ class Ground:
         arenas = [arena._replace(setup=scaled(arena.setup, self.multipliers[arena.id])) for arena in self.lab.arenas]
         self.book = Scorebook(replace(self.lab, arenas=arenas), pulse)
 
-    def forms(self, question: Question) -> list[tuple[Entry, CardDefinition | None]]:
+    def forms(self, card: CardDefinition, saved: CardDefinition | None) -> list[tuple[Entry, CardDefinition | None]]:
         """The card and its upgrade, each with its saved version if that plays differently and can be played."""
-        saved = question.saved and _wordless(self.rulebook.for_the_game(question.saved))
+        saved = saved and _wordless(self.rulebook.for_the_game(saved))
         # Decks and peers know a renamed card by its saved id.
-        card = replace(self.rulebook.for_the_game(question.card), id=(saved or question.card).id)
+        card = replace(self.rulebook.for_the_game(card), id=(saved or card).id)
         card = _wordless(card)
         changes = changes_between(BENCH, saved, card, self.library, self.rulebook)
         before = {change.new.card.id: change.old for change in changes if not self.lab.withheld(change.old)}
@@ -133,8 +134,9 @@ def answer(question: Question) -> Answer:
 
 
 def _play(question: Question, stages: int, pulse: Pulse) -> Answer:
+    card, saved = question.read()
     end, ground = monotonic() + _TURN_SECONDS, _ground(Library.current().token)
-    forms = ground.forms(question)
+    forms = ground.forms(card, saved)
     reasons = [ground.lab.withheld(entry.card) for entry, _ in forms]
     if not (ground.book or all(reasons)):
         try:

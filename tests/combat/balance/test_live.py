@@ -106,7 +106,7 @@ def test_an_upgrade_has_a_line_of_its_own(ask):
 
 def test_the_form_and_a_report_agree(monkeypatch):
     monkeypatch.setattr("combat.balance.live.gauges._FEW_PEERS", 40)
-    (line,) = live.answer(live.Question(saved("defend"), saved("defend"), age=0.1)).lines
+    (line,) = live.answer(live.Question(lambda: (saved("defend"), saved("defend")), age=0.1)).lines
     study = Study("battle", line.reading.fights, cards=["defend"], scale=True)
     (row,) = study.weigh(Crew(), lambda *progress: None)["cards"]
     assert line.reading.worth.value == pytest.approx(row["delta"], abs=1e-3)
@@ -114,7 +114,7 @@ def test_the_form_and_a_report_agree(monkeypatch):
 
 
 def test_an_answer_is_the_same_however_its_work_was_split(monkeypatch):
-    question = live.Question(saved("defend"), None, age=0.1)
+    question = live.Question(lambda: (saved("defend"), None), age=0.1)
     whole = live.answer(question)
     forget_fights()
     sizing._records_for.cache_clear()
