@@ -102,7 +102,9 @@ def export_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
     kind, shape = request.GET.get("as"), model.shape
     context: dict[str, Any] = {"shape": shape, "drafts": model.objects.filter(draft=True).count()}
     try:
-        export = context["export"] = Export.of_library(shape.ruleset)
+        # The page itself opens as long as there is a workbook to offer.
+        name = {"json": "", "zip": "", "csv": "cards.csv"}.get(kind or "", "cards.xlsx")
+        export = context["export"] = Export.of_library(shape.ruleset, name)
         if kind == "json":
             return _download(request, export, export.filename)
         if kind in ("csv", "xlsx", "zip"):

@@ -73,6 +73,10 @@ UPDATE_COLUMNS = Advice(
     command="`cards import --update` leaves missing columns as they are",
     page="To keep missing columns as they are, tick “Change only the columns that the sheet has”",
 )
+ADOPT_NOTES = Advice(
+    command="--adopt-notes keeps it as the cards' notes",
+    page="To keep it, tick “Keep the sheet's Notes column as the cards' notes”",
+)
 COPY_UPLOAD = Advice(
     command="`cards export --assets` copies the upload there",
     page="the upload gets there with the “Zip with artwork” on the Export page",

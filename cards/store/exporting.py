@@ -53,15 +53,18 @@ class Export:
     for_the_team: Sequence[Stored] | None = None
 
     @classmethod
-    def of_library(cls, ruleset: str) -> "Export":
-        """Validates first, since the ORM can leave a card that the game would refuse."""
+    def of_library(cls, ruleset: str, name: str = "") -> "Export":
+        """Validates first, since the ORM can leave a card that the game would refuse.
+
+        If `name` is that of a spreadsheet for the team, drafts are enough.
+        """
         shape, rulebook = SHAPES[ruleset], Library.current().rulebook
         every = MODELS[ruleset].objects.stored()
         stored = [each for each in every if not each.draft]
-        if not stored:
+        if not stored and not (every and is_our_sheet(name, shape, rulebook)):
             raise NoCards(f"the library has no {shape.label} cards, drafts aside, and the game refuses an empty file")
         if Library.current().rulebook != rulebook:  # It was changed while we read.
-            return cls.of_library(ruleset)
+            return cls.of_library(ruleset, name)
         refuse_errors(card_problems(ruleset, stored, rulebook))
         public = public_cards(stored, rulebook)
         if shape is BATTLE and rulebook.layout:

@@ -1,10 +1,11 @@
 """What an import does to unfinished work, when it is asked to."""
 
+import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cards.library import Rulebook
+from cards.library import CardDefinition, Rulebook
 from cards.library.problems import Level, Problem
 from cards.library.reader import CardFile
 from cards.library.sheets.table import SheetFile
@@ -27,6 +28,8 @@ class Intake:
         if self.as_drafts:
             ids = {card.id for card in file.cards if isinstance(card.id, str)}
             file.mark_drafts(ids - {stored.card.id for stored in current if not stored.draft})
+        if isinstance(file, SheetFile) and file.drafts and not rulebook.layout:
+            file = _with_texture_paths(file, current)
         if not self.write_descriptions:
             return file
         return replace(file, entries=[with_blanks_written(entry, rulebook) for entry in file.entries])
@@ -42,6 +45,24 @@ class Intake:
             return wanted
         published = {stored.pk for stored in current if not stored.draft}
         return [stored if stored.pk in published else replace(stored, draft=True) for stored in wanted]
+
+
+def _with_texture_paths(file: CardFile[Any], current: Sequence[Stored]) -> CardFile[Any]:
+    """A draft seldom has its art yet. With a blank path it keeps the one it has, or gets one as in the card form."""
+    ours = {stored.card.id: stored.card for stored in current}
+
+    def filled(card: Any) -> Any:
+        is_draft = isinstance(card, CardDefinition) and isinstance(card.id, str) and card.id in file.drafts
+        if not is_draft or card.texture_path:
+            return card
+        path = ours[card.id].texture_path if card.id in ours else f"images/cards/{_file_name(card.id)}.png"
+        return replace(card, texture_path=path)
+
+    return replace(file, entries=[filled(entry) for entry in file.entries])
+
+
+def _file_name(card_id: str) -> str:
+    return re.sub(r"[^\w-]", "_", card_id)
 
 
 def _adopt_notes(file: CardFile[Any]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from .. import advice
 from ..fields import Flag
 from ..problems import Level, Problem, Refused, show
 from ..team import DEFAULTS, TeamValues
@@ -66,7 +67,8 @@ class TeamColumns:
                 problems.append(Problem(f"{key} is already column {letters(self.header[key])}", owner=place))
         elif plain(heading) in _THEIR_NOTES and self.their_notes is None:
             self.their_notes = index
-            self._ignored = Problem(f"the column {show(heading)} is ignored", (), Level.WARNING, "other column", place)
+            message = f"the column {show(heading)} is ignored. {advice.ADOPT_NOTES()}"
+            self._ignored = Problem(message, (), Level.WARNING, "other column", place)
             problems.append(self._ignored)
         else:
             return False

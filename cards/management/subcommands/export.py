@@ -34,7 +34,7 @@ class Export(SiteCommand):
         if check and path == paths.STANDARD:
             raise WrongUsage("--check compares with a file, so PATH cannot be -")
         released = None if options["release"] is None else release_file(options["release"], ruleset)
-        export = exporting.Export.of_release(released) if released else exporting.Export.of_library(ruleset)
+        export = exporting.Export.of_release(released) if released else exporting.Export.of_library(ruleset, path)
         copies = {}
         if assets:
             uploads = artwork.released_uploads(released) if released else artwork.uploads_by_path(export.stored)

@@ -120,7 +120,7 @@ def test_a_games_own_fields_keep_their_names(run, tmp_path):
 
 def test_a_sheets_own_notes_are_adopted_only_when_asked(admin_client, expansion):
     content = csv_of([*HEADER, "Notes"], [*row(), ""], [*row("cut"), "Too strong?"])
-    assert 'the column "Notes" is ignored' in preview_import(admin_client, "a.csv", content).text
+    assert 'the column "Notes" is ignored. To keep it, tick' in preview_import(admin_client, "a.csv", content).text
     preview = preview_import(admin_client, "a.csv", content, adopt_notes="on")
     assert "ignored" not in preview.text
     preview.confirm()
@@ -172,3 +172,21 @@ def test_another_games_file_gets_no_set_and_no_text_that_it_has_no_place_for(run
     edit(Card.objects.first().game_id, card_set="Venom", notes="Secret")
     run("cards", "export", game)
     assert game.read_text() == FILES["map.json"]
+
+
+def test_drafts_need_no_texture_path_and_by_themselves_make_a_spreadsheet(run, admin_client, tmp_path):
+    (tmp_path / "new.csv").write_bytes(csv_of(HEADER, row("set:fang", texturePath="")))
+    assert "(texturePath): is required" in run("cards", "import", "new.csv").err
+    run("cards", "import", "new.csv", "--as-drafts")
+    assert run("cards", "export", "a.csv").code == 0
+    assert [each["texturePath"] for each in table(tmp_path / "a.csv")] == ["images/cards/set_fang.png"]
+
+    edit("set:fang", texture_path="art/fang.png")
+    assert run("cards", "import", "new.csv", "--as-drafts", "--merge").code == 0
+    assert Card.objects.get().texture_path == "art/fang.png"
+
+    assert "drafts aside" in run("cards", "export", "a.json").err
+    page = "/admin/cards/card/export/"
+    assert "?as=xlsx" in admin_client.get(page).text
+    assert "set:fang" in admin_client.get(page, {"as": "csv"}).text
+    assert all("drafts aside" in admin_client.get(page, {"as": kind}).text for kind in ("json", "zip"))
