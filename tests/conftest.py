@@ -11,6 +11,7 @@ from django.test import Client
 from hypothesis import HealthCheck, settings
 
 from cardsite.roles import make_roles
+from combat.engine.kernel.native.library import library
 from tests.processes import Site, database_url
 from tests.samples import add_cards, file_of
 
@@ -29,6 +30,12 @@ def pytest_collection_modifyitems(items):
         uses_it = item.get_closest_marker("django_db") or "django_db_setup" in item.fixturenames
         if uses_it and "browser" not in item.fixturenames:
             item.add_marker("database")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def compiled_kernel():
+    """The cache is the user's own, so every test and child process shares one build, whichever runs first."""
+    library().require()
 
 
 @dataclass

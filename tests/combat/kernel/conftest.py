@@ -5,5 +5,5 @@ from combat.engine.kernel.native.library import library
 
 @pytest.fixture(autouse=True, scope="session")
 def compiled():
-    """The cache is the user's own, so every test and child process shares one build."""
+    """The other tests pass uncompiled too, only slowly."""
     assert library().require(), library().obstacle

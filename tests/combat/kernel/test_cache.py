@@ -24,7 +24,8 @@ def cold(tmp_path, monkeypatch):
 
     def compile_with(program):
         monkeypatch.setattr(
-            subprocess, "Popen", lambda words, **kw: popen([sys.executable, "-c", program, *words[4:]], **kw)
+            "combat.engine.kernel.native.library.Popen",
+            lambda words, **kw: popen([sys.executable, "-c", program, *words[4:]], **kw),
         )
         return Library(), code
 

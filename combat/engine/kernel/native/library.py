@@ -6,7 +6,6 @@ import os
 import platform
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import threading
@@ -17,6 +16,7 @@ from functools import cache
 from hashlib import sha256
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT, Popen
 from typing import Any
 
 from ...source_digest import source_digest
@@ -136,7 +136,7 @@ class Library:
         self.obstacle: str | None = None
         self._engine: Any = None
         self._loading, self._building = threading.Lock(), threading.Lock()
-        self._warmer: subprocess.Popen[bytes] | None = None
+        self._warmer: Popen[bytes] | None = None
         self._spare_folders: list[Path] = []
         try:
             tools = "-".join(map(version, ("numba", "llvmlite")))
@@ -170,7 +170,7 @@ class Library:
     def warm(self) -> None:
         """Starts compiling in the background unless there is no need. It loads nothing, so a fork may follow."""
         if not (self._engine or self.obstacle or self._warmer or self._cached()):
-            self._warmer = self._start_compiler(subprocess.DEVNULL, subprocess.DEVNULL, "--background")
+            self._warmer = self._start_compiler(DEVNULL, DEVNULL, "--background")
             if self._warmer:
                 atexit.register(self._warmer.kill)
 
@@ -192,21 +192,21 @@ class Library:
         atexit.register(shutil.rmtree, self._spare_folders[-1], ignore_errors=True)
         return self._spare_folders[-1]
 
-    def _start_compiler(self, output: Any, errors: Any, *options: str) -> "subprocess.Popen[bytes] | None":
+    def _start_compiler(self, output: Any, errors: Any, *options: str) -> "Popen[bytes] | None":
         """None if it cannot be started, and then `obstacle` says why."""
         search_path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
         environment = os.environ | {"PYTHONPATH": search_path}
         try:
             path = self._writable_folder() / self.name
             command = [sys.executable, "-P", "-m", f"{__package__}.compiling", str(path), *options]
-            return subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
+            return Popen(command, env=environment, stdin=DEVNULL, stdout=output, stderr=errors)
         except OSError as error:
             self.obstacle = f"the compiler does not start: {error}"
             return None
 
     def _build(self, progress: Progress) -> None:
         progress(0, 1)
-        child = self._start_compiler(subprocess.PIPE, subprocess.STDOUT)
+        child = self._start_compiler(PIPE, STDOUT)
         if not child:
             return
         last_words = ""
