@@ -8,6 +8,8 @@ from django.urls import URLPattern, URLResolver, path
 from cards.models import MODELS
 from cards.store.rulesets import rulesets_in_use
 
+from .menu import menu_sections
+
 _LAST = ("LibraryRulebook", "Proposal", "Change", "Release", "Library", "ApiKey")
 
 
@@ -32,9 +34,14 @@ class Site(admin.AdminSite):
             app["models"].sort(key=lambda model: _LAST.index(name) if (name := model["object_name"]) in _LAST else -1)
         return [app for app in apps if app["models"]]
 
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        context = super().each_context(request)
+        return context | {"available_apps": menu_sections(context["available_apps"])}
+
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         hides = request.user.has_perm("cards.view_card") and bool(_unused_card_models())
-        return super().index(request, {"hides_rulesets": hides, **(extra_context or {})})
+        menu = menu_sections(self.get_app_list(request))
+        return super().index(request, {"app_list": menu, "hides_rulesets": hides, **(extra_context or {})})
 
 
 def _unused_card_models() -> list[type[Model]]:

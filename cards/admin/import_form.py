@@ -89,6 +89,7 @@ class ImportForm(forms.Form):
     def __init__(self, request: HttpRequest, model: type[BaseCard]) -> None:
         super().__init__(*((request.POST.copy(), request.FILES) if request.method == "POST" else ()))
         self.shape, self.user = model.shape, request.user
+        self.initial["learn"] = "learn" in request.GET
         for name, needed in _PERMISSIONS.items():
             if request.POST.get(name):
                 require(request, needed)

@@ -1,11 +1,17 @@
-"""`{% examples_offer %}`: the home page's offer of the example game, or to remove the examples."""
+"""`{% examples_offer %}`: the home page's ways to start on a new site, or its offer to remove the examples."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import template
+from django.contrib.auth.models import User
 
 from cards.admin.pages import permissions_for
 from cards.library.problems import Refused
+from cards.library.rulebook import rulebook_for
+from cards.library.rulebook.declarations import DECKBUILDER
+from cards.models import Card, Library
+from cards.store import Plan
 from combat.content.example_game import plan_example_game
 from combat.content.examples import has_own_cards, plan_removal
 
@@ -17,8 +23,20 @@ def examples_offer(context: template.Context) -> dict[str, Any]:
     user = context["request"].user
     if not user.has_perm("cards.delete_card"):
         return {}
+    if has_own_cards():
+        return {"plan": _offered(plan_removal, user)}
+    return {
+        "is_new": True,
+        "has_cards": Card.objects.exists(),
+        "is_deckbuilder": Library.current().rulebook == rulebook_for(DECKBUILDER),
+        "game": _offered(plan_example_game, user),
+    }
+
+
+def _offered(make_plan: Callable[[], Plan], user: User) -> Plan | None:
+    """The plan, if it is possible and the user may apply it."""
     try:
-        offer, plan = ("plan", plan_removal()) if has_own_cards() else ("game", plan_example_game())
+        plan = make_plan()
     except Refused:
-        return {}
-    return {offer: plan} if plan and user.has_perms(permissions_for(plan)) else {}
+        return None
+    return plan if plan and user.has_perms(permissions_for(plan)) else None
