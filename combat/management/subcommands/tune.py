@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from cards.library.problems import Refused
 from cards.management.arguments import number
 from combat.balance.benches import BENCHES
 from combat.balance.crews import local_crew
@@ -28,7 +29,7 @@ class Tune(LabCommand):
         numbers = f"a card's: cost, {FIRST_VALUE} (default), effects[0].duration, a parameter or {MAIN}"
         parser.add_argument("--number", help=f"{numbers}. An enemy's: health (default) or attack")
         rate = f"for an enemy: the deck's win rate to aim for; default: {WIN_RATE}"
-        parser.add_argument("--win-rate", type=number(1, 99), default=WIN_RATE, metavar="PERCENT", help=rate)
+        parser.add_argument("--win-rate", type=number(1, 99), metavar="PERCENT", help=rate)
         encounters = "repeatable; default: all, or all that the enemy is in"
         parser.add_argument("--encounter", action="append", metavar="ID", help=encounters)
         parser.add_argument("--bot", choices=tuple(RULESETS["battle"].bots), default="greedy", help="default: greedy")
@@ -39,12 +40,17 @@ class Tune(LabCommand):
         parser.add_argument("--report", type=int, help=SUPPRESS)  # The admin's report that this process is to fill.
 
     def run(self, *args: Any, **options: Any) -> None:
+        if options["card"] and options["win_rate"]:
+            raise Refused("--win-rate is for an enemy. A card is tuned to its fair range")
+        if not options["card"] and (options["scale"] or options["settle"]):
+            raise Refused("--scale and --settle are for a card. An enemy is tuned in its encounters as they are")
         study = TuningStudy(
             "battle",
             options["games"] or (BENCHES["battle"].games if options["card"] else ENEMY_GAMES),
             encounters=options["encounter"] or (),
             cards=options["card"] or (),
-            **{name: options[name] for name in ("bot", "seed", "number", "enemy", "win_rate")},
+            win_rate=options["win_rate"] or WIN_RATE,
+            **{name: options[name] for name in ("bot", "seed", "number", "enemy")},
             **(self.verdict_options(options) if options["card"] else {}),
         )
         if options["report"]:

@@ -149,6 +149,8 @@ def test_the_admin_asks_of_a_card_an_enemy_and_a_reports_flagged_cards(lab, admi
         (["--card", "strike", "--number", "effects[3].value"], "It has cost, effects[0].value"),
         (["--enemy", "nobody"], "no enemy with the id"),
         (["--card", "strike", "--enemy", "x"], "not allowed with"),
+        (["--card", "strike", "--win-rate", "50"], "--win-rate is for an enemy"),
+        (["--enemy", "fen_witch", "--scale"], "--scale and --settle are for a card"),
     ],
 )
 def test_what_cannot_be_tuned_is_refused_with_the_reason(content, run, words, message):
