@@ -64,13 +64,15 @@ def multiplier_for(lab: Lab, arena: Arena) -> float:
     def nearest() -> int:
         return min(rates, key=lambda percent: (abs(rates[percent] - TARGET), -percent), default=100)
 
-    close_in(rate_at, TARGET, 100, _SCALES, _NEAR)
-    around = nearest()
-    for step in _STEPS_AROUND:  # The win rate moves in jumps, and not always down, so the search can pass the target.
-        if not rates or abs(rates[nearest()] - TARGET) <= _NEAR_ENOUGH:
-            break
-        if (percent := round(around * (1 + step))) in _SCALES and percent not in rates:
-            rate_at(percent)
+    with lab.searching("Scaling enemies"):
+        close_in(rate_at, TARGET, 100, _SCALES, _NEAR)
+        around = nearest()
+        # The win rate moves in jumps, and not always down, so the search can pass the target.
+        for step in _STEPS_AROUND:
+            if not rates or abs(rates[nearest()] - TARGET) <= _NEAR_ENOUGH:
+                break
+            if (percent := round(around * (1 + step))) in _SCALES and percent not in rates:
+                rate_at(percent)
     return nearest() / 100
 
 

@@ -143,6 +143,16 @@ class Lab:
         finally:
             self.arenas, self.games = before
 
+    @contextmanager
+    def searching(self, doing: str) -> Iterator[None]:
+        """For a search whose length is not known. Its progress has no total, which would only be that of one step."""
+        tell = self.progress
+        self.progress = lambda stage, done, total: tell(doing if total else stage, done, 0)
+        try:
+            yield
+        finally:
+            self.progress = tell
+
     def simulate(self, stage: str = "Playing") -> list[Record]:
         """The encounters as they are."""
         return [records[0] for records in self._play(stage, [Trial(None, ())])[0]]

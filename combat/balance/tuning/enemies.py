@@ -64,10 +64,11 @@ def tune_enemy(lab: Lab, enemy: EnemyDefinition, number: str, target: float) -> 
         return min(records, key=lambda value: (abs(rate_at(value) - target), abs(value - now)))
 
     bounds = range(1, min(_REACH * now, limits.NUMBER) + 1)
-    close_in(rate_at, target, now, bounds, near=0.005)
-    for value in [round(share * nearest()) for share in _AROUND]:
-        if value in bounds:
-            rate_at(value)
+    with lab.searching("Trying values"):
+        close_in(rate_at, target, now, bounds, near=0.005)
+        for value in [round(share * nearest()) for share in _AROUND]:
+            if value in bounds:
+                rate_at(value)
     best = nearest()
     again = summary(lab, play(best, "Confirming"))
     rate = again["win_rate"]

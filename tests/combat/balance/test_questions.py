@@ -5,6 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
+from cards.models import Card
 from combat.balance.crews import Crew
 from combat.models import BalanceReport, Deck, Encounter
 from combat.reports.combos.study import ComboStudy
@@ -53,6 +54,21 @@ def test_combos_are_asked_for_kept_and_watched(example_game, admin_client, run):
     edit("slippery_deck", cost=1)
     assert "edited since" in text_of(admin_client.get(f"{address}watch/loops/0/"))
     assert admin_client.get("/admin/cards/card/?q=verdict:strong").status_code == 200
+
+
+def test_a_cards_form_leads_to_a_search_for_its_partners(content, admin_client):
+    address = f"{REPORTS}combos/add/?card=flick"
+    assert address in admin_client.get(f"/admin/cards/card/{Card.objects.get(game_id='flick').pk}/change/").text
+    assert admin_client.get(address).context["form"]["cards"].value() == ["flick"]
+
+
+def test_a_running_search_says_what_it_is_doing(content, admin_client):
+    admin_client.post(f"{REPORTS}combos/add/", {"bot": "greedy", "games": 100, "seed": 0})
+    address = f"{REPORTS}{BalanceReport.objects.get().pk}/change/"
+    BalanceReport.objects.update(stage="Scaling enemies", fights=1200, planned=0)
+    assert "Scaling enemies: 1,200 fights so far." in text_of(admin_client.get(address))
+    BalanceReport.objects.update(stage="Confirming", planned=2000)
+    assert "Confirming on fresh seeds: 1,200 of 2,000 fights." in text_of(admin_client.get(address))
 
 
 def test_a_named_encounter_is_played_as_it_is(content, run):

@@ -45,6 +45,16 @@ def test_a_pushover_is_scaled_until_it_tells_cards_apart():
     assert f"Arena 0 ×{encounter['multiplier']:g}" in wording.scaling_note(result)[0]
 
 
+def test_scaling_claims_no_total_since_its_length_is_not_known():
+    easy, told = lab(PUSHOVER, games=10), []
+    easy.progress = lambda doing, done, total: told.append((doing, total))
+    calibrated(easy)
+    assert told[-1] == ("Scaling enemies", 0)
+    assert not any(total for _, total in told)
+    easy.simulate()
+    assert told[-1] == ("Playing", easy.fights)
+
+
 def test_an_enemy_that_never_attacks_stays_as_it_is():
     passive = lab(BattleSetup(DECK, (enemy(30, ("FORTIFY", 1)),)))
     assert (calibrated(passive), passive.fights) == (passive.arenas, 0)
