@@ -44,7 +44,7 @@ class TuningForm(forms.Form):
 
 
 class CardTuningForm(TuningForm):
-    """Offers the numbers of the card and of its upgrade."""
+    """Offers the numbers of the card and of its upgrade, other than those that the game ignores."""
 
     def __init__(self, card: Any, data: Any) -> None:
         rulebook = Library.current().rulebook
@@ -54,6 +54,7 @@ class CardTuningForm(TuningForm):
             (f"{entry.card.id} {path}", f"{'Upgraded: ' if entry.is_upgrade else ''}{number.label}, now {number.value}")
             for entry in forms_of(card, CardLibrary(()))
             for path, number in numbers_on(entry.card, rulebook).items()
+            if not number.ignored
         ]
 
     def study(self) -> TuningStudy:

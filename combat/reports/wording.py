@@ -78,10 +78,14 @@ def scaling_note(result: Json) -> list[str]:
     """A sentence if any enemies were scaled, and one if some could not be brought into the range."""
     scaled = [each for each in result["encounters"] if "multiplier" in each]
     by = ", ".join(f"{each['name']} ×{each['multiplier']:g}" for each in scaled if each["multiplier"] != 1)
-    missed = [each["name"] for each in scaled if each["win_rate"]["low"] > 0.8 or each["win_rate"]["high"] < 0.6]
+    missed = ", ".join(
+        f"{each['win_rate']['mean']:.0%} in {each['name']}"
+        for each in scaled
+        if each["win_rate"]["low"] > 0.8 or each["win_rate"]["high"] < 0.6
+    )
     notes = [f"Enemies' health and attacks were multiplied, so that the deck wins 60–80%: {by}."] if by else []
     if missed:
-        notes.append(f"No multiplier was found that gives 60–80% in {', '.join(missed)}.")
+        notes.append(f"Where no multiplier gave 60–80%, the nearest was used: the deck wins {missed}.")
     return notes
 
 

@@ -24,6 +24,8 @@ class CardNumber:
     value: int
     least: int
     most: int = limits.NUMBER
+    #: The game does not go by it, as with the value of a status that is only on or off.
+    ignored: bool = False
 
     @property
     def path(self) -> str:
@@ -61,10 +63,8 @@ def main_number(card: CardDefinition, rulebook: Rulebook) -> CardNumber:
     """The first value or duration that the game goes by, or else the cost."""
     numbers = numbers_on(card, rulebook)
     for number in numbers.values():
-        if number.effect is not None:
-            kind = rulebook.effects[card.effects[number.effect].type]
-            if number.key == DURATION or (number.key == VALUE and kind.scales):
-                return number
+        if number.effect is not None and number.key in (VALUE, DURATION) and not number.ignored:
+            return number
     return numbers[COST]
 
 
@@ -73,7 +73,7 @@ def _of_effects(card: CardDefinition, rulebook: Rulebook) -> Iterator[CardNumber
         kind, name = rulebook.effects[effect.type], label(effect.type)
         if sum(other.type == effect.type for other in card.effects) > 1:
             name = f"{name} (effect {place + 1})"
-        yield CardNumber(VALUE, place, name, effect.value, kind.least, kind.most)
+        yield CardNumber(VALUE, place, name, effect.value, kind.least, kind.most, ignored=not kind.scales)
         if effect.duration:
             yield CardNumber(DURATION, place, f"{name} duration", effect.duration, 1)
         yield from _declared(iter(kind.params), effect.params, place, name)

@@ -55,6 +55,11 @@ def test_scaling_claims_no_total_since_its_length_is_not_known():
     assert told[-1] == ("Playing", easy.fights)
 
 
+def test_an_encounter_that_misses_the_range_is_named_with_its_win_rate():
+    fen = {"name": "Fen", "multiplier": 1.9, "win_rate": {"mean": 0.54, "low": 0.52, "high": 0.57}}
+    assert wording.scaling_note({"encounters": [fen]})[1].endswith("the deck wins 54% in Fen.")
+
+
 def test_an_enemy_that_never_attacks_stays_as_it_is():
     passive = lab(BattleSetup(DECK, (enemy(30, ("FORTIFY", 1)),)))
     assert (calibrated(passive), passive.fights) == (passive.arenas, 0)

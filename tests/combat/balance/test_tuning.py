@@ -142,6 +142,12 @@ def test_the_admin_asks_of_a_card_an_enemy_and_a_reports_flagged_cards(lab, admi
         BalanceReport.objects.running().delete()
 
 
+def test_the_form_offers_no_number_that_the_game_ignores(content, admin_client):
+    page = text_of(admin_client.get(f"{REPORTS}tune/add/?card={Card.objects.get(game_id='hamstring').pk}"))
+    assert "Feeble duration, now 1" in page
+    assert "Feeble, now" not in page
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
