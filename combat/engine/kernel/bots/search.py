@@ -10,7 +10,7 @@ from . import greedy, judging
 #: The positions of a turn that it looks at.
 _POSITIONS = 300
 #: The guesses before each time that lines drop out, and the rounds that each is played on for.
-_GUESSES, _ROUNDS = 4, 4
+_GUESSES, _ROUNDS = 3, 4
 #: How much a line's value at the end of this round counts, beside how it goes on. It steadies so few guesses.
 _PRIOR = 0.5
 #: Ends a line that greedy play is to finish, since what comes next depends on chance.
