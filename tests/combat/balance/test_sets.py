@@ -31,4 +31,4 @@ def test_the_command_weighs_a_set_and_suggests_the_nearest_name(run):
     quick = ("--workers", 1, "--games", 2, "--encounter", "ditch", "--bot", "random", "--json")
     result = json.loads(run("combat", "balance", "--set", "Venom", *quick).out)
     assert {row["id"] for row in result["cards"]} == {"strike", "fang"}
-    assert "Did you mean Venom?" in run("combat", "balance", "--set", "venom", *quick).err
+    assert "Did you mean Venom?" in run("combat", "balance", "--set", "Venmo", *quick).err
