@@ -68,7 +68,8 @@ class Gauge:
         if not (stages := self._done(self._own)):
             return None
         bench, fair, verdict = self.book.lab.bench, None, INCONCLUSIVE
-        if band := self._band(min(stages, self._done(self.peers), self._peer_stages)):
+        # The peers count as far as they have been played, or the range would turn rough again at every key.
+        if band := self._band(min(self._done(self.peers), self._peer_stages)):
             blank = self._difference(bench.blank, bench.reference, stages).value
             fair = band.floor.value + blank, band.ceiling.value + blank
             verdict = band.judge(self._difference(self.card, bench.blank, stages))

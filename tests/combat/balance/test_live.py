@@ -1,6 +1,7 @@
 """The card's worth on its form, as it is typed."""
 
 import re
+from dataclasses import replace
 
 import lxml.html
 import pytest
@@ -111,6 +112,16 @@ def test_the_form_and_a_report_agree(monkeypatch):
     (row,) = study.weigh(Crew(), lambda *progress: None)["cards"]
     assert line.reading.worth.value == pytest.approx(row["delta"], abs=1e-3)
     assert line.reading.fair == pytest.approx((row["fair"]["low"], row["fair"]["high"]), abs=1e-3)
+
+
+def test_a_rough_answer_keeps_the_range_that_the_peers_have_earned():
+    def width(card, age):
+        (line,) = live.answer(live.Question(lambda: (card, None), age=age)).lines
+        low, high = line.reading.fair
+        return high - low
+
+    finished = width(saved("defend"), age=0.1)
+    assert width(replace(saved("defend"), cost=2), age=0) == pytest.approx(finished)
 
 
 def test_an_answer_is_the_same_however_its_work_was_split(monkeypatch):
