@@ -190,11 +190,13 @@ def undo(session: CombatSession, version: int) -> None:
 
 
 def restart(session: CombatSession, version: int) -> None:
-    """Back to the start on the same seed, with the cards, deck and enemies as they are saved now."""
+    """Back to the start on the same seed, with today's cards, deck and enemies. A run keeps its own."""
     with _changing(session, version) as sitting:
         ruleset, today = sitting.ruleset, _CardsToday(session)
         columns: Json = {}
-        if session.proposal and session.proposal.is_open and (session.card or session.encounter):
+        if hasattr(session, "in_run"):
+            setup = sitting.setup
+        elif session.proposal and session.proposal.is_open and (session.card or session.encounter):
             origin = (session.ruleset, session.encounter, session.card, session.upgraded)
             setup, title, notice = _prepare_with(session.proposal, *origin)
             setup = with_names(setup, session.seats, sitting.names)
@@ -221,6 +223,8 @@ def restart(session: CombatSession, version: int) -> None:
 
 def edited_since(session: CombatSession, sitting: Sitting) -> list[str]:
     """The names of the fight's cards that have been edited since it began, or else what other part has."""
+    if hasattr(session, "in_run"):  # A run keeps its own copy of everything.
+        return []
     if session.proposal and session.proposal.is_open:
         return ["the proposal"] if session.proposal.updated_at > session.dealt_at else []
     today, cards = _CardsToday(session), sitting.setup.cards.values()

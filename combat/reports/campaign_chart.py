@@ -30,6 +30,7 @@ def present(result: Json) -> Json:
         "campaign": campaign,
         "outdated": _outdated(campaign, result),
         "headline": campaigns.headline(result),
+        "one_sided": campaigns.one_sided(result),
         "baselines": campaigns.baselines(result),
         "curves": [_survival(result), _health(result)],
         "floors": campaigns.floor_grid(result),

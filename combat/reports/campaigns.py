@@ -7,6 +7,7 @@ from functools import cached_property
 from cards.library.problems import count
 from combat.balance.crews import Crew
 from combat.balance.lab import Progress
+from combat.balance.simulation import ONE_SIDED
 from combat.campaigns.report import report
 from combat.campaigns.setup import CampaignSetup
 from combat.engine import Json
@@ -85,6 +86,15 @@ def headline(result: Json) -> str:
     won = f"The {result['bot']} bot won {result['wins']:,} of {count(result['games'], 'run')} of {result['name']}"
     late = f" {result['timeouts']:,} ended in a fight that ran out of time." if result["timeouts"] else ""
     return f"{won}: {rate(result['win_rate'])}.{late}"
+
+
+def one_sided(result: Json) -> list[str]:
+    """A sentence if nearly all runs end alike, so that no card can move the win rate."""
+    won = result["win_rate"]["rate"]
+    if not result["cards"] or ONE_SIDED < won < 1 - ONE_SIDED:
+        return []
+    how, way = ("easy", "harder") if won > ONE_SIDED else ("hard", "easier")
+    return [f"This campaign is too {how} for the bot to tell cards apart. Make its floors {way} to see what they do."]
 
 
 def baselines(result: Json) -> list[str]:

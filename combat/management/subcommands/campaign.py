@@ -40,5 +40,5 @@ class RunCampaign(LabCommand):
         self.say_grid(campaigns.killer_grid(result))
         if result["cards"]:
             self.say_grid(campaigns.card_grid(result), text_columns=2)
-            self.say(campaigns.CARD_METHOD)
+            self.say(*campaigns.one_sided(result), campaigns.CARD_METHOD)
         return self.say(f"In brackets: 95% intervals. {campaigns.effort(result)}", wording.NOT_PLAYERS)

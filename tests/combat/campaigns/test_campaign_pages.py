@@ -87,6 +87,16 @@ def test_no_reward_is_given_before_the_win_or_after_it_is_undone(page):
     assert now().floor == 0
 
 
+def test_a_restart_brings_no_later_edit_into_a_run(page):
+    session = page.press("fight").context["fight"]
+    dealt = session.setup
+    sessions.act(session, session.version, sessions.sit(session).fight.pending.answers[0])
+    edit("strike", cost=0)
+    assert "latest cards" not in page.press("fight").text
+    sessions.restart(session, session.version)
+    assert (session.setup, session.answers) == (dealt, [])
+
+
 def test_a_lost_fight_ends_the_run(page, admin_client):
     assert "The run ends on floor 1" in page.fight(well=False).text
     assert "Lost on floor 1 of 3" in admin_client.get("/play/new/").text
@@ -107,10 +117,12 @@ def test_the_command_prints_what_the_page_draws_and_the_page_notices_an_edit(sho
     result = json.loads(run(*arguments, "--workers", 1, "--json").out)
     assert (result["games"], result["wins"], result["floors"][0]["reached"]) == (5, 5, 5)
     assert result["cards"][0].keys() >= {"id", "offered", "picked", "delta", "low", "high"}
-    assert "won 5 of 5 runs" in run(*arguments, "--workers", 1).out
+    printed = run(*arguments, "--workers", 1).out
+    assert "won 5 of 5 runs" in printed
     BalanceReport.objects.end("done", result=result)
     drawn = admin_client.get(url)
     assert ("won 5 of 5 runs of <x-evil>" in text_of(drawn), "edited since" in drawn.text) == (True, False)
+    assert all("too easy for the bot" in text for text in (printed, drawn.text))
     edit("flick", cost=1)
     assert "edited since" in admin_client.get(url).text
 
