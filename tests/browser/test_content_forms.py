@@ -113,5 +113,7 @@ def test_the_examples_go_with_one_click_and_come_back(page, run):
     expect(page.get_by_role("link", name="Gwent cards")).to_have_count(0)
     page.get_by_role("link", name="Undo", exact=True).click()
     page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("25 battle cards")).to_be_visible()
+    page.goto("/admin/")
     expect(page.get_by_role("link", name="Gwent cards")).to_be_visible()
     assert Enemy.objects.count() == 5
