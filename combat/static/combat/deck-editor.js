@@ -128,8 +128,8 @@ function addCopy({ card: pk, name }) {
 }
 
 function offer(card) {
-  const button = element("button", { type: "button", ariaLabel: `Add ${card.dataset.name}`, onclick: () => addCopy(card.dataset) });
-  button.append(card.firstElementChild.cloneNode(true));
+  const button = element("button", { type: "button", onclick: () => addCopy(card.dataset) });
+  button.append(element("span", { className: "visually-hidden", textContent: "Add " }), card.firstElementChild.cloneNode(true));
   return button;
 }
 
