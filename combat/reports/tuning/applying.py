@@ -6,7 +6,7 @@ from cards.library import CardLibrary
 from cards.library.rulebook import Rulebook
 from cards.models import KINDS, MODELS, Library, Stored
 from cards.store import Plan
-from combat.balance.tuning.enemies import with_value
+from combat.balance.tuning.enemies import value_of, with_value
 from combat.balance.tuning.numbers import numbers_on
 from combat.balance.worth import forms_of
 from combat.engine import Json
@@ -43,9 +43,19 @@ def plan_for(result: Json) -> tuple[Plan, list[str]]:
             edited = _tuned_enemy(saved[key], tuning, rulebook)
         if edited:
             wanted[key] = edited
-        else:
+        elif key not in saved or _saved_value(saved[key], tuning, rulebook) != tuning["suggested"]:
             passed_over.append(tuning["name"])
     return Plan.between(kind.name, current, list(wanted.values())), passed_over
+
+
+def _saved_value(saved: Stored, tuning: Json, rulebook: Rulebook) -> int | None:
+    """What the tuned number is today, or None if it is gone."""
+    if "target" in tuning:
+        return value_of(Enemy.define(saved.card.to_entry()), tuning["number"], rulebook)
+    if tuning["upgrade"] and not saved.card.upgrade:
+        return None
+    number = numbers_on(saved.card.upgraded() if tuning["upgrade"] else saved.card, rulebook).get(tuning["number"])
+    return number.value if number else None
 
 
 def _tuned_card(saved: Stored, so_far: Stored, tuning: Json, rulebook: Rulebook) -> Stored | None:

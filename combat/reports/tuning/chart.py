@@ -17,6 +17,7 @@ def present(result: Json) -> Json:
         ],
         "changes": changes(result) if plan else [],
         "passed_over": passed_over,
+        "is_taken": bool(changes(result)) and not (plan or passed_over),
         "scaling": lab_wording.scaling_note(result),
         "effort": lab_wording.effort(result),
         "caution": lab_wording.NOT_PLAYERS,

@@ -65,6 +65,8 @@ def test_a_tuned_card_then_measures_fair_and_its_text_follows(lab, admin_client)
     assert f'value="Use {result["suggested"]}"' in admin_client.get(f"{address}change/").text
     assert ">Undo</a>" in admin_client.post(f"{address}apply/", {"now": "Use"}, follow=True).text
     assert DatabaseCards().get_card("maul").description == f"Deal {result['suggested']} damage."
+    page = text_of(admin_client.get(f"{address}change/"))
+    assert ("already has what is suggested" in page, "Edited or removed" in page) == (True, False)
     again = lab("balance", "--card", "maul", *IN_THE_MILL, "--seed", 77, "--games", 1000, "--settle")
     assert again["cards"][0]["verdict"] == "fair"
 
@@ -87,6 +89,7 @@ def test_a_tuned_enemy_then_gives_the_win_rate(lab, admin_client, number):
     address = kept(result)
     assert "comes nearest to 70%" in text_of(admin_client.get(f"{address}change/"))
     admin_client.post(f"{address}apply/", {"now": "Use"})
+    assert "already has what is suggested" in text_of(admin_client.get(f"{address}change/"))
     assert lab("simulate", *words, "--seed", 5)["win_rate"]["mean"] == pytest.approx(0.7, abs=0.1)
 
 
