@@ -29,12 +29,14 @@ def _for_card(tuning: Json) -> str:
 
 def _for_enemy(tuning: Json) -> str:
     what, target = f"{tuning['name']}: {tuning['number']}", f"{tuning['target']:.0%}"
-    again = f"the deck wins {mean(tuning['confirmation']['win_rate'], '.1%')} on fresh seeds"
+    fights = tuning["confirmation"]
+    again = f"the deck wins {mean(fights['win_rate'], '.1%')} on fresh seeds."
+    again += f" A fight takes {fights['rounds']['mean']:,.1f} rounds."
+    if fights["timeouts"]:
+        again += f" {fights['timeouts']:,} of the {count(fights['games'], 'fight')} ran out of time, which is no win."
     if tuning["suggested"] is None:
-        return f"{what} has no value that gives {target}. The nearest is {tuning['nearest']}, where {again}."
-    return (
-        f"{what} {tuning['suggested']} comes nearest to {target}, and it has {tuning['current']}. With that, {again}."
-    )
+        return f"{what} has no value that gives {target}. The nearest is {tuning['nearest']}, where {again}"
+    return f"{what} {tuning['suggested']} comes nearest to {target}, and it has {tuning['current']}. With that, {again}"
 
 
 def fair_range(point: Json) -> str:

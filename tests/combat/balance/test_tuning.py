@@ -12,6 +12,7 @@ from cards.library.rulebook import rulebook_for
 from cards.models import Card, Change, Effect, Proposal
 from cards.store import DatabaseCards
 from combat.balance.tuning.numbers import main_number, numbers_on
+from combat.content import import_content
 from combat.models import BalanceReport, Enemy
 from tests.combat.balance import arenas
 from tests.forms import text_of
@@ -91,6 +92,14 @@ def test_a_tuned_enemy_then_gives_the_win_rate(lab, admin_client, number):
     admin_client.post(f"{address}apply/", {"now": "Use"})
     assert "already has what is suggested" in text_of(admin_client.get(f"{address}change/"))
     assert lab("simulate", *words, "--seed", 5)["win_rate"]["mean"] == pytest.approx(0.7, abs=0.1)
+
+
+def test_a_win_rate_that_only_the_clock_lowers_is_explained(content, run):
+    post = {"id": "post", "name": "Post", "health": 500, "moves": [{"type": "BLOCK", "value": 1}]}
+    yard = {"id": "yard", "name": "Yard", "deck": "starter", "enemies": ["post"]}
+    import_content(json.dumps({"enemies": [post], "encounters": [yard]}).encode())
+    printed = run("combat", "tune", "--enemy", "post", "--games", 20, "--workers", 1).out
+    assert "of the 20 fights ran out of time" in printed
 
 
 def test_a_new_duration_reaches_the_text():
