@@ -1,8 +1,13 @@
 """What a newcomer finds on the home page: the ways to start, and the menu."""
 
+import json
+
 import lxml.html
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
+from cards.models import Card
+from tests.forms import Form, card_form
 from tests.samples import card
 
 pytestmark = pytest.mark.django_db
@@ -41,6 +46,17 @@ def test_the_way_for_a_games_own_file_has_learning_ticked(admin_client):
     [url] = page(admin_client).xpath("//a[.='Open your file']/@href")
     assert page(admin_client, url).xpath("//input[@name='learn']/@checked")
     assert not page(admin_client, url.partition("?")[0]).xpath("//input[@name='learn']/@checked")
+
+
+def test_an_example_that_was_tried_does_not_bar_the_way_to_a_games_own_file(run, admin_client):
+    run("setup")
+    card_form(admin_client, Card.objects.get(game_id="strike")).set(cost=2).save()
+    cards = [{"id": name.lower(), "name": name, "cost": 1, "damage": 6} for name in ("Poke", "Prod")]
+    form = Form(admin_client, "/admin/cards/card/import/?learn=on")
+    refused = form.refused(file=SimpleUploadedFile("game.json", json.dumps(cards).encode()))
+    assert "Preview with only the file's cards" in refused.text
+    refused.preview(prune="on").confirm()
+    assert set(Card.objects.values_list("game_id", flat=True)) == {"poke", "prod"}
 
 
 @pytest.mark.parametrize(("url", "menu"), [("/admin/", "Everything"), ("/admin/combat/deck/", "Sidebar")])
