@@ -147,8 +147,7 @@ def test_a_key_that_is_asked_for_twice_is_shown_once_and_stored_nowhere(page, se
     key = page.locator("#key").inner_text()
     assert (ApiKey.objects.count(), ApiKey.accepts(key)) == (1, True)
     files = [path for path in settings.CARDSITE_HOME.rglob("*") if path.is_file() and "sqlite3-shm" not in path.name]
-    # Closing any of the database's files would take SQLite's locks away from this whole process.
-    assert not any(key.encode() in path.read_bytes() for path in files if ".sqlite3" not in path.name)
+    assert not any(key.encode() in path.read_bytes() for path in files if path.suffix != ".sqlite3")
     page.reload()
     assert key not in page.content()
 
