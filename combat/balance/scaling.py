@@ -98,6 +98,6 @@ def _amounts(node: ast.expr) -> Iterator[ast.Constant]:
             yield from (*_amounts(left), *_amounts(right))
         case ast.BinOp(left, ast.Mult(), right):
             yield from list(_amounts(right)) or _amounts(left)
-        case ast.Call(ast.Name("min" | "max" | "roll"), arguments):
+        case ast.Call(ast.Name("min" | "max" | "random"), arguments):
             for argument in arguments:
                 yield from _amounts(argument)

@@ -32,6 +32,11 @@ def test_scaling_multiplies_health_and_the_written_attacks_only():
     assert [move.effect.value for move in wolf.moves] == [8, 3]
 
 
+def test_scaling_multiplies_both_ends_of_a_random_attack():
+    foe = EnemyDefinition("Imp", 10, moves=(Move(None, name="Poke", script="attack(player, random(2, 6))"),))
+    assert scaled(BattleSetup(DECK, (foe,)), 1.5).enemies[0].moves[0].script == "attack(player, random(3, 9))"
+
+
 def test_a_pushover_is_scaled_until_it_tells_cards_apart():
     easy = lab(PUSHOVER, games=300)
     easy.arenas = calibrated(easy)
