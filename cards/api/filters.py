@@ -110,9 +110,14 @@ class BattleFilter(CardFilter):
                 ("rarity", rulebook.rarities),
                 ("effect", rulebook.effects),
             ):
-                self.filters[name].extra["choices"] = choices(constants)
+                self._adjust(name, choices=choices(constants))
             for name in ("cost", "cost_min", "cost_max") if rulebook.allows("negative_cost") else ():
-                self.filters[name].extra["min_value"] = -limits.NUMBER
+                self._adjust(name, min_value=-limits.NUMBER)
+
+    def _adjust(self, name: str, **options: Any) -> None:
+        """A filter keeps its form field once that is built, as it is on the class when the API is described."""
+        self.filters[name].extra.update(options)
+        vars(self.filters[name]).pop("_field", None)
 
     def filter_queryset(self, queryset: Any) -> Any:
         for parameter, texts in self.data.lists():

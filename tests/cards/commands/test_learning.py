@@ -229,6 +229,7 @@ def test_private_fields_reach_spreadsheets_and_nothing_that_the_game_gets(run, w
 
 
 def test_the_api_filters_and_sorts_by_the_rulebook(client):
+    assert client.get("/api/v1/schema/").status_code == 200  # Which builds each filter's field for the base format.
     adopt(RULES, FLURRY, STUDY)
 
     def found(query):
