@@ -146,8 +146,9 @@ def test_a_key_that_is_asked_for_twice_is_shown_once_and_stored_nowhere(page, se
     button(page, "Save").click()
     key = page.locator("#key").inner_text()
     assert (ApiKey.objects.count(), ApiKey.accepts(key)) == (1, True)
-    files = [path for path in settings.CARDSITE_HOME.rglob("*") if path.is_file() and "sqlite3-shm" not in path.name]
-    assert not any(key.encode() in path.read_bytes() for path in files if path.suffix != ".sqlite3")
+    # Closing one of SQLite's files would take its locks away from this whole process. Only its log has none.
+    files = [path for path in settings.CARDSITE_HOME.rglob("*") if ".sqlite3" not in path.name or path.match("*-wal")]
+    assert not any(key.encode() in path.read_bytes() for path in files if path.is_file())
     page.reload()
     assert key not in page.content()
 
