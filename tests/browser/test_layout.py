@@ -54,6 +54,8 @@ def test_every_page_fits_a_phone(page, run, write, admin_user):
     cut = {}
     for address in addresses:
         assert page.goto(f"/admin/{address}").ok, address
+        if page.locator("#deck-found").count():
+            page.locator("#deck-found button").first.wait_for()
         if found := page.evaluate(CUT):
             cut[address] = found
     assert cut == {}
