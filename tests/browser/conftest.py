@@ -6,13 +6,15 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+#: The same engine without the windows. It takes far less time, but has no back/forward cache.
+SHELL = "chromium-headless-shell"
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, (SHELL, *NAMES))), None)
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH, and CHROMIUM does not name it")
     # Playwright keeps an event loop running in this thread, which Django would take for async code.

@@ -22,7 +22,9 @@ WITHOUT_UNLOAD = """
 @pytest.fixture
 def caching_tab(browser, page, live_server, monkeypatch):
     monkeypatch.setattr("django.views.decorators.cache.add_never_cache_headers", lambda response: None)
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)))
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("the headless shell has no back/forward cache")
     options = {"executable_path": path, "args": QUIET, "ignore_default_args": ["--disable-back-forward-cache"]}
     with closing(browser.browser_type.launch(**options)) as caching:
         tab = caching.new_context(base_url=live_server.url, storage_state=page.context.storage_state()).new_page()
