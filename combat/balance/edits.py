@@ -21,7 +21,7 @@ from .worth import Entry, forms_of, report, row
 
 STRONGER, WEAKER = "stronger", "weaker"
 #: A quick answer plays about this many decisions. Work is counted, and not time, so that asking twice gives one answer.
-QUICK_DECISIONS = 250_000
+QUICK_DECISIONS = 120_000
 #: On a slow or busy machine it settles for less.
 QUICK_SECONDS = 2.5
 #: The first few pairs may take longer, since there is no answer without them.
