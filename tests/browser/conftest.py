@@ -4,12 +4,23 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Locator, sync_playwright
 
 #: The same engine without the windows. It takes far less time, but has no back/forward cache.
 SHELL = "chromium-headless-shell"
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def after_scripts(action):
+    """Playwright would act as soon as the element is there, which can be before its page's scripts have run."""
+
+    def patient(locator, *args, **options):
+        locator.wait_for(state="attached", timeout=options.get("timeout"))
+        locator.page.wait_for_load_state("domcontentloaded")
+        return action(locator, *args, **options)
+
+    return patient
 
 
 @pytest.fixture(scope="module")
@@ -20,6 +31,8 @@ def browser():
     # Playwright keeps an event loop running in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        for name in ("click", "dblclick", "fill", "check", "select_option", "set_input_files", "press"):
+            patch.setattr(Locator, name, after_scripts(getattr(Locator, name)))
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
