@@ -5,6 +5,8 @@ import posixpath
 from collections.abc import Iterator
 from pathlib import Path
 
+from django.conf import settings
+
 from .library import advice
 from .library.design import warning
 from .library.problems import Problem
@@ -52,6 +54,11 @@ class AssetsFolder:
                 names = []
             self._listings[folder] = {name.casefold(): name for name in names} | {name: name for name in names}
         return self._listings[folder]
+
+
+def configured_folder() -> AssetsFolder | None:
+    """The folder that `CARDSITE_ASSETS_DIR` names, to be listed afresh. None if that is not set."""
+    return AssetsFolder(settings.CARDSITE_ASSETS_DIR) if settings.CARDSITE_ASSETS_DIR else None
 
 
 def artwork_warnings(folder: AssetsFolder, texture_path: str | None, *, uploaded: bool = False) -> Iterator[Problem]:

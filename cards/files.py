@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from cards.disk.temporary import draft_in
+from cards.disk.temporary import pending_file
 from cards.library.decoding import read_path
 from cards.library.problems import Refused
 
@@ -25,9 +25,9 @@ def replacing(path: Path, mode: int = 0o666, *, last_check: Callable[[], None] |
         if target.exists() and not os.access(target, os.W_OK):  # A rename would get past this.
             raise Refused(f"cannot write {path}: it is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
-        with draft_in(target.parent, mode) as draft:
-            yield draft.stream
-            finished = draft.finish()
+        with pending_file(target.parent, mode) as pending:
+            yield pending.stream
+            finished = pending.finish()
             if target.exists():
                 shutil.copymode(target, finished)
             if last_check:

@@ -59,7 +59,8 @@ def rows_were_inserted(sender: type[Model], instances: Sequence[Model], **_: Any
 def rules_will_change(values: Mapping[str, Any] | None = None, instance: Model | None = None, **_: Any) -> None:
     """For a write to the library's own row, which has the format and the rulebook beside the token."""
     writer = open_writer.get()
-    if (writer and writer.applying) or not (instance or {"format", "own_rules"} & set(values or ())):
+    may_change_rules = instance is not None or not {"format", "own_rules"}.isdisjoint(values or ())
+    if not may_change_rules or (writer and writer.applying):
         return
     if not instance:  # A save would write its old token back, so `library_was_saved` renews that.
         Library.renew_token()

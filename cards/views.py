@@ -1,12 +1,11 @@
 """Cards' pictures, for signed-in staff."""
 
-from django.conf import settings
 from django.contrib.admin.views.decorators import staff_member_required
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control
 
-from .assets import AssetsFolder, picture_type
+from .assets import configured_folder, picture_type
 from .library import pictures
 from .models import Artwork
 
@@ -25,7 +24,8 @@ def upload(request: HttpRequest, sha256: str) -> HttpResponse:
 @cache_control(private=True, max_age=10)
 def asset(request: HttpRequest) -> FileResponse:
     texture_path = request.GET.get("path", "")
-    path = settings.CARDSITE_ASSETS_DIR and AssetsFolder(settings.CARDSITE_ASSETS_DIR).picture(texture_path)
+    folder = configured_folder()
+    path = folder.picture(texture_path) if folder else None
     if not path:
         raise Http404
     try:

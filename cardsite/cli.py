@@ -1,9 +1,11 @@
 """The entry point of both `manage.py` and the installed `cardsite` command."""
 
+import gc
 import io
 import os
 import sys
 
+import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -32,6 +34,14 @@ def _pipe_in_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
+def _load_django() -> None:
+    """Loads the apps, and keeps what they make from the garbage collector: all of it lives as long as the process."""
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
+
+
 def _run() -> None:
     _pipe_in_utf8()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cardsite.settings")
@@ -41,4 +51,6 @@ def _run() -> None:
             make_home(home)
     except (ImproperlyConfigured, OSError) as error:
         sys.exit(f"Cardsite cannot start: {error}")
+    if sys.argv[1:2] != ["runserver"]:  # It loads the apps itself, so that it can outlive an error in them.
+        _load_django()
     execute_from_command_line()

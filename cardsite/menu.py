@@ -19,7 +19,8 @@ def menu_sections(apps: list[dict[str, Any]]) -> list[dict[str, Any]]:
         for title, names in _SECTIONS.items()
     }
     named = {name for names in _SECTIONS.values() for name in names}
-    sections["Cards"][:0] = [entry for entry in entries if entry["object_name"] not in named]
+    unnamed = [entry for entry in entries if entry["object_name"] not in named]
+    sections["Cards"] = unnamed + sections["Cards"]
     return [
         {"name": title, "app_label": title.lower(), "app_url": models[0]["admin_url"], "models": models}
         for title, models in sections.items()

@@ -15,4 +15,5 @@ class SetupStep(models.Model):
     @classmethod
     def claim(cls, name: str) -> bool:
         """True the first time only. Call it in the transaction that does the step."""
-        return cls.objects.get_or_create(name=name)[1]
+        _, created = cls.objects.get_or_create(name=name)
+        return created

@@ -17,12 +17,21 @@ _LEAD_ONLY = (
 
 
 def least_role(codename: str) -> str:
-    return "Lead" if codename in _LEAD_ONLY else "Viewer" if codename.startswith("view_") else "Designer"
+    """The lowest role that has this permission."""
+    if codename in _LEAD_ONLY:
+        return "Lead"
+    return "Viewer" if codename.startswith("view_") else "Designer"
 
 
 def make_roles() -> None:
-    """Each permission is given once, so one that a team takes away stays away, and a later version's are added."""
-    for permission in Permission.objects.filter(content_type__app_label__in=("cards", "combat")):
-        if SetupStep.claim(f"permission {permission.codename}"):
-            for role in ROLES[ROLES.index(least_role(permission.codename)) :]:
-                Group.objects.get_or_create(name=role)[0].permissions.add(permission)
+    """Makes the groups, and gives them the permissions that they have never been given.
+
+    So one that a team takes away stays away, and a later version's are added.
+    """
+    ours = Permission.objects.filter(content_type__app_label__in=("cards", "combat"))
+    new = [permission for permission in ours if SetupStep.claim(f"permission {permission.codename}")]
+    granted = []
+    for role in ROLES:
+        granted += [permission for permission in new if least_role(permission.codename) == role]
+        if granted:
+            Group.objects.get_or_create(name=role)[0].permissions.add(*granted)

@@ -31,7 +31,7 @@ class Site(admin.AdminSite):
         hidden = [] if app_label or not apps else _unused_card_models()
         for app in apps:
             app["models"] = [entry for entry in app["models"] if entry["model"] not in hidden]
-            app["models"].sort(key=lambda model: _LAST.index(name) if (name := model["object_name"]) in _LAST else -1)
+            app["models"].sort(key=lambda entry: _rank(entry["object_name"]))
         return [app for app in apps if app["models"]]
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
@@ -42,6 +42,10 @@ class Site(admin.AdminSite):
         hides = request.user.has_perm("cards.view_card") and bool(_unused_card_models())
         menu = menu_sections(self.get_app_list(request))
         return super().index(request, {"app_list": menu, "hides_rulesets": hides, **(extra_context or {})})
+
+
+def _rank(model_name: str) -> int:
+    return _LAST.index(model_name) if model_name in _LAST else -1
 
 
 def _unused_card_models() -> list[type[Model]]:

@@ -1,5 +1,6 @@
 """The few views that belong to the site as a whole."""
 
+from contextlib import suppress
 from ipaddress import ip_address
 
 from django.conf import settings
@@ -36,9 +37,10 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def client_address(request: HttpRequest) -> str:
-    """Whom failed sign-ins are counted against. Only the last forwarded address is our proxy's own word."""
-    forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip() if settings.CARDSITE_HTTPS else ""
-    try:
-        return str(ip_address(forwarded))
-    except ValueError:
-        return str(request.META.get("REMOTE_ADDR", ""))
+    """The address that failed sign-ins are counted against."""
+    if settings.CARDSITE_HTTPS:
+        # Our proxy adds the last address. The client may have made up the others.
+        _, _, forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")
+        with suppress(ValueError):
+            return str(ip_address(forwarded.strip()))
+    return str(request.META.get("REMOTE_ADDR", ""))

@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -12,6 +13,7 @@ from hypothesis import HealthCheck, settings
 
 from cardsite.roles import make_roles
 from combat.engine.kernel.native.library import library
+from tests.kinds import markers_of
 from tests.processes import Site, database_url
 from tests.samples import add_cards, file_of
 
@@ -25,11 +27,16 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Marks the tests that are worth running again on another kind of database."""
     for item in items:
-        uses_it = item.get_closest_marker("django_db") or "django_db_setup" in item.fixturenames
-        if uses_it and "browser" not in item.fixturenames:
-            item.add_marker("database")
+        for marker in markers_of(item):
+            item.add_marker(marker)
+
+
+def pytest_collection_finish(session):
+    """What is loaded by now lives to the end, so the garbage collector need not search it after every few tests."""
+    gc.freeze()
+    if not any(item.get_closest_marker("benchmark") for item in session.items):  # They must collect as the server does.
+        gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -7,9 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from cards.api.access import needs_key
 from cards.library.problems import count
-from cards.models import ApiKey
+from cards.models.access import ApiKey, needs_key
 from cards.web.submissions import REPEAT_SECONDS, submission_secret
 
 from .pages import admin_url, page, permission, require
@@ -44,7 +43,7 @@ class ApiKeyAdmin(admin.ModelAdmin[ApiKey]):
         return self.list_display[1:] if obj else ()
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
-        """The second post of a double click works out the same key as the first, whose page the browser drops."""
+        """Makes a key and shows it. So does a repeat, since a browser drops the first answer to a double click."""
         require(request, permission("add", ApiKey))
         if secret := submission_secret(request):
             again = ApiKey()

@@ -24,6 +24,7 @@ from .sets.actions import write_descriptions
 from .sets.filters import SetFilter
 
 _SUGGESTIONS = 20
+_UPGRADE_LINES = (("upgrade_name", "upgrade_cost", "upgrade_rarity"), "upgrade_description")
 #: What stands for a column on a read-only page, where Django would show only the column's own choices.
 _READ_ONLY = {"type": "type_", "rarity": "rarity_", "upgrade_rarity": "upgrade_rarity_"}
 
@@ -65,7 +66,7 @@ class CardAdmin(BaseCardAdmin):
     def get_list_filter(self, request: HttpRequest) -> Any:
         rulebook = Library.current().rulebook
         lacking = lacking_inputs(rulebook.layout)
-        own = (each for each in self.list_filter if (each[0] if isinstance(each, tuple) else each) not in lacking)
+        own = (each for each in self.list_filter if _filtered_column(each) not in lacking)
         return (*own, *field_filters(rulebook))
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
@@ -114,7 +115,7 @@ class CardAdmin(BaseCardAdmin):
 
     def text_fieldsets(self, request: HttpRequest) -> list[Any]:
         text = ("Text", {"fields": ("description", "lore") if _shows(request, "lore") else ("description",)})
-        upgrade = ("Upgrade", {"fields": (UPGRADE_COLUMNS[:3], UPGRADE_COLUMNS[3]), "classes": ("upgrade",)})
+        upgrade = ("Upgrade", {"fields": _UPGRADE_LINES, "classes": ("upgrade",)})
         return [text, upgrade] if _shows(request, "upgrade") else [text]
 
     def get_inlines(self, request: HttpRequest, obj: Any) -> Any:
@@ -132,14 +133,26 @@ class CardAdmin(BaseCardAdmin):
         return JsonResponse({"cards": list(found.values_list("game_id", "name")[:_SUGGESTIONS])})
 
 
+def _filtered_column(list_filter: object) -> object:
+    """The column that an entry of `list_filter` names, alone or beside its class. A bare class stands for itself."""
+    if isinstance(list_filter, tuple):
+        column, _ = list_filter
+        return column
+    return list_filter
+
+
 def _read_only(names: Any, lacking: set[str]) -> Any:
+    """A fieldset's nested names as a viewer's page has them, less what the game lacks and any line left empty."""
     if isinstance(names, str):
         return _READ_ONLY.get(names, names)
     return tuple(filter(None, (_read_only(each, lacking) for each in names if each not in lacking)))
 
 
 def _shows(request: HttpRequest, part: str) -> bool:
-    """Also for a form that was filled in before the rulebook dropped that part, so that its text is not lost."""
+    """Whether the form has inputs for the lore or the upgrade.
+
+    One that was filled in before the rulebook dropped that part keeps them, so that its text is not lost.
+    """
     names = ("lore",) if part == "lore" else (*UPGRADE_COLUMNS, "upgrade_effects-0-type")
     typed = any(request.POST.get(name) for name in names)
     return typed or Library.current().rulebook.has(part)

@@ -27,8 +27,9 @@ _HOW = [("", "Set it to the value"), ("add", "Add the value to it"), ("remove", 
 
 
 def _number(label: str, help_text: str = "") -> forms.IntegerField:
-    bounds = {"min_value": -limits.NUMBER, "max_value": limits.NUMBER}
-    return forms.IntegerField(label=label, required=False, help_text=help_text, **bounds)  # type: ignore[arg-type]
+    return forms.IntegerField(
+        label=label, required=False, help_text=help_text, min_value=-limits.NUMBER, max_value=limits.NUMBER
+    )
 
 
 def _choice(label: str, constants: Any, help_text: str = "") -> forms.ChoiceField:
@@ -54,12 +55,12 @@ class BulkForm(forms.Form):
     def _add_battle_fields(self, rulebook: Rulebook) -> None:
         self.fields["set_rarity"] = _choice("Set rarity to", rulebook.rarities)
         self.fields["set_type"] = _choice("Set type to", rulebook.types)
-        for part in (part for part in ("cost", "rarity", "type") if rulebook.layout and not rulebook.layout.has(part)):
-            self.fields.pop(f"set_{part}")
-            self.fields.pop(f"shift_{part}", None)
-        self.fields["effect"] = _choice(
-            "Shift the value of", (n for n, kind in rulebook.effects.items() if kind.scales)
-        )
+        for part in ("cost", "rarity", "type"):
+            if rulebook.layout and not rulebook.layout.has(part):
+                self.fields.pop(f"set_{part}")
+                self.fields.pop(f"shift_{part}", None)
+        with_values = [name for name, kind in rulebook.effects.items() if kind.scales]
+        self.fields["effect"] = _choice("Shift the value of", with_values)
         self.fields["effect_shift"] = _number("By", "Its number in the text follows.")
         # Also for a page from before the last field was dropped, so that its choice is refused and not passed over.
         if rulebook.fields or self.data.get("field"):

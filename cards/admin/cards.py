@@ -71,8 +71,11 @@ class BaseCardAdmin(GridAdmin):
 
     # The form
 
+    def _may_save(self, request: HttpRequest, row: BaseCard | None) -> bool:
+        return self.has_change_permission(request) if row else self.has_add_permission(request)
+
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
-        editable = self.has_change_permission(request) if obj else self.has_add_permission(request)
+        editable = self._may_save(request, obj)
         return [
             ("Card", {"fields": (("name", "game_id"), *self.card_fields, "draft")}),
             *self.text_fieldsets(request),
@@ -116,7 +119,7 @@ class BaseCardAdmin(GridAdmin):
 
     def preview_view(self, request: HttpRequest) -> HttpResponse:
         row = self.get_object(request, request.GET.get("card", ""))
-        if not (self.has_change_permission(request) if row else self.has_add_permission(request)):
+        if not self._may_save(request, row):
             raise PermissionDenied
         unsaved = unsaved_card(request, self.model, row.pk if row else None)
         unsaved.errors += [note for note in upload_errors(request) if note not in unsaved.errors]

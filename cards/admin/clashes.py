@@ -13,7 +13,7 @@ from cards.models import Change, Edit, Stored, kind_of
 from cards.store.history import versions
 
 #: What reading a version may raise when a browser sent something else.
-_UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
+UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 _DELETED = "Someone else deleted this {noun} while you had it open, so your changes are not saved yet."
 
 
@@ -52,13 +52,17 @@ class StoredForm(forms.ModelForm[Any]):
             return
         changed: list[Difference] = []
         if self.saved:
-            with suppress(*_UNREADABLE):
+            with suppress(*UNREADABLE):
                 opened = self.kind.from_json(json.loads(seen))
                 if opened == self.saved:  # Such as a deck one of whose cards got another id.
                     return
                 changed = Edit(opened, self.saved).differences
-        last = versions(self.kind.name, self.saved.pk).first() if self.saved else None
-        self.clash = Clash(changed, last.change if last and last.edit.new == self.saved else None, not self.saved)
+        self.clash = Clash(changed, self._change_that_saved_it(), deleted=not self.saved)
         self.data[self.seen_field] = now  # type: ignore[index]  # Having been told, they may save again.
         message = self.clash_message if self.saved else _DELETED
         raise ValidationError(message.format(noun=self.kind.noun))
+
+    def _change_that_saved_it(self) -> Change | None:
+        """The change that left the item as it is. None if it is deleted, or was last written outside the store."""
+        last = versions(self.kind.name, self.saved.pk).first() if self.saved else None
+        return last.change if last and last.edit.new == self.saved else None

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.views.main import PAGE_VAR
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -21,7 +22,8 @@ class DateFilter(admin.ListFilter):
         super().__init__(request, params, model, model_admin)
         self.since, self.until = (_day(params.pop(name, [""])[-1]) for name in self.expected_parameters())
         #: The rest of the address, which the filter's form must carry.
-        self.others = [pair for pair in request.GET.items() if pair[0] not in (*self.expected_parameters(), "p")]
+        replaced = (*self.expected_parameters(), PAGE_VAR)
+        self.others = [(name, value) for name, value in request.GET.items() if name not in replaced]
 
     def expected_parameters(self) -> list[Any]:
         return ["since", "until"]

@@ -38,7 +38,7 @@ def effect_rules(rulebook: Rulebook) -> dict[str, dict[str, object]]:
 
 
 def _type_choices(names: Collection[str], rulebook: Rulebook) -> list[tuple[str, str]]:
-    """A long list is in alphabetical order, and says what each type does."""
+    """The choices of an effect's type. A long list is in alphabetical order, and says what each type does."""
     if len(names) <= FEW_TYPES:
         return choices(names)
     kinds = {**EFFECTS, **rulebook.effects}
@@ -74,12 +74,13 @@ class EffectForm(forms.ModelForm[Effect]):
 
     @property
     def own_inputs(self) -> list[forms.BoundField]:
-        """Those that every effect has."""
+        """The inputs that every effect has, without those of its type's parameters."""
         return [self[name] for name in self.fields if name not in self.parameters.inputs]
 
     def has_changed(self) -> bool:
-        """A row that was added and left empty is no effect, wherever it was moved."""
-        return bool(set(self.changed_data) - {"position", "duration"} or self["duration"].data not in (None, "", "0"))
+        """Whether anything was typed in the row. One that was added and left empty is no effect, even if moved."""
+        has_duration = self["duration"].data not in (None, "", "0")
+        return has_duration or any(name not in ("position", "duration") for name in self.changed_data)
 
     def clean_duration(self) -> int:
         return self.cleaned_data["duration"] or 0
@@ -112,9 +113,11 @@ class EffectFormSet(forms.BaseInlineFormSet[Effect, Card, EffectForm]):
 
     @property
     def in_order(self) -> list[EffectForm]:
-        places: list[Any] = [getattr(form, "cleaned_data", {}).get("position") for form in self.forms]
-        order = sorted(range(len(places)), key=lambda index: index if places[index] is None else places[index])
-        return [self.forms[index] for index in order]
+        places = {}
+        for index, form in enumerate(self.forms):
+            position = getattr(form, "cleaned_data", {}).get("position")
+            places[form.prefix] = index if position is None else position
+        return sorted(self.forms, key=lambda form: places[form.prefix])
 
     @property
     def effects(self) -> Effects:
@@ -155,7 +158,7 @@ class EffectFormSet(forms.BaseInlineFormSet[Effect, Card, EffectForm]):
             raise ValidationError(sentence(fault))
 
     def _clean_partial(self) -> None:
-        """Without effects of its own the upgrade has the card's, which must suit its target."""
+        """Checks a partial upgrade's effects. Without any of its own it has the card's, which must suit its target."""
         card = self.instance
         takes_all_away = "effects" in (card.upgrade_fields or {})
         if self.rows and takes_all_away:
@@ -165,7 +168,8 @@ class EffectFormSet(forms.BaseInlineFormSet[Effect, Card, EffectForm]):
             self._check_length()
         elif target := (card.upgrade_fields or {}).get("target"):
             for effect in card.effects_in_form:
-                if (problem := effect_types_of(self.rulebook).target_problem(effect, target)) and problem.is_error:
+                problem = effect_types_of(self.rulebook).target_problem(effect, target)
+                if problem and problem.is_error:
                     raise ValidationError(sentence(f"once upgraded, {problem.message}"))
 
     def _check_length(self) -> None:
@@ -196,7 +200,8 @@ class EffectInline(admin.TabularInline[Effect, Card]):
     follows = "Card"
 
     def get_extra(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> int:
-        return int(obj is None and self.model is Effect)
+        """A new card starts with one blank row, and its upgrade with none."""
+        return 1 if obj is None and self.model is Effect else 0
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return self.model.objects.filter(in_upgrade=self.model is UpgradeEffect)

@@ -19,7 +19,7 @@ class WarningFilter(admin.SimpleListFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         self.kinds = open_warnings(model_admin.model.shape.ruleset).kinds
         present = {kind for kinds in set(self.kinds.values()) for kind in kinds}
-        return [("any", "Any warning"), *(kind for kind in design.KINDS.items() if kind[0] in present)]
+        return [("any", "Any warning"), *((code, title) for code, title in design.KINDS.items() if code in present)]
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         if not (kind := self.value()):
@@ -34,7 +34,8 @@ class EffectFilter(admin.SimpleListFilter):
         return choices(effect_types(Library.current().rulebook))
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
-        return queryset.filter(having_effects(effect)) if (effect := self.value()) else queryset
+        effect = self.value()
+        return queryset.filter(having_effects(effect)) if effect else queryset
 
 
 class ElementFilter(admin.SimpleListFilter):

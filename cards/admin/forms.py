@@ -45,9 +45,8 @@ class CardForm(StoredForm):
     def clean_upload(self) -> Artwork | None:
         if not (upload := self.cleaned_data["upload"]):
             return None
-        artwork = Artwork.from_bytes(upload.read(MAX_BYTES + 1))
-        # Kept at once: a browser forgets the file when the form comes back with an error.
-        Artwork.objects.bulk_create([artwork], ignore_conflicts=True)
+        artwork = Artwork.from_upload(upload)
+        artwork.keep()  # At once: a browser forgets the file when the form comes back with an error.
         self.data["artwork"] = artwork.pk  # type: ignore[index]
         return artwork
 

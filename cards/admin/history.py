@@ -15,6 +15,7 @@ from cards.models import KINDS, MODELS, Change, Kind, Snapshot, Source, kind_of
 from cards.models.searching import holding, words_in
 from cards.store.history import plan_restore, plan_undo, versions, when, who_and_when, with_unrecorded_start
 from cards.store.rulesets import rulesets_in_use
+from cards.web.parameters import primary_key_in
 
 from .dates import DateFilter
 from .pages import admin_url, confirm_plan, page, permission, require
@@ -35,6 +36,7 @@ def _snapshots_page(
         {
             "snapshot": snapshot,
             "kind": KINDS[snapshot.kind],
+            # Popped, so that only the newest of several equal versions is marked.
             "current": now.pop((snapshot.kind, snapshot.card_pk), None) == snapshot.edit.latest,
             "offer_before": snapshot.pk in unrecorded,
             "history_url": admin_url(KINDS[snapshot.kind].model, "history", snapshot.card_pk),
@@ -56,9 +58,9 @@ def _kinds_in(change: Change) -> list[Kind]:
 
 
 def card_history_view(request: HttpRequest, model: type[Model], object_id: str) -> HttpResponse:
-    """By primary key alone, so that a deleted item has a history too."""
+    """The page of an item's versions. It goes by the primary key alone, so that a deleted item has one too."""
     require(request, permission("view", model))
-    kind, pk = kind_of(model), int(object_id) if object_id.isdecimal() and len(object_id) < 19 else 0
+    kind, pk = kind_of(model), primary_key_in(object_id)
     snapshots, item = versions(kind.name, pk), kind.rows([pk]).first()
     if not (named := item or snapshots.first()):
         raise Http404

@@ -7,6 +7,7 @@ from django import forms
 from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.text import capfirst
 
 from cards.library import Format
 from cards.library.containers import named_base
@@ -19,6 +20,7 @@ from cards.store import syncing
 from cards.store.arrivals import Arrival
 from cards.store.bases import Base
 from cards.store.intake import Intake
+from cards.web.parameters import primary_key_in
 
 from . import pending
 from .pages import require
@@ -87,9 +89,14 @@ class ImportForm(forms.Form):
     named_base = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, request: HttpRequest, model: type[BaseCard]) -> None:
-        super().__init__(*((request.POST.copy(), request.FILES) if request.method == "POST" else ()))
+        if request.method == "POST":
+            super().__init__(request.POST.copy(), request.FILES)
+        else:
+            super().__init__()
         self.shape, self.user = model.shape, request.user
         self.initial["learn"] = "learn" in request.GET
+        #: Someone who comes from the home page with the game's file needs none of the options yet.
+        self.folds_options = self.initial["learn"] and not self.is_bound
         for name, needed in _PERMISSIONS.items():
             if request.POST.get(name):
                 require(request, needed)
@@ -104,6 +111,10 @@ class ImportForm(forms.Form):
             self._take_uploads()
         self.fields["base"].choices = self._base_choices().items()  # type: ignore[attr-defined]
 
+    @property
+    def option_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name != "file"]
+
     def _take_uploads(self) -> None:
         """Keeps new files, and makes "Merge against" show whatever base will be used."""
         data: Any = self.data
@@ -115,7 +126,7 @@ class ImportForm(forms.Form):
                     self.uploads[name] = pending.fetch(ticket)
             except Refused as refusal:
                 data[f"{name}_ticket"] = ""
-                self._upload_errors[name] = str(refusal).capitalize()
+                self._upload_errors[name] = str(capfirst(str(refusal)))
         if "file" in self.files and "file" in self.uploads:
             chosen_by_user = data.get("base", "") not in ("", data.get("named_base"))
             named = syncing.named(named_base(*self.uploads["file"]), self.shape.ruleset, self.user)
@@ -130,8 +141,8 @@ class ImportForm(forms.Form):
         wanted = Q(downloaded_by=self.user.pk) | Q(pk__in=list(synced.values_list("pk", flat=True)[:_RECENT]))
         for name in ("base", "named_base"):
             kind, _, pk = self.data.get(name, "").partition(" ")
-            if kind == "file" and pk.isdecimal() and len(pk) < 10:
-                wanted |= Q(pk=int(pk))
+            if kind == "file":
+                wanted |= Q(pk=primary_key_in(pk))
         choices = {"": "Nothing: the file's cards replace ours"}
         if "base_file" in self.uploads:
             choices[_UPLOAD] = f"{self.uploads['base_file'][0]}, which you chose below"
@@ -170,10 +181,6 @@ class ImportForm(forms.Form):
 
     def read(self) -> CardFile[Any]:
         return self.arrival.read()
-
-    def answers(self, prefix: str) -> dict[str, str]:
-        """The choices made in the preview, such as the sides of conflicts, by their keys."""
-        return {key.removeprefix(prefix): value for key, value in self.data.items() if key.startswith(prefix)}
 
     def _read_base_file(self) -> CardFile[Any]:
         arrival = self.arrival

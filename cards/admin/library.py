@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from cards import store
+from cards.library.shapes import BATTLE
 from cards.models import Library, Source
 from cards.web.overwriting import CheckedForm
 
@@ -39,5 +40,6 @@ class LibraryAdmin(admin.ModelAdmin[Library]):
 
     def save_model(self, request: HttpRequest, obj: Library, form: Any, change: bool) -> None:
         with store.change(request.user, Source.ADMIN) as writer:
-            writer.apply(store.Plan("battle", format=obj.card_format if "format" in form.changed_data else None))
+            if "format" in form.changed_data:
+                writer.apply(store.Plan(BATTLE.ruleset, format=obj.card_format))
             Library.objects.update(requires_review=obj.requires_review)

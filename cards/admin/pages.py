@@ -73,7 +73,8 @@ def confirm_plan(
         if confirmed or at_once:
             with store.change(request.user, source, note, reason_in(request)) as writer:
                 asked = make_plan()
-                plan = _permitted(request, following_renames(asked))
+                plan = following_renames(asked)
+                refuse_unpermitted(request, plan)
                 if at_once or plan.fingerprint == confirmed:
                     if plan and is_proposing(request):
                         return save_as_proposal(request, asked, source, note, undoes=undoes, then=proposed)
@@ -83,28 +84,31 @@ def confirm_plan(
                     url = then(change) if then else list_url
                     return redirect(filtered_list(request, url) if url == list_url else keeping_filter(request, url))
         else:
-            plan = _permitted(request, following_renames(make_plan()))
+            plan = following_renames(make_plan())
+            refuse_unpermitted(request, plan)
         plan.check()
     except Refused as refusal:
         return show({"problems": listing(refusal.problems)})
+    return show(_preview_context(plan, stale=bool(confirmed)))
+
+
+def refuse_unpermitted(request: HttpRequest, plan: store.Plan) -> None:
+    if not request.user.has_perms(permissions_for(plan)):
+        raise Refused(f"your role does not allow all of this ({plan.summary}): ask a lead")
+
+
+def _preview_context(plan: store.Plan, *, stale: bool) -> dict[str, Any]:
+    """What `plan.html` shows. `stale` says that the post confirmed a plan which has changed since."""
     edits = [*plan.removed[:LISTED], *plan.changed[:LISTED], *plan.added[:LISTED]]
     if cause := plan.rulebook_edit:  # It explains the rest, so it comes first, however many cards there are.
         edits = [cause, *(edit for edit in edits if edit is not cause)]
-    return show(
-        {
-            "plan": plan,
-            "edits": edits,
-            "unlisted": len(plan.all_edits) - len(edits),
-            "stale": bool(confirmed),
-            "withdrawals": listing([*withdrawal_warnings(plan.changed), *removal_warnings(plan)]),
-        }
-    )
-
-
-def _permitted(request: HttpRequest, plan: store.Plan) -> store.Plan:
-    if not request.user.has_perms(permissions_for(plan)):
-        raise Refused(f"your role does not allow all of this ({plan.summary}): ask a lead")
-    return plan
+    return {
+        "plan": plan,
+        "edits": edits,
+        "unlisted": len(plan.all_edits) - len(edits),
+        "stale": stale,
+        "withdrawals": listing([*withdrawal_warnings(plan.changed), *removal_warnings(plan)]),
+    }
 
 
 def tell_done(request: HttpRequest, plan: store.Plan, change: Change | None) -> None:

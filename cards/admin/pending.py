@@ -1,13 +1,13 @@
 """Keeps an uploaded file between an import's preview and its confirmation."""
 
 import hashlib
-import time
 from pathlib import Path
 
 from django.conf import settings
 from django.core import signing
 from django.core.files.uploadedfile import UploadedFile
 
+from cards.disk.sweeping import remove_older_than
 from cards.files import write_atomically
 from cards.library.decoding import read_stream
 from cards.library.problems import Refused
@@ -24,9 +24,7 @@ def keep(upload: UploadedFile) -> str:
     data = read_stream(upload)
     digest = hashlib.sha256(data).hexdigest()
     write_atomically(_folder() / digest, data)
-    for path in _folder().glob("[!.]*"):
-        if path.stat().st_mtime < time.time() - _KEPT_SECONDS:
-            path.unlink(missing_ok=True)
+    remove_older_than(_KEPT_SECONDS, _folder().glob("[!.]*"))
     return signing.dumps([upload.name, digest], salt=__name__)
 
 

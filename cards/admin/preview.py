@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from cards.assets import AssetsFolder, artwork_warnings, picture_type
+from cards.assets import artwork_warnings, configured_folder, picture_type
 from cards.library.definitions import CardDefinition
 from cards.library.problems import Problem
 from cards.library.rulebook import Rulebook
 from cards.library.text import correct_text
 from cards.models import Artwork, BaseCard, Card, Edit, Library
-from cards.models.artwork import MAX_BYTES
 from cards.models.rows import field_message, sentence
 from cards.store.drafts import withdrawal_warnings
 from cards.store.references import reference_warnings
@@ -52,7 +50,7 @@ def upload_errors(request: HttpRequest) -> Iterator[Note]:
     error = request.POST.get("upload_verdict")
     if upload := request.FILES.get("upload"):
         try:
-            Artwork.from_bytes(upload.read(MAX_BYTES + 1))
+            Artwork.from_upload(upload)
             error = ""
         except ValidationError as refusal:
             error = refusal.messages[0]
@@ -78,23 +76,24 @@ def _warnings(model: type[BaseCard], unsaved: Unsaved) -> Iterator[Note]:
         problems += library.paths.warnings(stored, saved.pk if saved else None)
         if model is Card:
             problems += reference_warnings([stored]).get(stored.pk, ())
-        if settings.CARDSITE_ASSETS_DIR:
-            folder = AssetsFolder(settings.CARDSITE_ASSETS_DIR)
+        if folder := configured_folder():
             problems += artwork_warnings(folder, card.texture_path, uploaded=bool(stored.artwork))
     yield from (_note(model, card, problem) for problem in problems)
 
 
 def _note(model: type[BaseCard], card: Any, problem: Problem) -> Note:
+    if not problem.path:
+        return Note(sentence(f"the card {problem.message}"))
+    if problem.path == ("upgrade",):
+        return Note(sentence(f"the upgrade {problem.message}"))
     name = model.column_for(problem.path) or ""
-    if not problem.path or problem.path == ("upgrade",):
-        return Note(sentence(f"the {'upgrade' if problem.path else 'card'} {problem.message}"))
-    note = Note(
-        problem.message + "." if problem.code == "artwork" else field_message(problem),
-        name,
-        _LABELS.get(name, "") if name else str(problem.path[0]).capitalize(),
-    )
+    label = _LABELS.get(name, "") if name else str(problem.path[0]).capitalize()
+    # A warning about artwork may start with a path, whose letter case must stay.
+    message = f"{problem.message}." if problem.code == "artwork" else field_message(problem)
+    note = Note(message, name, label)
     if problem.code == "text":
         side = sides(card)[name]
         corrected = correct_text(side.description, side.effects, Library.current().rulebook)
-        note.fix = corrected if corrected != side.description else ""
+        if corrected != side.description:
+            note.fix = corrected
     return note

@@ -13,11 +13,11 @@ from django.shortcuts import redirect
 from cards import store
 from cards.library.problems import Refused
 from cards.models import Artwork, Change, Edit, Proposal
-from cards.models.artwork import MAX_BYTES
 from cards.models.rows import sentence
 from cards.store import proposals
 from cards.store.rehearsing import rehearsal
 from cards.store.review import needs_review
+from cards.web.parameters import primary_key_in
 
 #: The names of the inputs in `admin/cards/proposals/`.
 REASON, PROPOSE, INTO = "_reason", "_propose", "_proposal"
@@ -44,14 +44,14 @@ def save_as_proposal(
     """Keeps the plan, and leads to its proposal. If the chosen one cannot take it, it gets a new one."""
     if not request.user.has_perm("cards.add_proposal"):
         raise PermissionDenied
-    chosen, details = request.POST.get(INTO, ""), (plan, request.user, source, note, reason_in(request))
-    into = Proposal.objects.filter(pk=chosen).first() if chosen.isdecimal() and len(chosen) < 19 else None
+    into_pk, reason = primary_key_in(request.POST.get(INTO, "")), reason_in(request)
+    into = Proposal.objects.filter(pk=into_pk).first() if into_pk else None
     try:
-        proposal = proposals.propose(*details, into=into, undoes=undoes)
+        proposal = proposals.propose(plan, request.user, source, note, reason, into=into, undoes=undoes)
     except Refused as refusal:
         if not into:
             raise
-        proposal = proposals.propose(*details, undoes=undoes)
+        proposal = proposals.propose(plan, request.user, source, note, reason, undoes=undoes)
         messages.warning(request, f"{sentence(str(refusal))} So this is a new proposal.")
     if then:
         then(proposal)
@@ -79,14 +79,14 @@ def keep_upload(request: HttpRequest) -> None:
     """The card form keeps a picture too, but a rehearsal takes that back. The form reports a bad one."""
     if (upload := request.FILES.get("upload")) and request.user.has_perm("cards.add_proposal"):
         with suppress(ValidationError):
-            Artwork.objects.bulk_create([Artwork.from_bytes(upload.read(MAX_BYTES + 1))], ignore_conflicts=True)
+            Artwork.from_upload(upload).keep()
         upload.seek(0)
 
 
 def _with_new_items_unsaved(plan: store.Plan) -> store.Plan:
-    """The keys that new items got in the rehearsal may go to others."""
-    parts = (
-        replace(part, edits=[e if e.old else Edit(None, replace(e.latest, pk=0)) for e in part.edits])
-        for part in plan.parts
-    )
+    """The plan without the primary keys that new items got in the rehearsal, since those may go to others."""
+    parts = []
+    for part in plan.parts:
+        edits = [edit if edit.old else Edit(None, replace(edit.latest, pk=0)) for edit in part.edits]
+        parts.append(replace(part, edits=edits))
     return store.Plan.together(*parts)

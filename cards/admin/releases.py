@@ -116,10 +116,8 @@ def _roll_back_whole(request: HttpRequest, pk: int) -> HttpResponse:
 def _confirm_rollback(
     request: HttpRequest, release: Release, what: str, make_plan: Callable[[], store.Plan]
 ) -> HttpResponse:
-    title, about = (
-        f"Roll back to {release}",
-        f"{what} become those of this release. It is an import, and can be undone.",
-    )
+    title = f"Roll back to {release}"
+    about = f"{what} become those of this release. It is an import, and can be undone."
     return confirm_plan(
         request,
         make_plan,

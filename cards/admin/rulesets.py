@@ -58,7 +58,7 @@ class DuelCardForm(CardForm):
         self.initial["elements"] = self.initial.get("elements", "").split()
 
     def clean_elements(self) -> str:
-        """Those that the card had keep their order, which checkboxes cannot show."""
+        """The ticked elements as the column has them. The card's own keep their order, which boxes cannot show."""
         ticked = self.cleaned_data["elements"]
         return " ".join(element for element in dict.fromkeys([*self.initial["elements"], *ticked]) if element in ticked)
 

@@ -21,7 +21,7 @@ from .proposing import is_proposing, reason_in, rehearse_and_propose
 
 
 class StoredAdmin(admin.ModelAdmin[Any]):
-    """Its form is a StoredForm, and its template includes `admin/cards/clash.html`."""
+    """The admin of a kind of content. Its form is a StoredForm, and its template includes `admin/cards/clash.html`."""
 
     def own_views(self) -> dict[str, Any]:
         """The pages beside the list, by the name that ends their address."""
@@ -76,8 +76,8 @@ class StoredAdmin(admin.ModelAdmin[Any]):
             return
         kind = kind_of(self.model)
         with store.change(request.user, Source.BULK, "delete", reason_in(request)) as writer:
-            doomed = kind.stored(queryset.values_list("pk", flat=True))
-            writer.apply(store.Plan(kind.name, [Edit(old, None) for old in doomed]))
+            selected = kind.stored(queryset.values_list("pk", flat=True))
+            writer.apply(store.Plan(kind.name, [Edit(old, None) for old in selected]))
 
     def response_action(self, request: HttpRequest, queryset: Any) -> Any:
         act = partial(super().response_action, request, queryset)

@@ -42,7 +42,8 @@ def unsaved_card(request: HttpRequest, model: type[BaseCard], pk: int | None) ->
     data["_preview"] = "1"
     unsaved = _read(request, model, pk, data)
     written = {name: text for name, text in rules_texts(unsaved.card).items() if not data.get(name, "").strip()}
-    if (upgrade := getattr(unsaved.card, "upgrade", None)) and upgrade.effects is None:
+    upgrade = getattr(unsaved.card, "upgrade", None)
+    if upgrade and upgrade.effects is None:
         written.pop("upgrade_description", None)  # It has the card's effects, and so the card's text.
     if pk is None and written:
         for name, text in written.items():
@@ -87,7 +88,8 @@ def _read(request: HttpRequest, model: type[BaseCard], pk: int | None, data: Que
 
 def _notes(form: Any, label: str) -> Iterator[Note]:
     for name, messages in form.errors.items():
-        bound = form[name] if name in form.fields else None
-        side = "Upgrade " if name.startswith("upgrade_") else ""
-        own = f"{side}{bound.label}" if bound else ""
-        yield from (Note(m, bound.html_name if bound else "", f"{label} {own}".strip().capitalize()) for m in messages)
+        input_name, title = "", label
+        if name in form.fields:
+            side = "Upgrade " if name.startswith("upgrade_") else ""
+            input_name, title = form[name].html_name, f"{label} {side}{form[name].label}"
+        yield from (Note(message, input_name, title.strip().capitalize()) for message in messages)

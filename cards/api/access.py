@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.utils.cache import patch_cache_control, patch_vary_headers
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import exceptions
@@ -13,11 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from cards.models import ApiKey
-
-
-def needs_key() -> bool:
-    return bool(settings.CARDSITE_API_ACCESS == "key")
+from cards.models.access import ApiKey, needs_key
 
 
 class KeyAuthentication(BaseAuthentication):
@@ -26,8 +21,7 @@ class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> None:
         if not needs_key():
             return
-        scheme, _, key = request.headers.get("Authorization", "").partition(" ")
-        if key := key.strip() if scheme.lower() == "bearer" else request.headers.get("X-API-Key", ""):
+        if key := _key_in(request):
             if not ApiKey.accepts(key):
                 raise exceptions.AuthenticationFailed("This API key is unknown, or has been revoked.")
         elif not _is_designer(request._request.user):
@@ -35,6 +29,13 @@ class KeyAuthentication(BaseAuthentication):
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
+
+
+def _key_in(request: Request) -> str:
+    scheme, _, credentials = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return credentials.strip()
+    return request.headers.get("X-API-Key", "")
 
 
 def _is_designer(user: Any) -> bool:
@@ -49,7 +50,7 @@ class KeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call
 
 
 class AlwaysJson(BaseContentNegotiation):
-    """Game builds' HTTP clients send all kinds of Accept headers, and each route has one form."""
+    """Ignores the Accept header: game builds' HTTP clients send all kinds, and each route has one form."""
 
     def select_parser(self, request: Request, parsers: Any) -> None:
         return None

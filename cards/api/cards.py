@@ -68,7 +68,7 @@ class CardSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
 
 
 def _under_any_rulebook(extended: Schema) -> Schema:
-    """This document needs no API key, so it leaves a game's own names to `cards.schema.json`."""
+    """A card's schema without a game's own names. The OpenAPI document needs no key, so it must not have them."""
     loose = {
         "cost": {"type": "integer"},
         "type": {"type": "string"},

@@ -17,11 +17,11 @@ _TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE
 
 
 def content_type_of(ruleset: str, rulebook: Rulebook) -> str:
-    """That of the game's file, which under a layout may be a CSV whatever its address ends in."""
+    """The content type of the game's file, which under a layout may be a CSV whatever its address ends in."""
     layout = rulebook.layout if ruleset == BATTLE.ruleset else None
-    return (
-        f"text/csv; charset={layout.encoding.removesuffix('-sig')}" if layout and layout.is_csv else "application/json"
-    )
+    if layout and layout.is_csv:
+        return f"text/csv; charset={layout.encoding.removesuffix('-sig')}"
+    return "application/json"
 
 
 @dataclass
@@ -38,9 +38,8 @@ class ServedFile:
         return gzip.compress(self.content, compresslevel=6, mtime=0)
 
     def response(self, request: Request) -> HttpResponseBase:
-        compress = self.content_type == "application/json" and _TAKES_GZIP.search(
-            request.headers.get("Accept-Encoding", "")
-        )
+        takes_gzip = _TAKES_GZIP.search(request.headers.get("Accept-Encoding", ""))
+        compress = takes_gzip and self.content_type == "application/json"
         response = HttpResponse(self.compressed if compress else self.content, content_type=self.content_type)
         # Weak when compressed, as the bytes then differ. If-None-Match takes either spelling for either form.
         response["ETag"] = f"W/{self.etag}" if compress else self.etag

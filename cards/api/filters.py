@@ -77,8 +77,9 @@ class CardFilter(filters.FilterSet):
 
     def __init__(self, data: QueryDict | None = None, *args: Any, **kwargs: Any) -> None:
         given = QueryDict(mutable=True)  # An empty value, as a form sends it, filters nothing.
-        for name, values in data.lists() if data else ():
-            given.setlist(name, list(filter(None, values)))
+        if data:
+            for name, values in data.lists():
+                given.setlist(name, [value for value in values if value])
         super().__init__(given, *args, **kwargs)
 
     def with_words(self, cards: Any, name: str, words: str) -> Any:
@@ -105,17 +106,15 @@ class BattleFilter(CardFilter):
         super().__init__(*args, **kwargs)
         self.rulebook = rulebook = Library.current().rulebook
         if not rulebook.is_format:
-            for name, constants in (
-                ("type", rulebook.types),
-                ("rarity", rulebook.rarities),
-                ("effect", rulebook.effects),
-            ):
-                self._adjust(name, choices=choices(constants))
-            for name in ("cost", "cost_min", "cost_max") if rulebook.allows("negative_cost") else ():
-                self._adjust(name, min_value=-limits.NUMBER)
+            self._adjust("type", choices=choices(rulebook.types))
+            self._adjust("rarity", choices=choices(rulebook.rarities))
+            self._adjust("effect", choices=choices(rulebook.effects))
+            if rulebook.allows("negative_cost"):
+                for name in ("cost", "cost_min", "cost_max"):
+                    self._adjust(name, min_value=-limits.NUMBER)
 
     def _adjust(self, name: str, **options: Any) -> None:
-        """A filter keeps its form field once that is built, as it is on the class when the API is described."""
+        """Changes a filter's options, and drops its form field, which describing the API builds on the class."""
         self.filters[name].extra.update(options)
         vars(self.filters[name]).pop("_field", None)
 

@@ -1,1 +1,1 @@
-"""Living with a real disk: one that fills up, and processes that are killed while they write to it."""
+"""Files on the disk: temporary ones, old ones, a card file's neighbours, and telling that the disk is full."""

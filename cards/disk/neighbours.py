@@ -13,7 +13,9 @@ NAMED_ELSEWHERE = "named elsewhere"
 
 def dangling_ids(path: Path, gone: Mapping[str, str | None]) -> Iterator[Problem]:
     """A warning for each neighbour of `path` that holds an id of `gone`, which has the new id of a renamed card."""
-    for neighbour in _neighbours(path) if gone else ():
+    if not gone:
+        return
+    for neighbour in _neighbours(path):
         try:
             held = set(_strings(_read(neighbour)))
         except CardLoadError as error:
@@ -36,7 +38,7 @@ def _neighbours(path: Path) -> list[Path]:
 
 
 def _is_another_file(entry: Path, path: Path) -> bool:
-    """False for a folder, a pipe and a broken link, too."""
+    """Whether `entry` is a regular file other than `path`, and no folder, pipe or broken link."""
     try:
         return entry.is_file() and not entry.samefile(path)
     except OSError:

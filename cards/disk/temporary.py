@@ -5,19 +5,20 @@ Where the system allows, such a file has no name, and goes with its process. Els
 
 import os
 import secrets
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from .sweeping import remove_older_than
+
 _ABANDONED_AFTER_SECONDS = 3600
 _OPEN_FILES = Path("/proc/self/fd")
 
 
 @dataclass
-class Draft:
+class PendingFile:
     stream: IO[bytes]
     path: Path
     named: bool
@@ -34,14 +35,14 @@ class Draft:
 
 
 @contextmanager
-def draft_in(folder: Path, mode: int) -> Iterator[Draft]:
+def pending_file(folder: Path, mode: int) -> Iterator[PendingFile]:
     """Yields a new file, which is removed at the end unless it has been finished and renamed."""
     path = _new_path(folder)
     unnamed = _open_unnamed(folder, mode)
     stream = unnamed or open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115
     try:
         with stream:
-            yield Draft(stream, path, named=not unnamed)
+            yield PendingFile(stream, path, named=not unnamed)
     finally:
         path.unlink(missing_ok=True)
 
@@ -71,8 +72,5 @@ def _open_unnamed(folder: Path, mode: int) -> IO[bytes] | None:
 
 def _new_path(folder: Path) -> Path:
     """Returns an unused temporary name, after removing the files that earlier processes left under such names."""
-    for path in folder.glob(f".cardsite-{'[0-9a-f]' * 8}.tmp"):
-        with suppress(OSError):  # Somebody else's, or gone by now.
-            if path.stat().st_mtime < time.time() - _ABANDONED_AFTER_SECONDS:
-                path.unlink()
+    remove_older_than(_ABANDONED_AFTER_SECONDS, folder.glob(f".cardsite-{'[0-9a-f]' * 8}.tmp"))
     return folder / f".cardsite-{secrets.token_hex(4)}.tmp"

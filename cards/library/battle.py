@@ -1,12 +1,22 @@
 """The battle card's fields, under any rulebook."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
 from . import limits
-from .definitions import INHERITED, TARGETS, CardDefinition, EffectDefinition, Format, UpgradeDefinition
+from .definitions import (
+    CARD_KEYS,
+    INHERITED,
+    TARGETS,
+    CardDefinition,
+    EffectDefinition,
+    Effects,
+    Format,
+    UpgradeDefinition,
+)
+from .definitions import UPGRADE_KEYS as UPGRADE_KEYS
 from .fields import Blank, Choice, Field, Id, Line, Nested, Number, Path, Record, Text
 from .frozen import Values
 from .layouts.checks import layout_problems
@@ -15,12 +25,10 @@ from .layouts.quirks import QUIRKS
 from .problems import Level, Location, Problem
 from .repairs import Fields
 from .rulebook import Rulebook, Rules, rulebook_for
-from .rulebook.declarations import CARD_KEYS
 from .rulebook.declarations import EFFECT_KEYS as EFFECT_KEYS
 from .rulebook.effect_lists import ANY_EFFECT, EffectList, EffectTypes, effect_types_of, needs_extended
 
 KEYS = CARD_KEYS
-UPGRADE_KEYS = ("name", "description", "cost", "rarity", "effects")
 #: The code of a note that matters only to a game that lacks the key.
 BASE_ONLY = "empty key"
 
@@ -43,7 +51,7 @@ def _record(rulebook: Rulebook, draft: bool) -> Record[CardDefinition]:
         Choice("rarity", rulebook.rarities),
         Choice("target", TARGETS),
         EffectList("effects", types=types, may_be_empty=draft or rulebook.allows("no_effects")),
-        (_Picture if rulebook.layout else Path)("texturePath"),
+        _Picture("texturePath") if rulebook.layout else Path("texturePath"),
     )
     game = EffectTranslator(rulebook, rulebook.layout) if rulebook.layout else None
     upgrade = _upgrade_record({field.key: field for field in fields}, rulebook)
@@ -70,7 +78,8 @@ def _upgrade_record(of_card: Mapping[str, Field], rulebook: Rulebook) -> Record[
     )
 
 
-def _lacking(part: str, rulebook: Rulebook) -> Any:
+def _lacking(part: str, rulebook: Rulebook) -> Callable[[], Problem] | None:
+    """What gives the problem with having this part, or None if the rulebook has it."""
     if rulebook.has(part):
         return None
     if rulebook.format == Format.BASE:
@@ -89,7 +98,7 @@ class _CardRecord(Record[CardDefinition]):
 
 
 class _Picture(Path):
-    """Under a layout, a card may have none."""
+    """A picture's path that may be empty, as a card may have none under a layout."""
 
     def read(self, fields: Fields) -> Any:
         return "" if fields.get(self.key) is None else super().read(fields)
@@ -134,17 +143,19 @@ def with_defaults(card: CardDefinition, rulebook: Rulebook) -> CardDefinition:
     """An equal card on which the fields and parameters that it lacks read as their defaults."""
     if rulebook.is_format:
         return card
-    of_effects = effect_types_of(rulebook).records
+    records = effect_types_of(rulebook).records
 
-    def effects(side: Any) -> Any:
-        return side.effects and tuple(
-            replace(e, params=Values(e.params.given, of_effects[e.type].defaults)) if e.type in of_effects else e
-            for e in side.effects
+    def completed(effects: Effects) -> Effects:
+        return tuple(
+            replace(e, params=Values(e.params.given, records[e.type].defaults)) if e.type in records else e
+            for e in effects
         )
 
-    upgrade = card.upgrade and replace(card.upgrade, effects=effects(card.upgrade))
+    upgrade = card.upgrade
+    if upgrade and upgrade.effects:
+        upgrade = replace(upgrade, effects=completed(upgrade.effects))
     fields = Values(card.fields.given, record(rulebook).defaults)
-    return replace(card, effects=effects(card), upgrade=upgrade, fields=fields)
+    return replace(card, effects=card.effects and completed(card.effects), upgrade=upgrade, fields=fields)
 
 
 def read(fields: Fields) -> CardDefinition:

@@ -9,7 +9,8 @@ from .layouts.documents import refuse_resource_file
 from .layouts.files import is_game_file, layout_of, read_game_file, write_game_file
 from .problems import CardLoadError, Level, Problem
 from .progress import Track, untracked
-from .reader import CardFile, read_json
+from .reading.card_file import CardFile
+from .reading.json_cards import read_json
 from .rulebook import Rules, rulebook_for
 from .shapes import BATTLE, D, Shape
 from .sheets import csv
@@ -19,12 +20,17 @@ from .team import TeamValues
 from .writer import dump_cards
 
 
-def is_sheet(name: str) -> bool:
-    """Refuses a name that promises some other kind of file: all the rest are taken for JSON."""
+def refuse_unsupported_suffix(name: str) -> None:
+    """Raises CardLoadError if the name promises a kind of file that is not read, such as .ods."""
     suffix = PurePath(name).suffix.lower()
     if suffix in (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".tsv", ".zip"):
         raise CardLoadError(f"cards are read and written as .json, .csv or .xlsx, not as {suffix}")
-    return suffix in (".csv", ".xlsx")
+
+
+def is_sheet(name: str) -> bool:
+    """Whether the name ends in .csv or .xlsx. Any other is taken for JSON, unless its suffix is refused."""
+    refuse_unsupported_suffix(name)
+    return PurePath(name).suffix.lower() in (".csv", ".xlsx")
 
 
 def is_our_sheet(name: str, shape: Shape[Any], rules: Rules, data: bytes = b"") -> bool:
@@ -55,9 +61,13 @@ def read_file(
     partial: bool = False,
     rulebook: Rules = None,
 ) -> CardFile[D]:
-    """`encoding` is that of a text file that is not in Unicode. A `partial` sheet may lack any column but the id."""
+    """The file's cards, still to be validated.
+
+    `encoding` is that of a text file that is not in Unicode. A `partial` sheet may lack any column but the id.
+    """
     refuse_resource_file(data)
-    if not is_our_sheet(name, shape, rulebook, data) and not partial and shape is BATTLE and layout_of(rulebook):
+    goes_by_layout = shape is BATTLE and layout_of(rulebook) and not partial
+    if goes_by_layout and not is_our_sheet(name, shape, rulebook, data):
         return cast(CardFile[D], read_game_file(data, rulebook_for(rulebook), track, encoding))
     if not is_sheet(name):
         return read_json(data, shape, track, encoding, rulebook=rulebook)
@@ -77,9 +87,10 @@ def read_file(
 def write_file(
     name: str, cards: Sequence[D], shape: Shape[D], format: Rules, *, base: str = "", team: TeamValues | None = None
 ) -> bytes:
-    """A workbook carries the name of its `base`, for `named_base` to find when it comes back.
+    """The bytes of a file by that name with these cards.
 
-    Only a spreadsheet of ours gets the `team`'s values.
+    A workbook carries the name of its `base`, for `named_base` to find when it comes back. Only a spreadsheet of ours
+    gets the `team`'s values.
     """
     if not is_our_sheet(name, shape, format):
         if shape is BATTLE and layout_of(format):

@@ -79,8 +79,9 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, list[Problem]
 
 
 def encoding_of(data: bytes, encoding: str | None = None) -> str:
-    """The one that `decode` reads the file in."""
-    return _choose(data, encoding)[0]
+    """The encoding that `decode` reads the file in."""
+    chosen, _ = _choose(data, encoding)
+    return chosen
 
 
 def _choose(data: bytes, named: str | None) -> tuple[str, str]:
@@ -108,7 +109,8 @@ def _is_utf8_too(data: bytes, named: str) -> bool:
 
 
 def _undecodable(data: bytes, encoding: str, error: UnicodeError) -> Problem:
-    name, hint = encoding.removesuffix("-sig").upper(), f"save the file as UTF-8, or {advice.NAME_ENCODING()}"
+    name = encoding.removesuffix("-sig").upper()
+    hint = f"save the file as UTF-8, or {advice.NAME_ENCODING()}"
     if not isinstance(error, UnicodeDecodeError):
         return Problem(f"the file is not valid {name}; {hint}")
     line = data.count(b"\n", 0, error.start) + 1

@@ -43,7 +43,8 @@ def label(constant: str) -> str:
 
 def freeze(definition: object, attribute: str) -> None:
     """Turns a list that a definition was given into a tuple, and a dict into Values."""
-    if isinstance(given := getattr(definition, attribute), list):
+    given = getattr(definition, attribute)
+    if isinstance(given, list):
         object.__setattr__(definition, attribute, tuple(given))
     elif isinstance(given, dict) and attribute in ("fields", "params"):
         object.__setattr__(definition, attribute, Values(given))
@@ -76,6 +77,11 @@ class EffectDefinition:
 
 
 Effects = tuple[EffectDefinition, ...]
+#: The keys that every battle card has, and those that every upgrade has. A rulebook's own cannot take them.
+CARD_KEYS = (
+    "id", "name", "description", "lore", "cost", "type", "rarity", "target", "effects", "texturePath", "upgrade",
+)  # fmt: skip
+UPGRADE_KEYS = ("name", "description", "cost", "rarity", "effects")
 #: The built-in fields that only a partial upgrade can change, by key, and their attributes on a card.
 INHERITED = {"lore": "lore", "type": "type", "target": "target", "texturePath": "texture_path"}
 
@@ -123,9 +129,10 @@ class CardDefinition:
 
     def upgraded(self) -> "CardDefinition":
         """The card as it plays once upgraded, under the same id. A card without an upgrade stays as it is."""
-        if (upgrade := self.upgrade) is None:
+        upgrade = self.upgrade
+        if upgrade is None:
             return self
-        changes = {name: getattr(upgrade, name) for name in ("name", "description", "cost", "rarity", "effects")}
+        changes = {name: getattr(upgrade, name) for name in UPGRADE_KEYS}
         if added := upgrade.fields.given:
             changes |= {attribute: added.pop(key, None) for key, attribute in INHERITED.items()}
             changes["fields"] = self.fields.updated(added)

@@ -25,7 +25,7 @@ KINDS = {
     "reference": "Names a missing card",
     "artwork": "Artwork",
 }
-#: Something that two cards should not share: its name, and its value.
+#: Something that two cards should not share: what a warning calls it, and its value.
 Likeness = tuple[str, Hashable]
 Ranked = Mapping[Rank, Definition]
 
@@ -60,12 +60,12 @@ class Review:
                     yield from outsiders._alike.members(likeness).values()
         old, new = _battle_cards(removed), _battle_cards(added)
         before, after = {card.id: card for card in old.values()}, {card.id: card for card in new.values()}
-        steady = {
+        ranked_as_before = {
             card_id
             for card_id in before.keys() & after.keys()
             if ranks_alike(before[card_id], after[card_id], self._rulebook)
         }
-        if rivals := [card for card in (*old.values(), *new.values()) if card.id not in steady]:
+        if rivals := [card for card in (*old.values(), *new.values()) if card.id not in ranked_as_before]:
             rest = self._ranking.changed(old.values(), {})
             for card in rivals:
                 yield from rest.beaten_only_by(card, rest)
@@ -79,11 +79,12 @@ class Review:
         )
 
     def warnings(self, card: Definition, *, saved_as: str | None = None) -> Iterator[Problem]:
-        """`saved_as` is the card's id in the set, if that differs from its own."""
+        """The card's design warnings. `saved_as` is its id in the set, if that differs from its own."""
         own_id = saved_as or card.id
-        for likeness in _likenesses(card, self._rulebook):
-            if twin := next((other for other in self._alike.members(likeness).values() if other.id != own_id), None):
-                yield warning("duplicate", f"has the same {likeness[0]} as {_named(twin)}")
+        for what, value in _likenesses(card, self._rulebook):
+            others = (other for other in self._alike.members((what, value)).values() if other.id != own_id)
+            if twin := next(others, None):
+                yield warning("duplicate", f"has the same {what} as {_named(twin)}")
         yield from fit_warnings(card)
         if not isinstance(card, CardDefinition):
             return

@@ -1,8 +1,10 @@
 """How a card's text fits the box on its face. Lengths are hundredths of the face's width, as in face.css."""
 
+import ast
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -10,7 +12,7 @@ from .definitions import CardDefinition, label
 from .fields import Flag, ListOf
 from .problems import Level, Problem
 from .rulebook import Rulebook
-from .scripts.instructions import Op
+from .scripts.compiler import parse, source_text
 from .shapes import Definition
 
 FULL_SIZE = 7.0
@@ -34,7 +36,7 @@ class _NameStyle(NamedTuple):
     most_letters: int
 
     def fits(self, name: str) -> bool:
-        return len(name) <= self.most_letters and _wrapped(name, _NAME_WIDTH / self.size / _BOLD) <= self.lines
+        return len(name) <= self.most_letters and _line_count(name, _NAME_WIDTH / self.size / _BOLD) <= self.lines
 
 
 _NAME_STYLES = (
@@ -63,7 +65,8 @@ def paragraphs(card: Definition) -> list[str]:
 
 def marks(card: CardDefinition, rulebook: Rulebook) -> list[str]:
     """The names of the card's set flags, and the items of its lists. Private fields are left out."""
-    found, given = [], card.fields.given
+    found = []
+    given = card.fields.given
     for field in rulebook.fields:
         value = field.default if given.get(field.key) is None else given[field.key]
         if field.private or not value:
@@ -77,13 +80,29 @@ def marks(card: CardDefinition, rulebook: Rulebook) -> list[str]:
 
 def shown_cost(card: CardDefinition, rulebook: Rulebook) -> int | str:
     """The cost, or "X" where the `all_energy` keyword simply names that cost, or a field that the card has set."""
-    if f"card.cost == {card.cost}" in str(rulebook.whole.keywords.get("all_energy")).split(" or "):
+    tests = _tests_for_all_energy(rulebook)
+    if not tests:
+        return card.cost
+    if f"card.cost == {card.cost}" in tests:
         return "X"
-    script = rulebook.mechanics.keywords.get("all_energy")
-    match script.instructions if script else ():
-        case [(Op.LOAD, "card"), (Op.FIELD, (key, default))] if card.fields.given.get(key, default):
+    given = card.fields.given
+    for key, (_, default) in rulebook.mechanics.fields.items():
+        if f"card.{key}" in tests and given.get(key, default):
             return "X"
     return card.cost
+
+
+@lru_cache(maxsize=32)
+def _tests_for_all_energy(rulebook: Rulebook) -> frozenset[str]:
+    """The conditions that the keyword's script joins with `or`, each as Python would spell it."""
+    if "all_energy" not in rulebook.mechanics.keywords:
+        return frozenset()
+    text = source_text(rulebook.whole.keywords["all_energy"], rulebook.mechanics.scopes.keyword())
+    match parse(text):
+        case [ast.Expr(ast.BoolOp(ast.Or(), tests))]:
+            return frozenset(map(ast.unparse, tests))
+        case statements:
+            return frozenset(map(ast.unparse, statements))
 
 
 def text_size(texts: Sequence[str]) -> float:
@@ -100,6 +119,7 @@ def name_classes(name: str) -> str:
 
 
 def fit_warnings(card: Definition) -> Iterator[Problem]:
+    """A warning for each name or description, the upgrade's included, that the face cuts off."""
     upgrade = getattr(card, "upgrade", None)
     for path, name in ((("name",), card.name), (("upgrade", "name"), upgrade.name if upgrade else None)):
         if name and len(name) > _NAME_SURELY_FITS and not _NAME_STYLES[-1].fits(name):
@@ -116,12 +136,12 @@ def fit_warnings(card: Definition) -> Iterator[Problem]:
 
 
 def _height(texts: Sequence[str], size: float) -> float:
-    lines = sum(_wrapped(line, _WIDTH / size) for text in texts for line in text.removesuffix("\n").split("\n"))
+    lines = sum(_line_count(line, _WIDTH / size) for text in texts for line in text.removesuffix("\n").split("\n"))
     return lines * size * _LINE_HEIGHT + (len(texts) - 1) * _PARAGRAPH_GAP
 
 
-def _wrapped(line: str, room: float) -> int:
-    """How many lines of `room` ems this one takes."""
+def _line_count(line: str, room: float) -> int:
+    """How many lines the text takes, when each is `room` ems wide."""
     lines, used = 1, 0.0
     for word in re.findall(r"[^ \t]+", line):
         width = sum(map(_width, word))
@@ -129,7 +149,8 @@ def _wrapped(line: str, room: float) -> int:
             lines, used = lines + 1, 0.0
         if width > room:
             broken = ceil(width / (room - 0.5)) - 1  # Half a letter is left over on each line.
-            lines, width = lines + broken, width - broken * (room - 0.5)
+            lines += broken
+            width -= broken * (room - 0.5)
         used += width + _width(" ")
     return lines
 

@@ -15,9 +15,8 @@ def fields_key(card: CardDefinition, rules: Rules) -> Hashable:
     """The card's own fields that reach the game and are not at their default."""
     if not card.fields:
         return None
-    return _without_defaults(
-        rulebook_for(rules).for_the_game(card).fields.without([AS_WRITTEN]), record(rules).defaults
-    )
+    public = rulebook_for(rules).for_the_game(card).fields
+    return _without_defaults(public.without([AS_WRITTEN]), record(rules).defaults)
 
 
 def effect_key(effect: EffectDefinition, rules: Rules) -> Hashable:

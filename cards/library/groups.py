@@ -13,7 +13,10 @@ Rank = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Groups(Generic[K, T]):
-    """It never changes, so that one thread can read it while another makes the next."""
+    """Items by a key, each group in the library's order.
+
+    It never changes, so that one thread can read it while another makes the next.
+    """
 
     _members: Mapping[K, Mapping[Rank, T]] = field(default_factory=dict)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from . import limits
 from .decoding import decode
-from .problems import CardLoadError, Level, Problem
+from .problems import CardLoadError, Level, Problem, line_and_column
 from .values import unix_lines
 
 # Unclosed strings and comments match to the end, which keeps the scans linear on broken files.
@@ -88,7 +88,7 @@ def exact_number(spelling: str) -> Decimal:
 
 
 def _blank_out(pattern: re.Pattern[str], text: str, what: str, notes: list[Problem]) -> str:
-    """Spaces take the place of each match, so that lines and columns hold."""
+    """The text with spaces in place of each match, so that lines and columns hold. Adds a note if there was any."""
     starts = []
 
     def blank(found: re.Match[str]) -> str:
@@ -106,5 +106,5 @@ def _blank_out(pattern: re.Pattern[str], text: str, what: str, notes: list[Probl
 
 
 def _position(text: str, offset: int) -> str:
-    line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+    line, column = line_and_column(text, offset)
     return f"line {line}, column {column}"

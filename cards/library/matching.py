@@ -28,10 +28,13 @@ def match(
 
     `renamed` gives the library's id of each card of the base that it has renamed.
     """
-    ours, theirs = ({card.id: card for card in cards} for cards in (library, file))
-    old_ids, taken = {card.id for card in base}, set(renamed.values())
+    ours = {card.id: card for card in library}
+    theirs = {card.id: card for card in file}
+    old_ids = {card.id for card in base}
+    taken = set(renamed.values())  # Ids that the library has given to a card that had another.
     renamed_in_file = _renamed_in_file(base, file, ours.keys())
-    by_file_id, removed = {}, []
+    by_file_id = {}
+    removed = []
     for old in base:
         our_id = renamed.get(old.id) or ("" if old.id in taken else old.id)
         if old.id in theirs:
@@ -45,11 +48,10 @@ def match(
             by_file_id[their_id] = versions
         else:
             removed.append(versions)
-    in_file = (
-        by_file_id.get(card.id) or Versions(None, None if card.id in taken else ours.get(card.id), card)
-        for card in file
-    )
-    return [*in_file, *removed]
+    for card in file:
+        if card.id not in by_file_id:
+            by_file_id[card.id] = Versions(None, None if card.id in taken else ours.get(card.id), card)
+    return [*(by_file_id[card.id] for card in file), *removed]
 
 
 def _renamed_in_file(base: Sequence[Definition], file: Sequence[Definition], our_ids: Iterable[str]) -> dict[str, str]:
@@ -59,7 +61,9 @@ def _renamed_in_file(base: Sequence[Definition], file: Sequence[Definition], our
     No other card of either side may be as like.
     """
     old_ids = {card.id for card in base}
-    gone, new = old_ids - {card.id for card in file}, {card.id for card in file} - old_ids - set(our_ids)
+    file_ids = {card.id for card in file}
+    gone = old_ids - file_ids
+    new = file_ids - old_ids - set(our_ids)
     found: dict[str, str] = {}
     for likeness in (_all_but_id, _name_and_picture):
         if gone and new:

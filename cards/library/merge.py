@@ -29,7 +29,7 @@ class Conflict:
 
     @property
     def key(self) -> str:
-        """Changes with either value, so that a choice never settles a conflict that its maker did not see."""
+        """A hash of the conflict with its values, so that a choice never settles one that its maker did not see."""
         return hashlib.sha256(ascii(self).encode()).hexdigest()[:16]
 
     @property
@@ -56,16 +56,23 @@ class Merger:
         if _same(library, base) or path == (AS_WRITTEN,):
             return file
         if isinstance(library, dict) and isinstance(file, dict):
-            old = base if isinstance(base, dict) else {}
-            parts = ((key, (old.get(key), library.get(key), file.get(key))) for key in library | file)
-            merged = {key: self.merge(card_id, *sides, path=(*path, key)) for key, sides in parts}
-            nulls = {key for key, value in file.items() if value is None and (key in library or key not in old)}
-            return {key: value for key, value in merged.items() if value is not None or key in nulls}
+            return self._merge_objects(card_id, base if isinstance(base, dict) else {}, library, file, path)
         if path in _EFFECT_LISTS and base and library and file and _types(base) == _types(library) == _types(file):
             effects = enumerate(zip(base, library, file, strict=True))
             return [self.merge(card_id, *sides, path=(*path, index)) for index, sides in effects]
-        self.conflicts.append(Conflict(card_id, path, *(_describe(side, base) for side in (base, library, file))))
-        return file if self.choices.get(self.conflicts[-1].key, self.prefer) == "file" else library
+        conflict = Conflict(card_id, path, _describe(base, base), _describe(library, base), _describe(file, base))
+        self.conflicts.append(conflict)
+        return file if self.choices.get(conflict.key, self.prefer) == "file" else library
+
+    def _merge_objects(self, card_id: str, base: Json, library: Json, file: Json, path: Location) -> Json:
+        merged = {}
+        for key in {**library, **file}:
+            value = self.merge(card_id, base.get(key), library.get(key), file.get(key), (*path, key))
+            is_null_in_file = key in file and file[key] is None
+            is_removed_in_library = key in base and key not in library
+            if value is not None or (is_null_in_file and not is_removed_in_library):
+                merged[key] = value
+        return merged
 
 
 def _same(one: Any, other: Any) -> bool:
@@ -84,6 +91,6 @@ def _describe(value: object, base: Any) -> str:
             return "there"
         old = flatten(base if isinstance(base, dict) else {})
         return ", ".join(f"{key} {new}" for key, new in flatten(value).items() if old.get(key) != new) or "changed it"
-    return (
-        spell_list(value) if isinstance(value, list) else f"“{value}”" if isinstance(value, str) else json_text(value)
-    )
+    if isinstance(value, list):
+        return spell_list(value)
+    return f"“{value}”" if isinstance(value, str) else json_text(value)

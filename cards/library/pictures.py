@@ -42,7 +42,8 @@ def for_game(content: bytes, content_type: str) -> bytes:
         # The profile of a greyscale or CMYK picture does not describe RGB.
         profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA", "P") else None
         coloured = _in_colour(image)
-    upright, out = coloured if turn is None else coloured.transpose(turn), io.BytesIO()
+    upright = coloured if turn is None else coloured.transpose(turn)
+    out = io.BytesIO()
     if content_type == PNG:
         upright.save(out, "PNG", icc_profile=profile)
     else:
@@ -76,7 +77,10 @@ def _is_whole_png(content: bytes) -> bool:
 
 
 def _turn(image: Image.Image) -> Image.Transpose | None:
-    """From EXIF alone, as in a browser. Pillow's `exif_transpose` also obeys XMP, and fails on damaged tags."""
+    """What makes the picture upright, by its EXIF alone as in a browser, or None.
+
+    Pillow's `exif_transpose` also obeys XMP, and fails on damaged tags.
+    """
     exif = Image.Exif()
     try:
         exif.load(image.info.get("exif", b""))
@@ -101,5 +105,5 @@ def _in_colour(image: Image.Image) -> Image.Image:
 
 
 def _on_white(image: Image.Image) -> Image.Image:
-    """A JPEG has no transparency, and the colours beneath it are often noise."""
+    """The picture on a white ground: a JPEG has no transparency, and the colours beneath it are often noise."""
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")

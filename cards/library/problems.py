@@ -43,6 +43,10 @@ class Problem:
     def of(self, owner: str) -> "Problem":
         return replace(self, owner=owner)
 
+    def in_file(self, name: str) -> "Problem":
+        """The same problem, with the file's name before its place."""
+        return self.of(f"{name} {self.owner}".strip())
+
     def __str__(self) -> str:
         return printable(f"{self.place}: {self.message}" if self.place else self.message)
 
@@ -74,11 +78,22 @@ def listing(items: Sequence[object], most: int = LISTED) -> list[str]:
 
 
 def spell(path: Location) -> str:
+    """The path as a message writes it: `effects[1].duration`."""
     return "".join(f"[{step}]" if isinstance(step, int) else f".{shorten(step)}" for step in path).removeprefix(".")
+
+
+def line_and_column(text: str, offset: int) -> tuple[int, int]:
+    """Where a character stands in a text, both counted from 1."""
+    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
 
 
 def shorten(text: str, most: int = 60) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def lower_first(text: str) -> str:
+    """The text with its first letter in lower case, to stand inside a sentence."""
+    return text[:1].lower() + text[1:]
 
 
 def show(value: object) -> str:
@@ -98,4 +113,5 @@ def printable(text: str) -> str:
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
+    """The number with its noun: `1 card`, `1,200 cards`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -21,7 +21,8 @@ _RECENT = 256  # So many changed cards are indexed apart, before all are indexed
 
 
 def profile(card: CardDefinition, rulebook: Rules = None) -> dict[Hashable, int]:
-    qualities: dict[Hashable, int] = {_setting(card, rulebook): 0, "cheap": -card.cost}
+    """The card's qualities: how cheap it is, and the value and turns of each effect."""
+    qualities: dict[Hashable, int] = {_incomparable_part(card, rulebook): 0, "cheap": -card.cost}
     seen = Counter[str]()
     for effect in card.effects:
         if not _has_known_worth(effect, rulebook):
@@ -36,8 +37,8 @@ def profile(card: CardDefinition, rulebook: Rules = None) -> dict[Hashable, int]
     return qualities
 
 
-def _setting(card: CardDefinition, rulebook: Rules) -> Hashable:
-    """All that we cannot weigh. Two cards are compared only if it is the same on both."""
+def _incomparable_part(card: CardDefinition, rulebook: Rules) -> Hashable:
+    """A key for all of the card that cannot be weighed. Two cards are compared only if theirs are equal."""
     effects = tuple(e.type if _has_known_worth(e, rulebook) else effect_key(e, rulebook) for e in card.effects)
     return (
         card.target,
@@ -58,7 +59,10 @@ def _has_known_worth(effect: EffectDefinition, rulebook: Rules) -> bool:
 
 
 def is_comparable(card: CardDefinition, rulebook: Rules = None) -> bool:
-    """Curses and statuses are meant to be bad, and more of an effect that misfires is not better."""
+    """Whether the card can be called better or worse than another.
+
+    Curses and statuses are meant to be bad, and more of an effect that misfires is not better.
+    """
     if card.type in (CardType.STATUS, CardType.CURSE) or not card.effects:
         return False
     may_mix = rulebook_for(rulebook).allows("mixed_targets")
@@ -72,7 +76,7 @@ def at_least_as_good(card: CardDefinition, other: CardDefinition, rulebook: Rule
 
 
 class Ranking:
-    """It never changes: `changed` returns the next one, which shares the large indexes."""
+    """An index of cards by their qualities. `changed` returns a new one, which shares its large parts."""
 
     def __init__(self, cards: Iterable[CardDefinition] = (), rulebook: Rules = None) -> None:
         self._rulebook = rulebook
@@ -83,9 +87,17 @@ class Ranking:
         if not is_comparable(card, self._rulebook):
             return None
         qualities = _qualities(card, self._rulebook)
-        settled = next(filter(None, (index.first_above(qualities, ignoring) for index in self._settled)), None)
-        found = list(filter(None, (settled, self._recent.first_above(qualities, ignoring))))
-        return min(found, key=itemgetter(0))[1] if found else None
+        found = []
+        for index in self._settled:  # They are in the library's order, so the first to have one is enough.
+            if better := index.first_above(qualities, ignoring):
+                found.append(better)
+                break
+        if better := self._recent.first_above(qualities, ignoring):
+            found.append(better)
+        if not found:
+            return None
+        _, first = min(found, key=itemgetter(0))
+        return first
 
     def changed(self, removed: Iterable[CardDefinition], added: Mapping[Rank, CardDefinition]) -> "Ranking":
         """The ranking without some cards and with others."""
@@ -109,9 +121,8 @@ class Ranking:
             while doubtful:
                 _, card = index.first(doubtful)
                 if better := self.better_than(card):
-                    doubtful &= ~index.below(
-                        _qualities(better, self._rulebook)
-                    )  # It settles all the others that it beats, too.
+                    # That card also beats all the others that are below it.
+                    doubtful &= ~index.below(_qualities(better, self._rulebook))
                 else:
                     doubtful &= ~index.bits[card.id]
                     yield card
@@ -148,7 +159,8 @@ class _Index:
     """For each quality and value, a bit mask of the cards that reach it. The masks' intersection is the answer."""
 
     def __init__(self, ranked: list[tuple[Rank, CardDefinition]], rulebook: Rules) -> None:
-        self.ranked, self.bits = ranked, {card.id: 1 << place for place, (_, card) in enumerate(ranked)}
+        self.ranked = ranked
+        self.bits = {card.id: 1 << place for place, (_, card) in enumerate(ranked)}
         self.present = (1 << len(ranked)) - 1
         self.equals: dict[frozenset[tuple[Hashable, int]], int] = defaultdict(int)
         exactly: dict[Hashable, dict[int, int]] = defaultdict(lambda: defaultdict(int))
@@ -158,10 +170,11 @@ class _Index:
             for key, value in qualities.all.items():
                 exactly[key][value] |= 1 << place
         self.values = {key: sorted(masks) for key, masks in exactly.items()}
-        self.reaching = {
-            key: [*accumulate((exactly[key][value] for value in reversed(values)), or_, initial=0)][::-1]
-            for key, values in self.values.items()
-        }
+        #: By quality, the mask of the cards that have at least each of its `values`, and then an empty mask.
+        self.reaching: dict[Hashable, list[int]] = {}
+        for key, values in self.values.items():
+            from_the_top = accumulate((exactly[key][value] for value in reversed(values)), or_, initial=0)
+            self.reaching[key] = list(from_the_top)[::-1]
 
     def cards(self) -> Iterator[tuple[Rank, CardDefinition]]:
         return (entry for place, entry in enumerate(self.ranked) if self.present & 1 << place)
@@ -173,12 +186,16 @@ class _Index:
         return index
 
     def first(self, mask: int) -> tuple[Rank, CardDefinition]:
+        """The card of the mask's lowest bit, with its rank."""
         return self.ranked[(mask & -mask).bit_length() - 1]
 
     def first_above(self, qualities: _Qualities, ignoring: str | None) -> tuple[Rank, CardDefinition] | None:
         mask = self.present & ~(self.equals.get(qualities.merits, 0) | self.bits.get(ignoring or "", 0))
         for key, value in qualities.all.items():
-            if key not in self.values or not (mask := mask & self.reaching[key][bisect_left(self.values[key], value)]):
+            if key not in self.values:
+                return None
+            mask &= self.reaching[key][bisect_left(self.values[key], value)]
+            if not mask:
                 return None
         return self.first(mask)
 

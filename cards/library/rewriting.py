@@ -5,7 +5,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from .battle import BASE_ONLY
 from .jsonedit import edit_json
 from .problems import CardLoadError, Level, Problem, Refused
-from .reader import CardFile, read_json
+from .reading.card_file import CardFile
+from .reading.json_cards import read_json
 from .rulebook import Rules, rulebook_for
 from .shapes import D
 from .writer import dump_cards
@@ -25,11 +26,15 @@ def edit_cards(data: bytes, file: CardFile[D], cards: Sequence[D], format: Rules
     """The bytes of `file` with these cards in place of its own. `renamed` has new ids by old ones."""
     if data == dump_cards(file.cards):  # Nobody has laid it out, and so it stays as a fresh export is.
         return dump_cards(cards)
-    old, new = ([file.shape.to_json(card) for card in side] for side in (file.cards, cards))
+    old = [file.shape.to_json(card) for card in file.cards]
+    new = [file.shape.to_json(card) for card in cards]
     for index, notes in file.notes_by_entry.items():
         for note in notes:
-            if note.code == "backslash" or (note.code == BASE_ONLY and not rulebook_for(format).has(str(note.path[0]))):
-                old[index][str(note.path[0])] = None  # So that it differs, and is written again or removed.
+            if note.code not in ("backslash", BASE_ONLY):
+                continue
+            key = str(note.path[0])
+            if note.code == "backslash" or not rulebook_for(format).has(key):
+                old[index][key] = None  # So that it differs, and is written again or removed.
     edited = edit_json(data.decode(), {"cards": old}, {"cards": new}, key=_card_id, renamed=renamed).encode()
     if not _reads_back(edited, file, cards, format):
         raise Refused("the edited file would not read back as these cards. Write it afresh with --force")

@@ -41,14 +41,32 @@ class Shape(Generic[D]):
     @classmethod
     def of(cls, ruleset: str, label: str, filename: str, record: Record[D]) -> "Shape[D]":
         """The shape of cards whose fields are the same in every library."""
-        parts = (record.keys, record.read, record.validate, record.to_json, record.from_json)
-        return cls(ruleset, label, filename, record.definition, *parts, record=lambda rules: record)
+        return cls(
+            ruleset,
+            label,
+            filename,
+            definition=record.definition,
+            keys=record.keys,
+            read=record.read,
+            validate=record.validate,
+            to_json=record.to_json,
+            from_json=record.from_json,
+            record=lambda rules: record,
+        )
 
 
 BATTLE = Shape(
-    "battle", "battle", "cards.json", CardDefinition,
-    battle.KEYS, battle.read, validate_card, battle.to_json, battle.from_json, battle.record,
-)  # fmt: skip
+    ruleset="battle",
+    label="battle",
+    filename="cards.json",
+    definition=CardDefinition,
+    keys=battle.KEYS,
+    read=battle.read,
+    validate=validate_card,
+    to_json=battle.to_json,
+    from_json=battle.from_json,
+    record=battle.record,
+)
 GWENT = Shape.of("gwent", "Gwent", "gwent.json", gwent.RECORD)
 DUEL = Shape.of("duel", "duel", "duel.json", duel.RECORD)
 

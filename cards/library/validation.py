@@ -49,11 +49,15 @@ def place_in_list(index: int, card_id: object, name: str = "cards") -> str:
 def repeated_ids(ids: Iterable[object], place: Callable[[int], str]) -> dict[int, Problem]:
     """For each index whose id came earlier too, a problem that names the earlier place."""
     first: dict[str, int] = {}
-    return {
-        index: Problem(f"{show(id_)} is already the id of {place(first[id_])}", ("id",))
-        for index, id_ in enumerate(ids)
-        if isinstance(id_, str) and id_ and first.setdefault(id_, index) != index
-    }
+    repeats = {}
+    for index, id_ in enumerate(ids):
+        if not isinstance(id_, str) or not id_:
+            continue
+        if id_ in first:
+            repeats[index] = Problem(f"{show(id_)} is already the id of {place(first[id_])}", ("id",))
+        else:
+            first[id_] = index
+    return repeats
 
 
 def lookalike_faults(new_ids: Iterable[str], all_ids: Iterable[str]) -> dict[str, str]:
@@ -94,6 +98,6 @@ def fitting_format(cards: Iterable[CardDefinition]) -> Format:
 
 
 def _effects(card: CardDefinition) -> list[EffectDefinition]:
-    """Those that could be read, as the card may be invalid."""
+    """The effects that could be read, as the card may be invalid."""
     effects = card.effects if isinstance(card.effects, tuple) else ()
     return [effect for effect in effects if isinstance(effect, EffectDefinition)]

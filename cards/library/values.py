@@ -30,6 +30,11 @@ def half_width(text: str) -> str:
     return text if text.isascii() else text.translate(_HALF_WIDTH)
 
 
+def is_blank(value: object) -> bool:
+    """Whether it is None, or text with nothing but white space."""
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
 def or_absent(value: T) -> T | None:
     """None for blank text."""
     return None if isinstance(value, str) and not value.strip() else value
@@ -73,7 +78,7 @@ def invisible_fault(text: str) -> str | None:
 
 
 def appearance(text: str) -> str:
-    """Equal for texts that look the same: they differ only in invisible characters, or in how accents are encoded."""
+    """A key that is equal for texts which differ only in invisible characters, or in how accents are encoded."""
     if text.isascii():
         return text
     spaced = "".join(" " if character.isspace() else character for character in text)
@@ -133,6 +138,7 @@ def choice_fault(value: object, choices: tuple[str, ...]) -> str | None:
 
 @lru_cache(maxsize=1024)
 def suggest(word: str, choices: tuple[str, ...]) -> str:
+    """A sentence that names the choice nearest to a misspelt word, or else lists the choices."""
     by_spelling = {choice.casefold(): choice for choice in choices}
     if word.casefold() in ("defence", "defense") and "SKILL" in choices:
         return "Did you mean SKILL? A defensive card is a SKILL with BLOCK or HEAL"

@@ -61,9 +61,12 @@ class SiteCommand(BaseCommand):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise SystemExit(1) from None
         except (DatabaseError, OSError) as error:
-            what = "the database failed: " if isinstance(error, DatabaseError) else ""
             if is_disk_full(error):
                 what = "the disk is full: "
+            elif isinstance(error, DatabaseError):
+                what = "the database failed: "
+            else:
+                what = ""
             self.stderr.write(printable(f"error: {what}{' '.join(str(error).split())}"))
             raise SystemExit(1) from error
 
@@ -98,7 +101,8 @@ class SiteCommand(BaseCommand):
 
     def track(self, items: Sequence[T], doing: str, /) -> Iterable[T]:
         """Shows a progress bar, on a terminal, for a loop that is long enough to need one."""
-        if not self.stderr.isatty() or len(items) < (2 if isinstance(items, range) else 2000):
+        fewest = 2 if isinstance(items, range) else 2000  # A range counts whole batches of cards.
+        if not self.stderr.isatty() or len(items) < fewest:
             return items
         return track(items, doing, console=Console(stderr=True), transient=True)
 

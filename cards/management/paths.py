@@ -61,8 +61,9 @@ def remember_game_file(path: Path) -> None:
 
 
 def game_file(ruleset: str, battle: Path | None = None) -> Path:
-    """The other rulesets' files lie beside the battle cards'."""
-    battle = battle or Path(os.fsdecode(_note().read_bytes()) if _note().is_file() else DEFAULT_PATH)
+    """The path of the game's file for a ruleset. The other rulesets' files lie beside the battle cards'."""
+    if not battle:
+        battle = Path(os.fsdecode(_note().read_bytes()) if _note().is_file() else DEFAULT_PATH)
     return battle if ruleset == BATTLE.ruleset else battle.parent / SHAPES[ruleset].filename
 
 

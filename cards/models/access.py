@@ -2,8 +2,13 @@ import base64
 import hashlib
 import secrets
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
+
+
+def needs_key() -> bool:
+    return bool(settings.CARDSITE_API_ACCESS == "key")
 
 
 class ApiKey(models.Model):
@@ -23,7 +28,7 @@ class ApiKey(models.Model):
         return self.name
 
     def clean(self) -> None:
-        """This also keeps a reload of the page that shows a new key from making a second."""
+        """Refuses the name of another key in use, which also keeps a reload from making a second key."""
         if not self.revoked_at and ApiKey.objects.filter(name=self.name, revoked_at=None).exclude(pk=self.pk).exists():
             raise ValidationError({"name": "A key in use has this name. Revoke that one, or choose another name."})
 

@@ -5,6 +5,7 @@ from typing import Self
 
 from django.core.cache import cache
 from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import UploadedFile
 from django.db import models
 from PIL import Image
 
@@ -29,6 +30,10 @@ class Artwork(models.Model):
     def __str__(self) -> str:
         return self.sha256[:8]
 
+    def keep(self) -> None:
+        """Saves it, unless the same picture is there already."""
+        Artwork.objects.bulk_create([self], ignore_conflicts=True)
+
     def for_game(self, content_type: str) -> str:
         """The SHA-256 of this picture as the game needs it in a file of that type: its own, or a saved copy's."""
         # A large picture takes seconds to convert, and a release does it for its preview and again under the lock.
@@ -41,9 +46,14 @@ class Artwork(models.Model):
             raise ValidationError(_NO_PICTURE) from error
         sha256 = hashlib.sha256(content).hexdigest()
         if sha256 != self.sha256:
-            Artwork.objects.bulk_create([Artwork(sha256, content_type, content)], ignore_conflicts=True)
+            Artwork(sha256, content_type, content).keep()
             cache.set(key, sha256, timeout=None)
         return sha256
+
+    @classmethod
+    def from_upload(cls, upload: UploadedFile) -> Self:
+        """As `from_bytes`, reading no more of the file than it takes to tell that it is too large."""
+        return cls.from_bytes(upload.read(MAX_BYTES + 1))
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
@@ -63,6 +73,5 @@ class Artwork(models.Model):
             raise too_large from None
         except _UNREADABLE as error:
             raise ValidationError(_NO_PICTURE) from error
-        return cls(
-            hashlib.sha256(content).hexdigest(), pictures.PNG if image.format == "PNG" else pictures.JPEG, content
-        )
+        content_type = pictures.PNG if image.format == "PNG" else pictures.JPEG
+        return cls(hashlib.sha256(content).hexdigest(), content_type, content)

@@ -20,7 +20,7 @@ from .artwork import Artwork
 from .columns import Mapped, insert, mapped_fields
 from .library import Library
 from .rows import LibraryQuerySet, LibraryRow, Position, field_message
-from .searching import pattern_for
+from .searching import pattern_for, words_in
 from .stored import Stored
 
 _COLUMNS = {"id": "game_id", "texturePath": "texture_path"}
@@ -32,7 +32,7 @@ class CardQuerySet(LibraryQuerySet["BaseCard"]):
         return self.filter(draft=False)
 
     def set_names(self) -> list[str]:
-        """One spelling of each, as `Venom` and `venom` are one set."""
+        """The names of the sets, sorted, in one spelling each: `Venom` and `venom` are one set."""
         names = {name.casefold(): name for name in sorted(self._set_spellings(), reverse=True)}
         return sorted(names.values(), key=str.casefold)
 
@@ -48,7 +48,7 @@ class CardQuerySet(LibraryQuerySet["BaseCard"]):
             return self.none()
         parts = [part for column in among or self.model.searched for part in (F(column), Value("\n"))]
         found = self.alias(all_text=Concat(*parts, output_field=models.TextField()))
-        for word in set(words[: limits.NAME].split()):
+        for word in words_in(words):
             found = found.filter(all_text__regex=pattern_for(word))
         return found
 
@@ -97,9 +97,12 @@ class BaseCard(LibraryRow):
     def clean(self) -> None:
         errors = defaultdict(list)
         for problem in self.problems():
-            if problem.is_error:
-                column = self.column_for(problem.path)
-                errors[column or NON_FIELD_ERRORS].append(field_message(problem) if column else str(problem))
+            if not problem.is_error:
+                continue
+            if column := self.column_for(problem.path):
+                errors[column].append(field_message(problem))
+            else:
+                errors[NON_FIELD_ERRORS].append(str(problem))
         for problem in team_problems(self.card_set, self.notes):
             errors[str(problem.path[0])].append(field_message(problem))
         if errors:
@@ -200,13 +203,16 @@ class BaseCard(LibraryRow):
     def write_rows(cls, cards: Sequence[Stored], rows: Sequence[dict[str, Any]]) -> list[int]:
         if not rows:
             return []
-        columns, pairs = list(rows[0]), list(zip(cards, rows, strict=True))
-        insert(
-            cls, ["id", *columns], ([stored.pk, *row.values()] for stored, row in pairs if stored.pk), replacing=True
-        )
+        columns, replacements, additions = list(rows[0]), [], []
+        for stored, row in zip(cards, rows, strict=True):
+            if stored.pk:
+                replacements.append([stored.pk, *row.values()])
+            else:
+                additions.append(list(row.values()))
+        insert(cls, ["id", *columns], replacements, replacing=True)
         # The new keys are read back, as SQLite cannot return them before version 3.35.
         last = cls.objects.aggregate(last=models.Max("pk"))["last"] or 0
-        insert(cls, columns, (list(row.values()) for stored, row in pairs if not stored.pk))
+        insert(cls, columns, additions)
         new = dict(cls.objects.filter(pk__gt=last).order_by().values_list("game_id", "pk"))
         return [stored.pk or new[stored.card.id] for stored in cards]
 

@@ -129,13 +129,14 @@ class Card(Ruled, BaseCard):
 
     @property
     def has_upgrade(self) -> bool:
-        """A partial upgrade may have no name of its own."""
+        """Whether the row holds an upgrade. A partial one may have no name of its own."""
         return bool(self.upgrade_name) or self.upgrade_fields is not None
 
     @property
     def definition(self) -> CardDefinition:
         effects = list(self.effects.all()) if self.pk else []
-        own, upgraded = (tuple(e.definition for e in effects if e.in_upgrade == side) for side in (False, True))
+        own = tuple(effect.definition for effect in effects if not effect.in_upgrade)
+        upgraded = tuple(effect.definition for effect in effects if effect.in_upgrade)
         return self.define(self.row(), own, upgraded)
 
     @classmethod
@@ -160,7 +161,10 @@ class Card(Ruled, BaseCard):
             given = {column: getattr(upgrade, column.removeprefix("upgrade_")) for column in _NO_UPGRADE}
             values |= {column: value for column, value in given.items() if value is not None}
             if upgrade.is_partial:
-                values["upgrade_fields"] = upgrade.fields.to_json() | ({"effects": []} if upgrade.effects == () else {})
+                changed = upgrade.fields.to_json()
+                if upgrade.effects == ():
+                    changed["effects"] = []
+                values["upgrade_fields"] = changed
         return values
 
     @classmethod
@@ -175,7 +179,8 @@ class Card(Ruled, BaseCard):
                 in_upgrade, effect_type, value, duration, params = line[len(columns) :]
                 if effect_type is not None:
                     effect = EffectDefinition(effect_type, value, duration, _values(params))
-                    (upgraded if in_upgrade else own).append(effect)
+                    side = upgraded if in_upgrade else own
+                    side.append(effect)
             row = dict(zip(columns, line, strict=False))
             yield cls.stored_from(row, cls.define(row, tuple(own), tuple(upgraded)))
 
@@ -191,13 +196,15 @@ class Card(Ruled, BaseCard):
         with connection.cursor() as cursor:  # The ORM would load every row to send its signal.
             saved = integers(stored.pk for stored in cards if stored.pk).sql
             cursor.execute(f"DELETE FROM {Effect._meta.db_table} WHERE card_id IN ({saved})")
-        effects = (
-            (pk, position, own_rules, in_upgrade, e.type, e.value, e.duration, _json_column(e.params.to_json()))
-            for pk, stored in zip(pks, cards, strict=True)
-            for in_upgrade, owner in ((False, stored.card), (True, stored.card.upgrade))
-            if owner
-            for position, e in enumerate(owner.effects or ())
-        )
+        effects = []
+        for pk, stored in zip(pks, cards, strict=True):
+            upgrade_effects = stored.card.upgrade.effects if stored.card.upgrade else None
+            for in_upgrade, side in ((False, stored.card.effects), (True, upgrade_effects)):
+                for position, effect in enumerate(side or ()):
+                    params = _json_column(effect.params.to_json())
+                    effects.append(
+                        (pk, position, own_rules, in_upgrade, effect.type, effect.value, effect.duration, params)
+                    )
         insert(Effect, ("card_id", "position", "has_own_rules", *_EFFECT_COLUMNS), effects)
         return pks
 
@@ -270,7 +277,9 @@ class Effect(Ruled):
         card = getattr(self, "card", None)
         problems = validate_effect(self.definition, Library.current().rulebook, card and self._target_on(card))
         errors = {}
-        for problem in (problem for problem in problems if problem.is_error):
+        for problem in problems:
+            if not problem.is_error:
+                continue
             if problem.path[0] in EFFECT_KEYS:
                 errors[str(problem.path[0])] = field_message(problem)
             elif not (card and card.effects_come_from_form):  # A parameter has no column, but has an input there.
@@ -289,7 +298,7 @@ class Effect(Ruled):
         return EffectDefinition(self.type, self.value, self.duration, _values(self.params))
 
     def _target_on(self, card: Card) -> str:
-        """A partial upgrade may have a target of its own."""
+        """The target of the side that this effect is on: the card's, unless a partial upgrade has its own."""
         changed = card.upgrade_fields if self.in_upgrade else None
         return str((changed or {}).get("target") or card.target)
 

@@ -60,7 +60,9 @@ def insert(
     table = connection.ops.quote_name(model._meta.db_table)
     statement = f"INSERT INTO {table} ({', '.join(names)}) VALUES ({', '.join(['%s'] * len(names))})"
     if replacing:
-        statement += f" ON CONFLICT ({names[0]}) DO UPDATE SET {', '.join(f'{n} = excluded.{n}' for n in names[1:])}"
+        key, *others = names
+        assignments = ", ".join(f"{name} = excluded.{name}" for name in others)
+        statement += f" ON CONFLICT ({key}) DO UPDATE SET {assignments}"
     if rows := list(rows):
         with connection.cursor() as cursor:
             cursor.executemany(statement, rows)

@@ -65,11 +65,14 @@ class Document:
         pks: dict[str, dict[str, int]] = {}
         for reference in self.references:
             pks.setdefault(reference.kind, {})[reference.id] = reference.pk
-        return self.to_entry() | ({_PRIMARY_KEYS: pks} if pks else {})
+        data = self.to_entry()
+        if pks:
+            data[_PRIMARY_KEYS] = pks
+        return data
 
     @property
     def references(self) -> list[Reference]:
-        """Each once, in the document's order."""
+        """What it refers to, each once, in the document's order."""
         return list(dict.fromkeys(_references(self.data)))
 
     def relinked(self, link: Callable[[Reference], Reference]) -> Self:

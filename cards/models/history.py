@@ -1,9 +1,15 @@
 """Who changed what, as snapshots of whole cards and other content."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 from functools import cached_property
+from typing import Any
 
 from django.conf import settings
 from django.db import models
+
+from cards.library.rulebook.refitting import Renames
+from cards.library.rulebook.terms import Term
 
 from .kinds import KINDS
 from .rows import RULESET_CHOICES
@@ -101,5 +107,13 @@ class Snapshot(models.Model):
 
     @cached_property
     def edit(self) -> Edit:
-        kind, sides = KINDS[self.kind], (self.before, self.after)
-        return Edit(*(side and kind.from_json(side, self.card_pk, self.position) for side in sides))
+        return KINDS[self.kind].edit_from_json(self.before, self.after, self.card_pk, self.position)
+
+
+def renames_to_json(renames: Renames) -> list[list[str | None]]:
+    """The renames as `Change.renames` and `Proposal.renames` keep them."""
+    return [[*astuple(term), new_name] for term, new_name in renames.items()]
+
+
+def renames_from_json(rows: Iterable[Sequence[Any]]) -> dict[Term, str | None]:
+    return {Term(*term): new_name for *term, new_name in rows}

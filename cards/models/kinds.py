@@ -58,6 +58,14 @@ class Kind(ABC):
     def from_json(self, data: Mapping[str, Any], pk: int = 0, position: int = 0) -> Stored:
         """The reverse of `Stored.to_json`."""
 
+    def edit_from_json(
+        self, before: Mapping[str, Any] | None, after: Mapping[str, Any] | None, pk: int, position: int
+    ) -> Edit:
+        """The reverse of `Edit.to_json`."""
+        old = self.from_json(before, pk, position) if before else None
+        new = self.from_json(after, pk, position) if after else None
+        return Edit(old, new)
+
     @abstractmethod
     def problems(self, stored: Stored, surroundings: Surroundings) -> Iterator[Problem]:
         """What is wrong with one item. The store itself checks that ids are free and that references hold."""

@@ -60,12 +60,11 @@ class Library(LibraryRow):
             raise ValidationError(
                 {"format": [f"The rulebook does not fit the {self.format} format:", *listing(problems)]}
             )
-        errors = [
-            str(_without_advice(problem).of(f"card {stored.card.id}"))
-            for stored in apps.get_model("cards.Card").objects.stored()
-            for problem in validate_card(stored.card, rulebook, draft=stored.draft)
-            if problem.is_error
-        ]
+        errors = []
+        for stored in apps.get_model("cards.Card").objects.stored():  # By name, since the card's model imports this.
+            for problem in validate_card(stored.card, rulebook, draft=stored.draft):
+                if problem.is_error:
+                    errors.append(_without_advice(problem).of(f"card {stored.card.id}"))
         if errors:
             raise ValidationError({"format": [f"These cards do not fit the {self.format} format:", *listing(errors)]})
 
@@ -87,7 +86,10 @@ class Library(LibraryRow):
 
     @classmethod
     def renew_token(cls, touched: Mapping[str, Collection[int]] | None = None) -> None:
-        """`touched` has the primary keys written, by kind. Without it, every process reads all the cards again."""
+        """Replaces the token, and logs the write.
+
+        `touched` has the primary keys written, by kind. Without it, every process reads all the cards again.
+        """
         with transaction.atomic(savepoint=False):
             Write.log(cls.replace_token(), touched)
 

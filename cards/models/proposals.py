@@ -21,7 +21,7 @@ class ProposalQuerySet(models.QuerySet["Proposal"]):
 
 
 class Proposal(models.Model):
-    """`cards.store.proposals` makes, changes and decides them."""
+    """A change that waits for a decision, or has had one. `cards.store.proposals` makes, changes and decides them."""
 
     class Status(models.TextChoices):
         OPEN = "open", "Waiting"
@@ -63,10 +63,15 @@ class Proposal(models.Model):
         permissions = [("review_proposal", "Can accept proposals, and save directly, while review is required")]
 
     def __str__(self) -> str:
-        return f"Proposal {self.pk}: {shorten(self.reason or self.summary, 80)}"
+        return f"Proposal {self.title}"
 
     def get_absolute_url(self) -> str:
         return reverse("admin:cards_proposal_change", args=[self.pk])
+
+    @property
+    def title(self) -> str:
+        """Its number, and its reason or else its summary."""
+        return f"{self.pk}: {shorten(self.reason or self.summary, 80)}"
 
     @property
     def is_open(self) -> bool:
@@ -103,8 +108,7 @@ class ProposedEdit(models.Model):
 
     @cached_property
     def edit(self) -> Edit:
-        kind, sides = KINDS[self.kind], (self.before, self.after)
-        return Edit(*(side and kind.from_json(side, self.item_pk, self.position) for side in sides))
+        return KINDS[self.kind].edit_from_json(self.before, self.after, self.item_pk, self.position)
 
 
 class ProposalComment(models.Model):

@@ -22,6 +22,8 @@ from .stored import Stored
 
 LATEST = "latest"
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}"
+_NEVER_CHANGES = "A release never changes."
+_NEVER_DELETED = "A release is never deleted: builds may have pinned it."
 
 
 def not_latest(name: str) -> None:
@@ -31,10 +33,10 @@ def not_latest(name: str) -> None:
 
 class FrozenQuerySet(models.QuerySet[M]):
     def update(self, **values: Any) -> NoReturn:
-        raise TypeError("A release never changes.")
+        raise TypeError(_NEVER_CHANGES)
 
     def delete(self) -> NoReturn:
-        raise TypeError("A release is never deleted: builds may have pinned it.")
+        raise TypeError(_NEVER_DELETED)
 
 
 class Frozen(models.Model):
@@ -45,11 +47,11 @@ class Frozen(models.Model):
 
     def save(self, **kwargs: Any) -> None:
         if not self._state.adding:
-            type(self).objects.update()
+            raise TypeError(_NEVER_CHANGES)
         super().save(**kwargs)
 
     def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
-        type(self).objects.all().delete()
+        raise TypeError(_NEVER_DELETED)
 
 
 class Release(Frozen):
@@ -79,7 +81,7 @@ class Release(Frozen):
 
     @cached_property
     def rulebook(self) -> Rulebook:
-        """The one that it froze, or else its battle cards' format. It has no private fields."""
+        """The rulebook that it froze, or else that of its battle cards' format. It has no private fields."""
         if attached := self.attachments.filter(name=RULEBOOK_FILE).first():
             return Rulebook.from_json(attached.data)
         format = self.files.filter(ruleset=BATTLE.ruleset).values_list("format", flat=True).first()

@@ -27,6 +27,7 @@ def choices(constants: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def sentence(message: str) -> str:
+    """The message with a capital letter, and with a full stop unless it is a question."""
     return f"{message[0].upper()}{message[1:]}{'' if message.endswith('?') else '.'}"
 
 
@@ -87,11 +88,14 @@ class LibraryRow(models.Model):
         try:
             super().full_clean(exclude, *args, **kwargs)
         except ValidationError as error:
-            kept = {
-                field: found if field == NON_FIELD_ERRORS else _own_errors(found) or found[-1:]
-                for field, found in error.error_dict.items()
-                if field not in (exclude or ())
-            }
+            kept: dict[str, list[ValidationError]] = {}
+            for field, found in error.error_dict.items():
+                if field in (exclude or ()):
+                    continue
+                if field == NON_FIELD_ERRORS:
+                    kept[field] = found
+                else:
+                    kept[field] = _own_errors(found) or found[-1:]
             if kept:
                 raise ValidationError(kept) from None
 

@@ -74,7 +74,7 @@ class Stored:
 
 
 def stored_differences(before: Mapping[str, Any] | None, after: Mapping[str, Any] | None) -> list[Difference]:
-    """With the draft mark and the upload in words."""
+    """What differs between two versions of a card as history has them, with the draft mark and the upload in words."""
 
     def worded(side: Mapping[str, Any] | None) -> dict[str, Any]:
         data = dict(side or {})
@@ -105,7 +105,9 @@ class Edit:
             return stored_differences(*self.to_json())
         if self.old and self.new:
             return document.differences_from(self.old.card)
-        return differences(None, document.outline()) if self.new else differences(document.outline(), None)
+        if self.new:
+            return differences(None, document.outline())
+        return differences(document.outline(), None)
 
     def to_json(self) -> tuple[dict[str, Any] | None, dict[str, Any] | None]:
         return self.old.to_json() if self.old else None, self.new.to_json() if self.new else None

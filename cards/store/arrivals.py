@@ -48,11 +48,21 @@ class Arrival:
         return self.rules or rulebook_of(self.format or library.format, library.own_rules)
 
     def read(self, track: Track = untracked) -> CardFile[Any]:
-        options: dict[str, Any] = {"encoding": self.encoding, "partial": self.partial, "rulebook": self.rulebook}
-        return read_file(self.name, self.data, self.shape, track, **options)
+        return read_file(
+            self.name,
+            self.data,
+            self.shape,
+            track,
+            encoding=self.encoding,
+            partial=self.partial,
+            rulebook=self.rulebook,
+        )
 
     def learn(self, track: Track = untracked, corrections: Corrections | None = None) -> tuple[CardFile[Any], Learnt]:
-        """Call it under the library's lock, or the plan would undo a change to the rulebook that came in between."""
+        """The file, and what it adds to the rulebook.
+
+        Call it under the library's lock, or the plan would undo a change to the rulebook that came in between.
+        """
         if self.shape is not BATTLE:
             raise Refused(f"only battle cards have a rulebook, and so nothing is learnt from {self.shape.label} cards")
         return read_learning(
@@ -76,7 +86,9 @@ class Arrival:
         """The file and the base of its merge, both with the names that the rulebook has since given things."""
 
         def as_it_is(arrival: Arrival, base: Base | None) -> Reading:
-            file, learnt = arrival.learn(track, corrections) if learn else (arrival.read(track), None)
+            if not learn:
+                return Reading(arrival.read(track), base, None)
+            file, learnt = arrival.learn(track, corrections)
             return Reading(file, base, learnt)
 
         if base is None or self.shape is not BATTLE:
@@ -113,5 +125,5 @@ class Arrival:
 
 
 def with_hint(problems: tuple[Problem, ...] | list[Problem], hint: str) -> list[Problem]:
-    """The hint comes last, or as late as it can without being cut off the list."""
+    """The problems and a hint, which comes last, or as late as it can without being cut off the list."""
     return [*problems[: LISTED - 1], Problem(hint, code="hint"), *problems[LISTED - 1 :]]

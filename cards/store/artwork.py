@@ -42,14 +42,18 @@ def _owners(cards: Iterable[Stored]) -> dict[str, Stored]:
     """The first card with an upload at each texture path."""
     owners: dict[str, Stored] = {}
     problems = []
-    for stored in (stored for stored in cards if stored.artwork):
-        path, owner = posixpath.normpath(stored.card.texture_path or ""), f"card {stored.card.id}"
+    for stored in cards:
+        if not stored.artwork:
+            continue
+        path = posixpath.normpath(stored.card.texture_path or "")
+        first = owners.setdefault(path, stored)
         if not picture_type(path):
-            problems.append(Problem("must end in .png or .jpg to take the uploaded art", ("texturePath",), owner=owner))
-        elif (first := owners.setdefault(path, stored)).artwork != stored.artwork:
-            problems.append(
-                Problem(f"is also that of {first.card.id}, whose art differs", ("texturePath",), owner=owner)
-            )
+            fault = "must end in .png or .jpg to take the uploaded art"
+        elif first.artwork != stored.artwork:
+            fault = f"is also that of {first.card.id}, whose art differs"
+        else:
+            continue
+        problems.append(Problem(fault, ("texturePath",), owner=f"card {stored.card.id}"))
     refuse_errors(problems)
     return owners
 
@@ -88,7 +92,7 @@ def copies_needed(uploads: Mapping[str, str], root: Path, *, force: bool) -> dic
 
 
 def copy_uploads(copies: Mapping[Path, str], *, force: bool = True) -> None:
-    """Unless forced, looks again just before each rename, in case somebody has put a picture there since."""
+    """Writes each upload to its path. Unless forced, refuses if somebody has just put a picture of their own there."""
     for path, sha256 in copies.items():
         write_atomically(path, _content(sha256), last_check=None if force else partial(_refuse_if_foreign, path))
 

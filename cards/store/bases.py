@@ -36,13 +36,18 @@ class Base:
         """The id in `library` of each of these cards that has another one there, by its id here."""
         ids_now = {stored.pk: stored.card.id for stored in library}
         if self.pks is not None:
-            pairs = ((card.id, ids_now.get(pk)) for card, pk in zip(self.cards, self.pks, strict=True))
-            return {old: new for old, new in pairs if new and new != old}
+            renamed = {}
+            for card, pk in zip(self.cards, self.pks, strict=True):
+                if pk in ids_now and ids_now[pk] != card.id:
+                    renamed[card.id] = ids_now[pk]
+            return renamed
         ids = {card.id for card in self.cards}
         if self.when:
             return {old: new for old, new in renamed_since(ruleset, self.when).items() if old in ids}
         # With no date to go by, only a card whose old id is now unused and whose new one was unused then is followed.
         gone = ids - set(ids_now.values())
-        holders = last_holders(ruleset).items() if gone else ()
+        if not gone:
+            return {}
+        holders = last_holders(ruleset).items()
         by_new_id = {ids_now[pk]: old for old, pk in holders if old in gone and pk in ids_now}
         return {old: new for new, old in by_new_id.items() if new not in ids}

@@ -1,6 +1,6 @@
 """Plans one edit to many cards."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -23,7 +23,7 @@ class Adjustment:
     takes_away: bool = False
 
     def applied(self, values: Values, rulebook: Rulebook) -> Values:
-        """Where the field would read the same, it stays as it is, absent included."""
+        """The values after the adjustment. Where the field would read the same, it stays as it is, absent included."""
         before = Values(values.given, record(rulebook).defaults)[self.key]
         if isinstance(self.by, int):
             after = before - self.by if self.takes_away else before + self.by
@@ -51,8 +51,12 @@ class BulkEdit:
 
     def plan(self, ruleset: str, pks: Collection[int]) -> Plan:
         current, rulebook = MODELS[ruleset].objects.stored(), Library.current().rulebook
-        wanted = [replace(s, card=self._card(s.card, rulebook)) if s.pk in pks else s for s in current]
-        return Plan.between(ruleset, current, self._moved(wanted, lambda stored: stored.pk in pks))
+        wanted = []
+        for stored in current:
+            if stored.pk in pks:
+                stored = replace(stored, card=self._card(stored.card, rulebook))
+            wanted.append(stored)
+        return Plan.between(ruleset, current, self._moved(wanted, pks))
 
     def _card(self, card: Any, rulebook: Rulebook) -> Any:
         edited = self._side(card, rulebook) if self.cards else card
@@ -61,7 +65,7 @@ class BulkEdit:
         return replace(edited, upgrade=self._upgrade(edited, self._side(card.upgraded(), rulebook), rulebook))
 
     def _side(self, side: Any, rulebook: Rulebook) -> Any:
-        """A card, or the card that it is once upgraded."""
+        """`side` with the edit made. It is a card, or the card that it is once upgraded."""
         changes = {name: value for name, value in self.values.items() if hasattr(side, name)}
         changes |= {name: getattr(side, name) + shift for name, shift in self.shifts.items()}
         if self.effect_type:
@@ -90,18 +94,21 @@ class BulkEdit:
                 others["type"] = self.values["type"]
             # What the card gets too, the upgrade inherits.
             own = {} if self.cards else {key: value for key, value in others.items() if value is not None}
-            if self.adjustment and (key := self.adjustment.key) not in rulebook.private_keys:
+            if self.adjustment and self.adjustment.key not in rulebook.private_keys:
+                key = self.adjustment.key
                 value = wanted.fields.given.get(key)
                 if value is not None and (key in upgrade.fields or value != card.fields.given.get(key)):
                     own[key] = value
             changes["fields"] = upgrade.fields.without(others).updated(own)
         return replace(upgrade, **changes)
 
-    def _moved(self, cards: list[Stored], selected: Callable[[Stored], bool]) -> list[Stored]:
+    def _moved(self, cards: list[Stored], pks: Collection[int]) -> list[Stored]:
         if not self.after:
             return cards
-        others = [stored for stored in cards if not selected(stored)]
-        place = next((index + 1 for index, stored in enumerate(others) if stored.card.id == self.after), None)
-        if place is None:
+        selected = [stored for stored in cards if stored.pk in pks]
+        others = [stored for stored in cards if stored.pk not in pks]
+        other_ids = [stored.card.id for stored in others]
+        if self.after not in other_ids:
             raise Refused(f"cannot move them after {self.after}: it must be the id of a card that is not selected")
-        return [*others[:place], *filter(selected, cards), *others[place:]]
+        place = other_ids.index(self.after) + 1
+        return [*others[:place], *selected, *others[place:]]

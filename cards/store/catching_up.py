@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any, Self
 
 from cards.library import CardDefinition, Rulebook
@@ -15,6 +15,7 @@ from cards.library.rulebook.refitting import Refit
 from cards.library.rulebook.terms import Term, declared_keys, terms_of
 from cards.library.shapes import BATTLE
 from cards.models import Change, Library, Snapshot
+from cards.models.history import renames_from_json
 from cards.models.library import rulebook_of
 from cards.models.rulebook import RULEBOOK
 
@@ -43,10 +44,15 @@ class CatchUp:
     @cached_property
     def lenient(self) -> Rulebook:
         """The rulebook that takes the old names as well as the new."""
-        return reduce(bridge, (refit.old for refit in reversed(self.refits)), self.rulebook)
+        rulebook = self.rulebook
+        for refit in reversed(self.refits):
+            rulebook = bridge(rulebook, refit.old)
+        return rulebook
 
     def card(self, card: CardDefinition) -> CardDefinition:
-        return reduce(lambda result, refit: refit.card(result), self.refits, card)
+        for refit in self.refits:
+            card = refit.card(card)
+        return card
 
     def base(self, base: Base) -> Base:
         cards = [self.card(card) if isinstance(card, CardDefinition) else card for card in base.cards]
@@ -64,12 +70,17 @@ class CatchUp:
         file.rulebook = self.rulebook
         for cached in ("cards", "record"):
             vars(file).pop(cached, None)
-        for term, name in (pair for refit in self.refits for pair in refit.renames.items() if pair[0] in used):
-            what = (
-                f"is read as {name}, as the rulebook has it now" if name else "is left out, as the rulebook dropped it"
-            )
-            file.notes.append(Problem(f"the {term} {what}", level=Level.WARNING, code=OLD_NAME))
+        for refit in self.refits:
+            file.notes += (_old_name_warning(term, name) for term, name in refit.renames.items() if term in used)
         return file
+
+
+def _old_name_warning(term: Term, new_name: str | None) -> Problem:
+    if new_name:
+        message = f"the {term} is read as {new_name}, as the rulebook has it now"
+    else:
+        message = f"the {term} is left out, as the rulebook dropped it"
+    return Problem(message, level=Level.WARNING, code=OLD_NAME)
 
 
 def _refits(library: Library, when: datetime | None, base: Sequence[CardDefinition]) -> Iterator[Refit]:
@@ -78,7 +89,7 @@ def _refits(library: Library, when: datetime | None, base: Sequence[CardDefiniti
 
     def refit_of(snapshot: Snapshot) -> Refit:
         old, new = (rulebook_of(library.format, side["rules"]) for side in (snapshot.before, snapshot.after))
-        return Refit(old, new, {Term(*term): name for *term, name in snapshot.change.renames})
+        return Refit(old, new, renames_from_json(snapshot.change.renames))
 
     edits = Snapshot.objects.filter(kind=RULEBOOK).select_related("change").order_by("pk")
     by_change = {snapshot.change_id: snapshot for snapshot in edits}

@@ -13,7 +13,7 @@ def withdrawal_warnings(edits: Iterable[Edit]) -> list[str]:
         return []
     release = Release.objects.defer("notes", "assets").first()
     files = ReleaseFile.objects.filter(release=release).values_list("ruleset", "rows") if release else []
-    released = {(ruleset, row[0]) for ruleset, rows in files for row in rows}
+    released = {(ruleset, pk) for ruleset, rows in files for pk, _upload in rows}
     warnings = []
     for stored in withdrawn:
         warning = (

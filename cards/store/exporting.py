@@ -26,6 +26,7 @@ from cards.library.team import TeamValues
 from cards.models import MODELS, Library, ReleaseFile, Stored
 
 from . import syncing
+from .bases import Base
 from .plan import card_problems
 from .privacy import public_cards
 from .renames import last_holders
@@ -54,7 +55,7 @@ class Export:
 
     @classmethod
     def of_library(cls, ruleset: str, name: str = "") -> "Export":
-        """Validates first, since the ORM can leave a card that the game would refuse.
+        """The library's published cards, validated, since the ORM can leave one that the game would refuse.
 
         If `name` is that of a spreadsheet for the team, drafts are enough.
         """
@@ -81,15 +82,19 @@ class Export:
         return self.rulebook or rulebook_for(self.format)
 
     @property
+    def layout(self) -> Layout | None:
+        """How another game's file is laid out. Only battle cards can have that."""
+        return self.rules.layout if self.shape is BATTLE else None
+
+    @property
     def filename(self) -> str:
         """What the game's file is called in a download."""
-        layout = self.rules.layout if self.shape is BATTLE else None
-        return "cards.csv" if layout and layout.is_csv else self.shape.filename
+        return "cards.csv" if self.layout and self.layout.is_csv else self.shape.filename
 
     @property
     def path_in_zip(self) -> str:
-        """Only the game of our own formats is known to keep its file in `configs`."""
-        return self.filename if self.shape is BATTLE and self.rules.layout else f"configs/{self.filename}"
+        """Where a zip has the game's file. Only the game of our own formats is known to keep it in `configs`."""
+        return self.filename if self.layout else f"configs/{self.filename}"
 
     def is_sheet(self, name: str) -> bool:
         """Whether a file of that name is a spreadsheet for the team, and not the game's own file."""
@@ -160,8 +165,9 @@ class Destination:
         if self.errors:
             return False
         same = self.file.cards == ours if self.file.ordered else set(self.file.cards) == set(ours)
-        problems = self.file.problems(self.export.rules) if same else []
-        return same and not any(map(needs_mending, problems)) and not self.team_differences
+        if not same or self.team_differences:
+            return False
+        return not any(map(needs_mending, self.file.problems(self.export.rules)))
 
     @property
     def team_differences(self) -> dict[str, list[Difference]]:
@@ -182,21 +188,18 @@ class Destination:
         return not self.errors or self.beyond_rulebook is not None
 
     @property
-    def _layout(self) -> Layout | None:
-        return self.export.rules.layout if self.export.shape is BATTLE else None
-
-    @property
     def _is_under_our_layout(self) -> bool:
         is_other_game = self.beyond_rulebook is not None and self.beyond_rulebook.is_new_game
-        return isinstance(self.file, GameFile) and self._layout is not None and not is_other_game
+        return isinstance(self.file, GameFile) and self.export.layout is not None and not is_other_game
 
     @cached_property
     def can_be_edited(self) -> bool:
         """Whether only what changed need be written. A release has its own bytes, and so cannot be fitted in."""
-        if isinstance(self.file, GameFile) or self._layout:
-            return self._is_under_our_layout and not self.export.frozen and self._is_understood
-        is_json = not is_sheet(self.path.name)
-        return is_json and not self.export.frozen and self._is_understood and can_edit(self.file)
+        if self.export.frozen or not self._is_understood:
+            return False
+        if isinstance(self.file, GameFile) or self.export.layout:
+            return self._is_under_our_layout
+        return not is_sheet(self.path.name) and can_edit(self.file)
 
     @cached_property
     def ids_gone(self) -> dict[str, str | None]:
@@ -227,28 +230,41 @@ class Destination:
 
     def guard(self) -> None:
         """Refuses if writing would lose somebody else's work."""
-        name, ruleset = self.path, self.export.shape.ruleset
         if not self._is_understood:
             self._refuse_errors()
         if notes := [problem for problem in self.extras if problem.code in _SHEET_NOTES]:
-            hint = f"{name} holds more than cards, and an export would drop that. Use another name, or --force"
+            hint = f"{self.path} holds more than cards, and an export would drop that. Use another name, or --force"
             raise Refused([*notes, Problem(hint)])
-        base = syncing.find_base(self.path, ruleset)
+        base = syncing.find_base(self.path, self.export.shape.ruleset)
+        edits = self._foreign_edits(base)
+        if not (self.file.cards and edits):
+            return
+        if self.errors:
+            self._refuse_errors(merge=base is not None)
+        encoding_warnings = [problem for problem in self.problems if problem.code == UNSURE_ENCODING]
+        raise Refused([*edits[:20], *encoding_warnings, self._import_hint(merge=base is not None)])
+
+    def _foreign_edits(self, base: Base | None) -> list[Problem]:
+        """What was done to the file since `base`, and the export lacks."""
         file = self.file
         if base and isinstance(file, SheetFile) and file.missing_columns:  # Leaving a column out is no edit to lose.
             file = file.completed({card.id: card for card in base.cards})
-        was, renamed = (base.cards, base.renamed(ruleset, self.export.stored)) if base else ((), {})
+        was = base.cards if base else ()
+        renamed = base.renamed(self.export.shape.ruleset, self.export.stored) if base else {}
         edits = [*syncing.foreign_edits(file.cards, was, self.export.cards, ordered=file.ordered, renamed=renamed)]
         edits += foreign_team_edits(team_in(file), base.team if base else {}, self.export.team)
-        if self.file.cards and edits:
-            if self.errors:
-                self._refuse_errors(merge=base is not None)
-            command = f"cards import {name}" if ruleset == "battle" else f"cards import {name} --ruleset {ruleset}"
-            since = "has been edited since it was last" if base else "holds other cards, and has never been"
-            bring = f"`{command} --merge`" if base else f"`{command}`"
-            hint = f"{name} {since} imported or exported. Bring that in with {bring}, or overwrite it with --force"
-            doubts = [problem for problem in self.problems if problem.code == UNSURE_ENCODING]
-            raise Refused([*edits[:20], *doubts, Problem(hint)])
+        return edits
+
+    def _import_hint(self, *, merge: bool) -> Problem:
+        command = f"cards import {self.path}"
+        if self.export.shape is not BATTLE:
+            command += f" --ruleset {self.export.shape.ruleset}"
+        if merge:
+            command += " --merge"
+            state = "has been edited since it was last imported or exported"
+        else:
+            state = "holds other cards, and has never been imported or exported"
+        return Problem(f"{self.path} {state}. Bring that in with `{command}`, or overwrite it with --force")
 
     def _refuse_errors(self, *, merge: bool = False) -> NoReturn:
         learnt = self.beyond_rulebook

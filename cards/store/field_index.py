@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
 from cards.library.fields import Field, Flag, Number
-from cards.library.frozen import frozen
 from cards.library.rulebook import Rulebook
 from cards.library.shapes import BATTLE
 from cards.models import Library, Stored
@@ -13,7 +12,7 @@ from .reading import all_cards, prepared
 
 
 class FieldIndex:
-    """Each method returns primary keys. A field is indexed when it is first asked about."""
+    """The cards' primary keys by the values of their own fields. A field is indexed when it is first asked about."""
 
     def __init__(self, cards: Sequence[Stored], rulebook: Rulebook) -> None:
         self._cards, self._rulebook = cards, rulebook
@@ -42,12 +41,12 @@ class FieldIndex:
 
     def _by_value(self, field: Field) -> dict[Hashable, list[int]]:
         if field.key not in self._by_key:
-            default = field.empty if field.default is None else frozen(field.default)
             found = defaultdict(list)
             for stored in self._cards:
                 given = stored.card.fields.get(field.key)
-                value = default if given is None else given
-                for item in set(value) if isinstance(value, tuple) else (value,):
+                value = field.when_absent if given is None else given
+                items = set(value) if isinstance(value, tuple) else {value}
+                for item in items:
                     found[item].append(stored.pk)
             self._by_key[field.key] = dict(found)
         return self._by_key[field.key]

@@ -1,19 +1,12 @@
 """The content other than cards that goes by the rulebook, such as enemies."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from cards.library import Rulebook
 from cards.library.rulebook.refitting import Refit
-from cards.models import KINDS, Edit, Kind, Stored
+from cards.models import Edit, Kind, Stored
 
 from .plan import Plan
-
-
-def followers_beside(plan: Plan) -> Iterator[tuple[Kind, Stored]]:
-    """Each such item that the plan leaves alone."""
-    edited = {(part.ruleset, edit.latest.pk) for part in plan.parts for edit in part.edits}
-    for kind in (kind for kind in KINDS.values() if kind.follows_rulebook):
-        yield from ((kind, stored) for stored in kind.stored() if (kind.name, stored.pk) not in edited)
 
 
 def with_statuses_in_use(rulebook: Rulebook, source: Rulebook, items: Iterable[tuple[Kind, Stored]]) -> Rulebook:
@@ -27,7 +20,10 @@ def with_statuses_in_use(rulebook: Rulebook, source: Rulebook, items: Iterable[t
 
 
 def with_followers(plan: Plan, refit: Refit) -> Plan:
-    """The plan that also gives those items the new names. It is the same plan if none uses any."""
-    edits = ((kind, Edit(stored, kind.refitted(stored, refit))) for kind, stored in followers_beside(plan))
-    plans = [Plan(kind.name, [edit]) for kind, edit in edits if edit.old != edit.new]
+    """The plan that also gives the new names to enemies and the like. It is the same plan if none uses any."""
+    plans = []
+    for kind, stored in plan.untouched_followers():
+        refitted = kind.refitted(stored, refit)
+        if refitted != stored:
+            plans.append(Plan(kind.name, [Edit(stored, refitted)]))
     return Plan.together(plan, *plans) if plans else plan

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from hashlib import sha256
 
 from cards.library import Rulebook
 from cards.library.fields import Unreadable
@@ -14,6 +13,7 @@ from cards.library.shapes import shape_of
 from cards.library.values import unix_lines
 from cards.models import Edit, Library, Stored
 
+from .fingerprints import fingerprint_of
 from .plan import Plan
 from .searching import catalogue
 
@@ -37,8 +37,8 @@ class StaleCell:
 
     @property
     def mark(self) -> str:
-        """Stands for overwriting this very value, and no later one."""
-        return sha256(ascii((self.typed.pk, self.typed.column, self.now)).encode()).hexdigest()[:16]
+        """A token that a post sends back to overwrite this very value, and no later one."""
+        return fingerprint_of((self.typed.pk, self.typed.column, self.now))[:16]
 
 
 @dataclass
@@ -57,7 +57,9 @@ class GridEdit:
 
     def plan(self) -> Plan:
         """Changes only those cells, on the cards as they are now. Raises Refused, with every cell that is wrong."""
-        rulebook, plan, problems = Library.current().rulebook, Plan(self.ruleset), list[Problem]()
+        rulebook = Library.current().rulebook
+        plan = Plan(self.ruleset)
+        problems: list[Problem] = []
         self.warnings = []
         for old, typed in self._by_card():
             try:
@@ -85,18 +87,22 @@ class GridEdit:
             if now == cell.text:
                 continue
             if now != cell.was:
-                self.stale.append(StaleCell(cell, now))
-            if now == cell.was or self.stale[-1].mark in self.overwrite:
-                typed[cell.pk][key] = cell.text
+                stale = StaleCell(cell, now)
+                self.stale.append(stale)
+                if stale.mark not in self.overwrite:
+                    continue
+            typed[cell.pk][key] = cell.text
         return [(stored, typed[pk]) for pk, stored in cards.items() if pk in typed]
 
 
 def _edited(old: Stored, typed: Mapping[Key, str], rulebook: Rulebook) -> Stored:
     card = edited_card(old.card, {key: text for key, text in typed.items() if not key.kept_as}, rulebook)
     new = replace(old, card=card)
-    for key in (key for key in typed if key.kept_as):
+    for key, text in typed.items():
+        if not key.kept_as:
+            continue
         try:
-            new = replace(new, **{key.kept_as: kept_value(key, typed[key])})
+            new = replace(new, **{key.kept_as: kept_value(key, text)})
         except Unreadable as error:
             raise Refused([Problem(str(error), (key.name,))]) from error
     refuse_errors(shape_of(card).validate(card, rulebook, draft=new.draft))

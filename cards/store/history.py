@@ -27,13 +27,13 @@ def versions(ruleset: str, *pks: int) -> QuerySet[Snapshot]:
 def latest_batch() -> Change:
     if change := Change.objects.filter(source__in=BATCHES, undone_by=None).first():
         return change
-    raise Refused("there is no import or bulk edit to undo")
+    raise Refused("there is no import or bulk edit to undo, and no rulebook edit or accepted proposal")
 
 
 def plan_undo(change: Change) -> Plan:
-    """Refuses if anything that the change touched has been edited since."""
+    """The plan that takes the change back. Refuses if anything that it touched has been edited since."""
     if not change.can_be_undone:
-        raise Refused("only an import or a bulk edit can be undone, and only once")
+        raise Refused("only an import, a bulk edit, a rulebook edit or a proposal can be undone, and only once")
     edits = defaultdict(list)
     for snapshot in change.snapshots.order_by("pk"):
         edits[snapshot.kind].append(snapshot.edit)
@@ -59,9 +59,14 @@ def with_unrecorded_start(snapshots: Iterable[Snapshot]) -> set[int]:
     """
     edits = {snapshot.pk: snapshot for snapshot in snapshots if snapshot.before and snapshot.after}
     earlier = Snapshot.objects.filter(kind=OuterRef("kind"), card_pk=OuterRef("card_pk"), pk__lt=OuterRef("pk"))
-    previous = dict(Snapshot.objects.filter(pk__in=edits).values_list("pk", Subquery(earlier.values("pk")[:1])))
-    left = {pk: snapshot.edit.new for pk, snapshot in Snapshot.objects.in_bulk(filter(None, previous.values())).items()}
-    return {pk for pk, snapshot in edits.items() if left.get(previous[pk]) != snapshot.edit.old}
+    previous_pks = dict(Snapshot.objects.filter(pk__in=edits).values_list("pk", Subquery(earlier.values("pk")[:1])))
+    previous_by_pk = Snapshot.objects.in_bulk(filter(None, previous_pks.values()))
+    unrecorded = set()
+    for pk, snapshot in edits.items():
+        previous = previous_by_pk.get(previous_pks[pk])
+        if not previous or previous.edit.new != snapshot.edit.old:
+            unrecorded.add(pk)
+    return unrecorded
 
 
 def plan_restore(snapshot: Snapshot, *, before: bool = False) -> Plan:
@@ -86,7 +91,7 @@ def _done_since(done: Plan, change: Change, current: dict[int, Stored]) -> Itera
 
 
 def _onto(current: Stored | None, version: Stored | None, positions: dict[int, int]) -> Edit:
-    """A card that still exists keeps its place. A deleted one returns to its old place."""
+    """The edit that brings `version` back. A card that still exists keeps its place, and a deleted one gets its own."""
     if current and version:
         version = replace(version, position=positions.get(current.pk, current.position))
     return Edit(current, version)

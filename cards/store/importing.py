@@ -24,7 +24,7 @@ from cards.models.stored import Passed
 
 from . import syncing
 from .bases import Base
-from .followers import followers_beside, with_statuses_in_use
+from .followers import with_statuses_in_use
 from .intake import Intake
 from .merging import Incoming, as_in_file, merged
 from .plan import Plan, users_of
@@ -59,7 +59,7 @@ class Import:
 
     @property
     def ruleset(self) -> str:
-        """That of its cards, although the plan may change nothing but the rulebook."""
+        """The ruleset of the file's cards, even if the plan changes nothing but the rulebook."""
         return self.plan.ruleset if self.plan.ruleset in MODELS else BATTLE.ruleset
 
     def record(self, path: Path | str | None, change: Change | None) -> None:
@@ -85,8 +85,9 @@ def plan_import(
     learnt: Learnt | None = None,
     intake: Intake | None = None,
 ) -> Import:
-    """With a `base`, both sides' edits since then are merged; `merger` settles and lists the conflicts.
+    """Returns the plan that brings the file's cards in, with all that there is to say about it.
 
+    With a `base`, both sides' edits since then are merged; `merger` settles and lists the conflicts.
     With `update`, whatever a sheet leaves out is unchanged: its missing columns and rows, and which cards are drafts.
     What was `learnt` from the file changes the rulebook in the same plan.
     """
@@ -94,7 +95,8 @@ def plan_import(
     current, intake, merger = model.objects.stored(), intake or Intake(), merger or Merger()
     if base is not None and not isinstance(base, Base):
         base = Base(base)
-    base_cards, renamed = (base.cards, base.renamed(ruleset, current)) if base else ((), {})
+    base_cards = base.cards if base else ()
+    renamed = base.renamed(ruleset, current) if base else {}
     if update:
         file = _completed(file, current, base_cards)
         listed = {card.id for card in file.cards}
@@ -109,7 +111,8 @@ def plan_import(
     base_cards = intake.described(base_cards, in_file, rulebook)
     lacks_private = not isinstance(file, SheetFile) and bool(rulebook.private_keys)
     if lacks_private:
-        library, base_cards = ([public_card(card, rulebook) for card in cards] for cards in (library, base_cards))
+        library = [public_card(card, rulebook) for card in library]
+        base_cards = [public_card(card, rulebook) for card in base_cards]
 
     if base is None:
         incoming = as_in_file(library, file.cards)
@@ -118,13 +121,15 @@ def plan_import(
     missing = [stored for stored in current if stored.card.id not in incoming.replacing and not stored.draft]
     missing_examples = [stored for stored in missing if stored.pk in examples]
     in_use = users_of(model, (stored.pk for stored in missing_examples))
-    dropped = {s.pk for s in missing if prune or (drop_examples and s.pk in examples and s.pk not in in_use)}
-    beside: list[Plan] = []
-    if learnt and learnt.is_new_game:
-        dropped |= {stored.pk for stored in missing_examples}
-        beside = [
-            part for start in FRESH_STARTS for part in start(file.cards, rulebook).parts if part.model is not model
-        ]
+    is_new_game = learnt is not None and learnt.is_new_game
+    dropped: set[int] = set()
+    if prune:
+        dropped = {stored.pk for stored in missing}
+    elif is_new_game:
+        dropped = {stored.pk for stored in missing_examples}
+    elif drop_examples:
+        dropped = {stored.pk for stored in missing_examples if stored.pk not in in_use}
+    fresh_starts = _fresh_starts(file, rulebook) if is_new_game else []
 
     publish = base is None and not update
     wanted = list(_updated([stored for stored in current if stored.pk not in dropped], incoming, publish=publish))
@@ -132,9 +137,14 @@ def plan_import(
         wanted = in_order(wanted, list(incoming.ids.values()))
     wanted = with_team_values(wanted, team_in(file), incoming.ids, base.team if base else None, merger)
     wanted = _marked_as_passed(intake.drafted(wanted, current), file, rulebook)
-    plan = Plan.between(ruleset, current, keeping_private(wanted, current, rulebook) if lacks_private else wanted)
+    if lacks_private:
+        wanted = keeping_private(wanted, current, rulebook)
+    plan = Plan.between(ruleset, current, wanted)
+    whole_plan = _with_rulebook(plan, rulebook)
+    if fresh_starts:
+        whole_plan = Plan.together(whole_plan, *fresh_starts).linked()
     return Import(
-        Plan.together(_with_rulebook(plan, rulebook), *beside).linked() if beside else _with_rulebook(plan, rulebook),
+        whole_plan,
         warnings,
         unchanged=len(set(incoming.ids.values()) - {edit.latest.card.id for edit in plan.edits}),
         kept=[stored for stored in missing if stored.pk not in dropped],
@@ -147,6 +157,14 @@ def plan_import(
         merged=base is not None,
         learnt=learnt,
     )
+
+
+def _fresh_starts(file: CardFile[Any], rulebook: Rulebook) -> list[Plan]:
+    """What `FRESH_STARTS` do to content other than the file's kind of card, which the import itself sees to."""
+    parts: list[Plan] = []
+    for start in FRESH_STARTS:
+        parts += (part for part in start(file.cards, rulebook).parts if part.ruleset != file.shape.ruleset)
+    return parts
 
 
 def _with_rulebook(plan: Plan, rulebook: Rulebook) -> Plan:
@@ -164,7 +182,8 @@ def _completed(file: CardFile[Any], current: Sequence[Stored], base: Sequence[De
 
 
 def _erased_columns(file: CardFile[Any], plan: Plan) -> Iterator[Problem]:
-    if not isinstance(file, SheetFile) or not (missing := file.missing_columns):
+    missing = file.missing_columns if isinstance(file, SheetFile) else ()
+    if not missing:
         return
     losers: dict[str, list[str]] = {}
     for edit in plan.changed:
@@ -183,22 +202,36 @@ def plan_rollback(file: ReleaseFile, *, alone: bool = True) -> Import:
     Rolled back `alone`, they leave enemies and the like as they are, and so the statuses that those use.
     """
     current, released = MODELS[file.ruleset].objects.stored(), file.stored()
-    released_ids = {stored.card.id for stored in released}
-    pk_by_id = {stored.card.id: stored.pk for stored in current}
-    taken = {stored.pk for stored in current if stored.card.id in released_ids}
-    # A card that was renamed or deleted since gets its own key back, and with it its history and its decks.
-    wanted = [replace(s, pk=pk_by_id.get(s.card.id) or (0 if s.pk in taken else s.pk)) for s in released]
-    taken |= {stored.pk for stored in wanted}
-    staying = {stored.pk: stored for stored in wanted if stored.pk}
-    kept = [staying.pop(stored.pk, stored) for stored in current if stored.draft or stored.pk in taken]
-    cards = [*kept, *(stored for stored in wanted if not stored.pk or stored.pk in staying)]
+    wanted = _with_present_pks(released, current)
+    wanted_by_pk, present_pks = {stored.pk: stored for stored in wanted}, {stored.pk for stored in current}
+    cards = [wanted_by_pk.get(stored.pk, stored) for stored in current if stored.draft or stored.pk in wanted_by_pk]
+    cards += (stored for stored in wanted if stored.pk not in present_pks)
     rulebook = Library.current().rulebook
     if file.ruleset == BATTLE.ruleset:
-        followers = followers_beside(Plan(file.ruleset)) if alone else ()
+        followers = Plan(file.ruleset).untouched_followers() if alone else ()
         rulebook = with_statuses_in_use(with_private_fields(file.release.rulebook, rulebook), rulebook, followers)
     cards = keeping_sets_and_notes(keeping_private(cards, current, rulebook), current)
     plan = Plan.between(file.ruleset, current, in_order(cards, [stored.card.id for stored in released]))
     return Import(_with_rulebook(plan, rulebook), unchanged=len(released) - len(plan.added) - len(plan.changed))
+
+
+def _with_present_pks(released: Sequence[Stored], current: Sequence[Stored]) -> list[Stored]:
+    """The released cards, each with the primary key of the row that it is to be written to, or 0 for a new row.
+
+    That is the row which has its id now. A card that was renamed or deleted since gets its own row back, and with it
+    its history and its decks, unless that row now has the id of another released card.
+    """
+    pk_by_id = {stored.card.id: stored.pk for stored in current}
+    taken = {pk_by_id[stored.card.id] for stored in released if stored.card.id in pk_by_id}
+    cards = []
+    for stored in released:
+        if stored.card.id in pk_by_id:
+            cards.append(replace(stored, pk=pk_by_id[stored.card.id]))
+        elif stored.pk in taken:
+            cards.append(replace(stored, pk=0))
+        else:
+            cards.append(stored)
+    return cards
 
 
 def in_order(cards: list[Stored], ids: Sequence[str]) -> list[Stored]:
@@ -235,7 +268,8 @@ def _accept(file: CardFile[Any], rulebook: Rulebook, track: Track) -> list[Probl
         first = next((problem.place for problem in problems if problem.code == EXTENDED_ONLY), "")
         message = f"this is an extended file (see {first}), and the library is to have the base format"
         hint = advice.IMPORT_AS_EXTENDED()
-        problems = [Problem(f"{message}. {hint}"), *(p for p in problems if p.code != EXTENDED_ONLY)]
+        others = [problem for problem in problems if problem.code != EXTENDED_ONLY]
+        problems = [Problem(f"{message}. {hint}"), *others]
     refuse_errors(problems)
     return problems
 
@@ -260,6 +294,5 @@ def _updated(cards: list[Stored], incoming: Incoming, *, publish: bool) -> Itera
 def refuse_conflicts(merger: Merger) -> None:
     if unsettled := merger.unsettled:
         hint = "make both sides agree, or run again with --prefer file or --prefer library"
-        raise Refused(
-            [*(c.problem for c in unsettled), Problem(f"to settle {count(len(unsettled), 'conflict')}, {hint}")]
-        )
+        problems = [conflict.problem for conflict in unsettled]
+        raise Refused([*problems, Problem(f"to settle {count(len(unsettled), 'conflict')}, {hint}")])

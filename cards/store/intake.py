@@ -48,7 +48,7 @@ class Intake:
 
 
 def _with_texture_paths(file: CardFile[Any], current: Sequence[Stored]) -> CardFile[Any]:
-    """A draft seldom has its art yet. With a blank path it keeps the one it has, or gets one as in the card form."""
+    """The file with a texture path for each draft that has none: its present one, or one as the card form suggests."""
     ours = {stored.card.id: stored.card for stored in current}
 
     def filled(card: Any) -> Any:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from cards.library import Rulebook
 from cards.models import KINDS, Document, Edit, Reference, Stored
@@ -16,9 +17,10 @@ class Outcome:
         self._by_pk: dict[tuple[str, int], Stored] = {}
         self._by_id: dict[tuple[str, str], Stored] = {}
         self._wanted: dict[str, set[Reference]] = defaultdict(set)
-        for edit in (edit for some in edits.values() for edit in some):
-            for reference in edit.new.references if edit.new else ():
-                self._wanted[reference.kind].add(reference)
+        for edit in chain.from_iterable(edits.values()):
+            if edit.new:
+                for reference in edit.new.references:
+                    self._wanted[reference.kind].add(reference)
         for kind, references in self._wanted.items():
             self._load(kind, references, edits.get(kind, ()))
 
@@ -34,7 +36,9 @@ class Outcome:
 
     def note(self, kind: str, items: Iterable[Stored]) -> None:
         """Takes in items that will be there. The writer tells it so the primary keys that new ones got."""
-        for stored in items if kind in self._wanted else ():
+        if kind not in self._wanted:
+            return
+        for stored in items:
             self._by_id[kind, stored.card.id] = stored
             if stored.pk:
                 self._by_pk[kind, stored.pk] = stored

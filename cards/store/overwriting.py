@@ -37,7 +37,12 @@ class Overwritten:
         return self.change.source in _BY_HAND
 
     def __str__(self) -> str:
-        how = "edited" if self.in_admin else "merged in" if self.change.merged else "changed"
+        if self.in_admin:
+            how = "edited"
+        elif self.change.merged:
+            how = "merged in"
+        else:
+            how = "changed"
         return f"{self.card_id}: {self.what} ({how} by {who_and_when(self.change)})"
 
 
@@ -74,12 +79,13 @@ def _replaced(
         assert edit.old
         was = known.get(edit.old.card.id) if known else None
         in_file = flatten(to_json(was)) if was else {}
-        lost: list[tuple[Difference, Change]] = [
-            (difference, change)
-            for difference in differences
-            if (change := changes.get(last_set[difference.field].get(edit.old.pk, 0)))
-            and (change.source in _BY_HAND or not was or in_file.get(difference.field) != difference.before)
-        ]
+        lost: list[tuple[Difference, Change]] = []
+        for difference in differences:
+            snapshot_pk = last_set[difference.field].get(edit.old.pk, 0)
+            change = changes.get(snapshot_pk)
+            file_had_it = bool(was) and in_file.get(difference.field) == difference.before
+            if change and (change.source in _BY_HAND or not file_had_it):
+                lost.append((difference, change))
         if edit.new:
             yield from (Overwritten(edit.new.card.id, str(difference), change) for difference, change in lost)
         elif lost:

@@ -37,6 +37,9 @@ def contents_at(moment: datetime) -> Contents:
     format = switch.old_format if switch else Library.current().format
     [rules] = stored_at(RULEBOOK, moment)
     rulebook = rulebook_of(format, rules.card.own_rules)
-    cards = {name: public_cards([s for s in stored_at(name, moment) if not s.draft], rulebook) for name in MODELS}
+    cards = {}
+    for ruleset in MODELS:
+        published = [stored for stored in stored_at(ruleset, moment) if not stored.draft]
+        cards[ruleset] = public_cards(published, rulebook)
     file = frozen_rulebook(rulebook)
     return Contents(cards, format, {RULEBOOK_FILE: file} if file else {})

@@ -1,6 +1,5 @@
 """What a write will do, worked out before it does it. Imports, bulk edits, undo and restore all make one."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,6 +19,7 @@ from cards.models.library import rulebook_of, rules_problems
 from cards.models.rows import integers
 from cards.models.rulebook import RULEBOOK
 
+from .fingerprints import fingerprint_of
 from .outcome import Outcome
 
 
@@ -62,7 +62,10 @@ class Plan:
             parts[part.ruleset].moves += part.moves
             if part.format:
                 parts[BATTLE.ruleset].format = part.format
-        first, *others = [part for part in parts.values() if part] or [cls(plans[0].ruleset if plans else "battle")]
+        filled = [part for part in parts.values() if part]
+        if not filled:
+            filled = [cls(plans[0].ruleset if plans else BATTLE.ruleset)]
+        first, *others = filled
         renames = {term: name for plan in plans for term, name in plan.renames.items()}
         return replace(first, others=list(others), renames=renames)
 
@@ -105,21 +108,27 @@ class Plan:
         for part in self.parts:
             for verb, edits in (("added", part.added), ("changed", part.changed), ("removed", part.removed)):
                 sizes[part.kind.noun, part.kind.plural, verb] += len(edits)
-        return self._sentence(
-            [
-                f"{noun if noun == RULEBOOK else count(size, noun, plural)} {verb}"
-                for (noun, plural, verb), size in sizes.items()
-                if size
-            ]
-        )
+        phrases = []
+        for (noun, plural, verb), size in sizes.items():
+            if size:
+                subject = noun if noun == RULEBOOK else count(size, noun, plural)
+                phrases.append(f"{subject} {verb}")
+        return self._sentence(phrases)
 
     @property
     def headline(self) -> str:
         """The summary, which names the item if there is just one."""
-        if len(edits := self.all_edits) != 1:
+        edits = self.all_edits
+        if len(edits) != 1:
             return self.summary
-        verb = "added" if self.added else "changed" if self.changed else "removed"
-        return self._sentence([f"{edits[0].latest.card.name} {verb}"])
+        [edit] = edits
+        if not edit.old:
+            verb = "added"
+        elif edit.new:
+            verb = "changed"
+        else:
+            verb = "removed"
+        return self._sentence([f"{edit.latest.card.name} {verb}"])
 
     def _sentence(self, phrases: list[str]) -> str:
         if any(part.moves for part in self.parts):
@@ -131,27 +140,39 @@ class Plan:
     @property
     def _has_other_base(self) -> bool:
         """Whether the rulebook, before or after, extends neither format, which then says nothing about the file."""
-        sides = (edit.old, edit.new) if (edit := self.rulebook_edit) else ()
-        return any("extends" in side.card.own_rules for side in sides if side)
+        edit = self.rulebook_edit
+        if not edit:
+            return False
+        return any("extends" in side.card.own_rules for side in (edit.old, edit.new) if side)
 
     @property
     def fingerprint(self) -> str:
-        """Equal for plans that do the same to the same content, so it tells whether a preview still holds."""
+        """A digest that is equal for plans that do the same to the same content. It tells a stale preview."""
         contents = [
             (part.ruleset, [(edit.latest.pk, edit.to_json()) for edit in part.edits], part.moves, part.format)
             for part in self.parts
         ]
-        return hashlib.sha256(ascii(contents).encode()).hexdigest()
+        return fingerprint_of(contents)
 
     @property
     def rulebook_edit(self) -> Edit | None:
-        return next((edit for part in self.parts if part.ruleset == RULEBOOK for edit in part.edits), None)
+        return next(iter(self.edits_of(RULEBOOK)), None)
 
     @property
     def rules(self) -> Rulebook:
         """What cards are checked by once this plan is applied."""
         library, edit = Library.current(), self.rulebook_edit
         return rulebook_of(self.format or library.format, edit.latest.card.own_rules if edit else library.own_rules)
+
+    def edits_of(self, kind_name: str) -> list[Edit]:
+        return [edit for part in self.parts if part.ruleset == kind_name for edit in part.edits]
+
+    def untouched_followers(self) -> Iterator[tuple[Kind, Stored]]:
+        """The items that go by the rulebook, such as enemies, and that this plan leaves alone. Cards are not listed."""
+        for kind in KINDS.values():
+            if kind.follows_rulebook:
+                edited = {edit.latest.pk for edit in self.edits_of(kind.name)}
+                yield from ((kind, stored) for stored in kind.stored() if stored.pk not in edited)
 
     def outcome(self) -> Outcome:
         return Outcome({part.ruleset: part.edits for part in self.parts}, self.rules)
@@ -188,49 +209,63 @@ class Plan:
                 yield Problem(message, owner=kind.owner(stored))
 
     def _unfit_cards(self, outcome: Outcome) -> Iterator[Problem]:
-        """New rules also hold for the cards that the plan leaves alone."""
+        """What the new rules find wrong with the cards that the plan leaves alone."""
         cards = KINDS[BATTLE.ruleset]
-        edited = [edit.latest.pk for part in self.parts if part.kind is cards for edit in part.edits]
+        edited = [edit.latest.pk for edit in self.edits_of(cards.name)]
+        # With the 0, which no row has, the list is never empty: SQL's `NOT IN (NULL)` would select nothing.
         untouched = cards.read(cards.rows().exclude(pk__in=integers([0, *edited])))
-        refusal = (
-            "cannot change the rulebook so" if self.rulebook_edit else f"cannot switch to the {self.format} format"
-        )
+        if self.rulebook_edit:
+            refusal = "cannot change the rulebook so"
+        else:
+            refusal = f"cannot switch to the {self.format} format"
         for problem in card_problems(cards.name, untouched, outcome.rules):
             yield problem.of(f"{refusal}: stored {problem.owner}")
 
     def _unfit_content(self, outcome: Outcome) -> Iterator[Problem]:
-        """A new rulebook also holds for the other content that goes by it, such as enemies."""
-        edited = {(part.ruleset, edit.latest.pk) for part in self.parts for edit in part.edits}
-        for kind in (kind for kind in KINDS.values() if kind.follows_rulebook):
-            for stored in (stored for stored in kind.stored() if (kind.name, stored.pk) not in edited):
-                owner = f"cannot change the rulebook so: stored {kind.owner(stored)}"
-                yield from (problem.of(owner) for problem in kind.problems(stored, outcome))
+        """What the new rules find wrong with the other content that the plan leaves alone, such as enemies."""
+        for kind, stored in self.untouched_followers():
+            owner = f"cannot change the rulebook so: stored {kind.owner(stored)}"
+            yield from (problem.of(owner) for problem in kind.problems(stored, outcome))
+
+    def _with_new_ids(self) -> list[Stored]:
+        """The items that the plan adds or gives another id, as they will be."""
+        found = []
+        for edit in self.edits:
+            if edit.new and (not edit.old or edit.old.card.id != edit.new.card.id):
+                found.append(edit.new)
+        return found
+
+    def _untouched_ids(self) -> list[str]:
+        edited = {edit.latest.pk for edit in self.edits}
+        return [id for id, pk in self.kind.pks_by_id().items() if pk not in edited]
 
     def _taken_ids(self) -> Iterator[Problem]:
-        """An item that comes back from history may find that another has its id now."""
-        returning = [e.new for e in self.edits if e.new and e.new.pk and not (e.old and e.old.card.id == e.new.card.id)]
-        if returning:
-            edited = {edit.latest.pk for edit in self.edits}
-            taken = {id for id, pk in self.kind.pks_by_id().items() if pk not in edited}
-            for stored in (stored for stored in returning if stored.card.id in taken):
+        """A problem for each item that is renamed, or comes back from history, to an id that another has now."""
+        returning = [stored for stored in self._with_new_ids() if stored.pk]
+        if not returning:
+            return
+        taken = set(self._untouched_ids())
+        for stored in returning:
+            if stored.card.id in taken:
                 message = f"another {self.kind.noun} has this id now: rename that one first"
                 yield Problem(message, owner=self.kind.owner(stored))
 
     def _lookalike_ids(self) -> Iterator[Problem]:
-        """A new id must not differ from another in invisible characters only. Those that are there already may."""
-        arriving = [e.new for e in self.edits if e.new and not (e.old and e.old.card.id == e.new.card.id)]
+        """A problem for each new id that differs from another in invisible characters only. Old ones are let be."""
+        arriving = self._with_new_ids()
         if not arriving:
             return
-        edited = {edit.latest.pk for edit in self.edits}
-        ids = [id for id, pk in self.kind.pks_by_id().items() if pk not in edited]
-        ids += (edit.new.card.id for edit in self.edits if edit.new)
+        ids = self._untouched_ids() + [edit.new.card.id for edit in self.edits if edit.new]
         faults = lookalike_faults((stored.card.id for stored in arriving), ids)
-        for stored in arriving if faults else ():
+        for stored in arriving:
             if fault := faults.get(stored.card.id):
                 yield Problem(fault, ("id",), owner=self.kind.owner(stored))
 
     def _in_use(self, part: "Plan") -> Iterator[Problem]:
-        """Users that the plan rewrites or removes do not count: `_invalid` checks what they refer to afterwards."""
+        """A problem for each item that `part` removes while another uses it.
+
+        Users that the plan rewrites or removes do not count: `_invalid` checks what they refer to afterwards.
+        """
         if not (removed := {edit.latest.pk: edit.latest for edit in part.removed}):
             return
         edited = {(each.ruleset, edit.latest.pk) for each in self.parts for edit in each.edits}
@@ -268,7 +303,10 @@ def _item_of(row: Model) -> tuple[str, int] | None:
 
 
 def _positions(current: Sequence[Stored], wanted: Sequence[Stored]) -> Iterable[int]:
-    """The places that the kept cards hold, then new ones. Gaps stay, so that a restored card returns to its own."""
+    """A position for each wanted card: those that the kept cards hold, and then new ones.
+
+    Gaps stay, so that a restored card returns to its own.
+    """
     kept_pks = {stored.pk for stored in wanted}
     kept = [stored for stored in current if stored.pk in kept_pks]
     end = current[-1].position + 1 if current else 1

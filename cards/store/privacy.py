@@ -34,7 +34,20 @@ def keeping_private(wanted: Iterable[Stored], current: Sequence[Stored], ruleboo
 def keeping_sets_and_notes(wanted: Iterable[Stored], current: Sequence[Stored]) -> list[Stored]:
     """The wanted cards, each with the set and the notes that it has now."""
     now = {stored.pk: stored for stored in current}
-    return [replace(s, card_set=now[s.pk].card_set, notes=now[s.pk].notes) if s.pk in now else s for s in wanted]
+    kept = []
+    for stored in wanted:
+        if present := now.get(stored.pk):
+            stored = replace(stored, card_set=present.card_set, notes=present.notes)
+        kept.append(stored)
+    return kept
+
+
+def as_imported(imported: Rulebook, present: Rulebook) -> Rulebook:
+    """The rulebook that importing a file leads to. One without private fields keeps those of the present one.
+
+    Such a file may be the API's or a release's, which never have them.
+    """
+    return imported if imported.private_keys else with_private_fields(imported, present)
 
 
 def with_private_fields(released: Rulebook, present: Rulebook) -> Rulebook:

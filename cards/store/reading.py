@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 from uuid import UUID
 
 from cards.library import CardDefinition
@@ -19,24 +19,32 @@ T = TypeVar("T")
 is_rehearsal = ContextVar("is_rehearsal", default=False)
 
 
-def kept_up(update: Callable[[str, tuple[UUID, T] | None], T]) -> Callable[[str], T]:
+class Kept(NamedTuple, Generic[T]):
+    """A prepared result, with the token that the library had when it was begun."""
+
+    token: UUID
+    result: T
+
+
+def incremental(update: Callable[[str, Kept[T] | None], T]) -> Callable[[str], T]:
     """Keeps a ruleset's result in this process, and has it updated from the last one when the token has changed.
 
     The token is read before the cards are, so a result is never older than its token.
     """
-    kept: dict[str, tuple[UUID, T]] = {}
+    kept: dict[str, Kept[T]] = {}
     one_build_at_a_time = threading.Lock()
 
     @wraps(update)
     def get(ruleset: str) -> T:
         token = Library.current().token
         with one_build_at_a_time:
-            if ruleset not in kept or kept[ruleset][0] != token:
-                result = update(ruleset, kept.get(ruleset))
-                if is_rehearsal.get():
-                    return result
-                kept[ruleset] = token, result
-            return kept[ruleset][1]
+            last = kept.get(ruleset)
+            if last and last.token == token:
+                return last.result
+            result = update(ruleset, last)
+            if not is_rehearsal.get():
+                kept[ruleset] = Kept(token, result)
+            return result
 
     del get.__wrapped__  # Or `help` would show the parameters of `update`.
     return get
@@ -44,11 +52,11 @@ def kept_up(update: Callable[[str, tuple[UUID, T] | None], T]) -> Callable[[str]
 
 def prepared(build: Callable[[str], T]) -> Callable[[str], T]:
     """Keeps a ruleset's result in this process for as long as the library's token stands."""
-    return wraps(build)(kept_up(lambda ruleset, _: build(ruleset)))
+    return wraps(build)(incremental(lambda ruleset, _: build(ruleset)))
 
 
-@kept_up
-def all_cards(ruleset: str, kept: tuple[UUID, tuple[Stored, ...]] | None) -> tuple[Stored, ...]:
+@incremental
+def all_cards(ruleset: str, kept: Kept[tuple[Stored, ...]] | None) -> tuple[Stored, ...]:
     """Every card, drafts too, in the library's order. One that no write has touched stays the very same object."""
     if not kept:
         return _read_again(ruleset, (), None)

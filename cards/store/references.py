@@ -15,7 +15,7 @@ from cards.library.shapes import BATTLE
 from cards.models import Card, Edit, Library, Stored
 from cards.models.rulebook import RULEBOOK
 
-from .followers import followers_beside, with_followers
+from .followers import with_followers
 from .plan import Plan
 from .reading import all_cards
 from .rulebook import plan_rulebook
@@ -29,9 +29,12 @@ def following_renames(plan: Plan, originals: Mapping[int, Stored | None] | None 
     A reference that the change itself sets is meant as it is written, so undoing a swap of two ids is right.
     `originals` has the battle cards that the same change has already written, as they were before it.
     """
-    originals, edits = originals or {}, _card_edits(plan)
-    pairs = ((originals.get(edit.latest.pk, edit.old), edit.new) for edit in edits)
-    renames = {old.card.id: new.card.id for old, new in pairs if old and new and old.card.id != new.card.id}
+    originals, edits = originals or {}, plan.edits_of(BATTLE.ruleset)
+    renames = {}
+    for edit in edits:
+        old = originals.get(edit.latest.pk, edit.old)
+        if old and edit.new and old.card.id != edit.new.card.id:
+            renames[old.card.id] = edit.new.card.id
     if not renames:
         return plan
     references, current = References(plan.rules), Library.current().rulebook
@@ -43,7 +46,8 @@ def following_renames(plan: Plan, originals: Mapping[int, Stored | None] | None 
         return plan
 
     def follow(edit: Edit) -> Edit:
-        if not edit.new or not (before := originals.get(edit.latest.pk, edit.old)):
+        before = originals.get(edit.latest.pk, edit.old)
+        if not (before and edit.new):
             return edit
         return Edit(edit.old, replace(edit.new, card=references.following(edit.new.card, before.card, renames)))
 
@@ -51,7 +55,7 @@ def following_renames(plan: Plan, originals: Mapping[int, Stored | None] | None 
     others = (follow(Edit(stored, stored)) for stored in Card.objects.stored() if stored.pk not in edited)
     replaced = {BATTLE.ruleset: [*map(follow, edits), *(edit for edit in others if edit.old != edit.new)]}
     if rules != plan.rules:
-        replaced[RULEBOOK] = list(filter(None, [plan_rulebook(rules).rulebook_edit]))
+        replaced[RULEBOOK] = plan_rulebook(rules).edits_of(RULEBOOK)
     kept = (replace(part, edits=[]) if part.ruleset in replaced else part for part in plan.parts)
     return Plan.together(*kept, *(Plan(kind, some) for kind, some in replaced.items()))
 
@@ -69,12 +73,16 @@ def reference_warnings(cards: Iterable[Stored]) -> dict[int, list[Problem]]:
     if not (references := References(Library.current().rulebook)):
         return {}
     published = {stored.card.id for stored in all_cards(BATTLE.ruleset) if not stored.draft}
-    return {stored.pk: found for stored in cards if (found := list(dangling(stored.card, references, published)))}
+    warnings = {}
+    for stored in cards:
+        if found := list(dangling(stored.card, references, published)):
+            warnings[stored.pk] = found
+    return warnings
 
 
 def removal_warnings(plan: Plan) -> list[str]:
     """A sentence for each card that the plan removes while others go on naming it."""
-    edits = _card_edits(plan)
+    edits = plan.edits_of(BATTLE.ruleset)
     arriving = [edit.new for edit in edits if edit.new]
     removed = {edit.latest.card.id: edit.latest.card for edit in edits if not edit.new}
     for stored in arriving:
@@ -88,7 +96,7 @@ def removal_warnings(plan: Plan) -> list[str]:
                 namers[card_id].append(f"{stored.card.name} ({stored.card.id})")
     for card_id, place in cards_in_scripts(plan.rules):
         namers[card_id].append(f"the {place}")
-    for kind, stored in followers_beside(plan):
+    for kind, stored in plan.untouched_followers():
         for card_id in set(kind.cards_named(stored, plan.rules)):
             namers[card_id].append(f"the {kind.noun} {stored.card.name}")
     return [
@@ -97,7 +105,3 @@ def removal_warnings(plan: Plan) -> list[str]:
         for card_id, card in removed.items()
         if card_id in namers
     ]
-
-
-def _card_edits(plan: Plan) -> list[Edit]:
-    return [edit for part in plan.parts if part.ruleset == BATTLE.ruleset for edit in part.edits]

@@ -44,7 +44,7 @@ class Proposal:
 
     @property
     def edits_cards(self) -> bool:
-        return any(part.edits for part in self.plan.parts if part.ruleset == BATTLE.ruleset)
+        return bool(self.plan.edits_of(BATTLE.ruleset))
 
 
 def users_by_term(cards: Iterable[Stored], rulebook: Rulebook) -> dict[Term, list[Stored]]:
@@ -93,7 +93,7 @@ def propose(rulebook: Rulebook, renames: Renames | None = None, *, guess: bool =
 
 
 def _depth(term: Term) -> int:
-    """What becomes of a parameter or a choice depends on what becomes of its owner."""
+    """A sort key that puts owners first, since what becomes of a parameter or a choice depends on its owner."""
     return {PARAMS: 1, CHOICES: 2}.get(term.group, 0)
 
 

@@ -15,7 +15,10 @@ from .rulebook import plan_rulebook
 
 
 def plan_relearning(corrections: Corrections) -> tuple[Plan, Learnt]:
-    """Each card keeps its history, its art and its place in decks, even if another key becomes its id."""
+    """The plan that corrects the layout, and what was learnt on the way.
+
+    Each card keeps its history, its art and its place in decks, even if another key becomes its id.
+    """
     rulebook, current = Library.current().rulebook, Card.objects.stored()
     if not (rulebook.layout and current):
         raise Refused("there is no layout to correct until another game's file has been imported")

@@ -12,11 +12,11 @@ from .plan import Plan
 def plan_rulebook(rulebook: Rulebook) -> Plan:
     """The plan that makes this the library's rulebook. `Plan.together` joins it to edits of the cards."""
     library = Library.current()
-    old, new = (
-        Stored(RulebookDocument.of(rules), pk=library.pk) for rules in (library.own_rules, own_rules_of(rulebook))
-    )
+    old = Stored(RulebookDocument.of(library.own_rules), pk=library.pk)
+    new = Stored(RulebookDocument.of(own_rules_of(rulebook)), pk=library.pk)
+    edits = [Edit(old, new)] if old != new else []
     format = rulebook.format if rulebook.format != library.card_format else None
-    return Plan.together(Plan(BATTLE.ruleset, format=format), Plan(RULEBOOK, [Edit(old, new)] if old != new else []))
+    return Plan.together(Plan(BATTLE.ruleset, format=format), Plan(RULEBOOK, edits))
 
 
 def has_had(rulebook: Rulebook) -> bool:

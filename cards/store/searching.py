@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
-from uuid import UUID
 
 from cards.library import design
 from cards.library.search import Catalogue, Key, Kind, card_keys
 from cards.library.shapes import SHAPES
 from cards.models import Library, Stored
 
-from .reading import all_cards, kept_up
+from .reading import Kept, all_cards, incremental
 from .warnings import open_warnings
 
 #: Gives a ruleset's keys for one request. It should leave all costly reading to their `read`.
@@ -35,28 +34,30 @@ def catalogue(ruleset: str, *, public: bool = False) -> Catalogue:
     return _team_catalogue(ruleset).catalogue.with_volatile(keys)
 
 
-class _Kept(NamedTuple):
+class _Indexed(NamedTuple):
     #: All that its keys are made from. While that stands, only the cards that changed are indexed again.
     basis: object
     catalogue: Catalogue
 
 
-@kept_up
-def _public_catalogue(ruleset: str, kept: tuple[UUID, _Kept] | None) -> _Kept:
-    published, rulebook = [stored for stored in all_cards(ruleset) if not stored.draft], Library.current().rulebook
-    if kept and kept[1].basis == rulebook:
-        return _Kept(rulebook, kept[1].catalogue.updated(published))
-    return _Kept(rulebook, Catalogue(published, card_keys(SHAPES[ruleset], rulebook.public)))
+@incremental
+def _public_catalogue(ruleset: str, kept: Kept[_Indexed] | None) -> _Indexed:
+    published = [stored for stored in all_cards(ruleset) if not stored.draft]
+    rulebook = Library.current().rulebook
+    if kept and kept.result.basis == rulebook:
+        return _Indexed(rulebook, kept.result.catalogue.updated(published))
+    return _Indexed(rulebook, Catalogue(published, card_keys(SHAPES[ruleset], rulebook.public)))
 
 
-@kept_up
-def _team_catalogue(ruleset: str, kept: tuple[UUID, _Kept] | None) -> _Kept:
+@incremental
+def _team_catalogue(ruleset: str, kept: Kept[_Indexed] | None) -> _Indexed:
     cards, rulebook = all_cards(ruleset), Library.current().rulebook
     sets = sorted({stored.card_set for stored in cards} - {""})
-    if kept and kept[1].basis == (rulebook, sets):
-        return _Kept((rulebook, sets), kept[1].catalogue.updated(cards))
+    basis = (rulebook, sets)
+    if kept and kept.result.basis == basis:
+        return _Indexed(basis, kept.result.catalogue.updated(cards))
     keys = card_keys(SHAPES[ruleset], rulebook).with_site_keys(_team_keys(sets))
-    return _Kept((rulebook, sets), Catalogue(cards, keys))
+    return _Indexed(basis, Catalogue(cards, keys))
 
 
 def _team_keys(set_names: Sequence[str]) -> Iterator[Key]:

@@ -29,7 +29,7 @@ def _key(path: Path | str) -> str:
 
 
 def bases(ruleset: str) -> QuerySet[SyncedFile]:
-    """Newest first."""
+    """The remembered files that a merge can start from, newest first. One whose import was undone cannot."""
     return SyncedFile.objects.filter(ruleset=ruleset, change__undone_by=None).defer("content", "card_pks")
 
 
@@ -57,7 +57,10 @@ def remember(
     downloaded_by: Any = None,
     team: TeamValues | None = None,
 ) -> None:
-    """`pks` are the cards' keys in the library. By default they are those of the cards that have these ids now."""
+    """Keeps these cards as what the file holds, and so as the base of its next merge.
+
+    `pks` are the cards' keys in the library. By default they are those of the cards that have these ids now.
+    """
     if pks is None:
         pks_by_id = KINDS[ruleset].pks_by_id()
         pks = [pks_by_id.get(card.id, 0) for card in cards]
@@ -88,15 +91,21 @@ def named(digest: str, ruleset: str, user: Any = None) -> SyncedFile | None:
 
 def find_base(path: Path | None, ruleset: str, digest: str = "") -> Base | None:
     """What the file at `path` started from: the export that it names, unless the path was imported since."""
-    export, last = named(digest, ruleset), _base(path, ruleset) if path else None
-    imported_since = export and last and last.change_id and last.pk > export.pk
-    synced = last if imported_since else export or last
-    return base_of(synced) if synced else None
+    export = named(digest, ruleset)
+    last = _base(path, ruleset) if path else None
+    if not export:
+        return base_of(last) if last else None
+    if last and last.change_id and last.pk > export.pk:
+        return base_of(last)
+    return base_of(export)
 
 
 def base_of(synced: SyncedFile) -> Base:
     content = json.loads(gzip.decompress(synced.content))
-    listed, team = (content["cards"], content["team"]) if isinstance(content, dict) else (content, {})
+    if isinstance(content, dict):
+        listed, team = content["cards"], content["team"]
+    else:
+        listed, team = content, {}
     return Base(list(map(SHAPES[synced.ruleset].from_json, listed)), synced.card_pks, synced.synced_at, team)
 
 
@@ -127,8 +136,10 @@ def foreign_edits(
             unshared = {difference.field for difference in differences(mine, theirs)}
             edits = [str(difference) for difference in differences(was, theirs) if difference.field in unshared]
             what = f"was changed in the file: {', '.join(edits)}" if edits else ""
+        elif found.file:
+            what = "is in the file, but not among the cards to export"
         else:
-            what = "is in the file, but not among the cards to export" if found.file else "was removed from the file"
+            what = "was removed from the file"
         if what:
             yield Problem(what, owner=f"card {found.id}")
     our_ids_in_file = [found.library.id for found in matched if found.library and found.file]

@@ -19,14 +19,21 @@ def _values(stored: Stored) -> dict[str, Any]:
     return {key: getattr(stored, name) for key, name in _ATTRIBUTES.items()}
 
 
+def _row(team: TeamValues, card_id: str) -> dict[str, Any]:
+    """The card's set, Draft mark and notes, with the default for each that `team` lacks."""
+    return {**DEFAULTS, **team.get(card_id, {})}
+
+
 def team_values(cards: Sequence[Stored]) -> TeamValues:
-    """Those of the three that some card uses, for every card. Empty if none does."""
+    """Each card's set, Draft mark and notes, by id. Any of the three that no card uses is left out."""
     used = {key: name for key, name in _ATTRIBUTES.items() if any(getattr(stored, name) for stored in cards)}
-    return {s.card.id: {key: getattr(s, name) for key, name in used.items()} for s in cards} if used else {}
+    if not used:
+        return {}
+    return {stored.card.id: {key: getattr(stored, name) for key, name in used.items()} for stored in cards}
 
 
 def team_in(file: CardFile[Any]) -> TeamValues:
-    """The game's file has none."""
+    """The sets, Draft marks and notes in a spreadsheet. The game's file has none."""
     return file.team.values if isinstance(file, SheetFile) else {}
 
 
@@ -49,7 +56,7 @@ def with_team_values(
         card_id = ids_in_file.get(stored.card.id, "")
         values = dict(file.get(card_id, {}))
         if base is not None and merger and stored.pk:
-            was, now = {**DEFAULTS, **base.get(card_id, {})}, _values(stored)
+            was, now = _row(base, card_id), _values(stored)
             values = {
                 key: merger.merge(stored.card.id, was[key], now[key], value, (key,)) for key, value in values.items()
             }
@@ -58,17 +65,17 @@ def with_team_values(
 
 
 def team_differences(old: TeamValues, new: TeamValues) -> dict[str, list[Difference]]:
-    found = {
-        card_id: differences(*({**DEFAULTS, **side.get(card_id, {})} for side in (old, new)))
-        for card_id in {**old, **new}
-    }
-    return {card_id: some for card_id, some in found.items() if some}
+    by_card = {}
+    for card_id in {**old, **new}:
+        if found := differences(_row(old, card_id), _row(new, card_id)):
+            by_card[card_id] = found
+    return by_card
 
 
 def foreign_team_edits(file: TeamValues, base: TeamValues, ours: TeamValues) -> Iterator[Problem]:
     """What was done to the file's columns since `base` that our cards lack."""
     for card_id, values in file.items():
-        was, now = ({**DEFAULTS, **side.get(card_id, {})} for side in (base, ours))
+        was, now = _row(base, card_id), _row(ours, card_id)
         edited = {key: value for key, value in values.items() if value not in (was[key], now[key])}
         if found := differences({key: was[key] for key in edited}, edited):
             yield Problem(f"was changed in the file: {', '.join(map(str, found))}", owner=f"card {card_id}")

@@ -34,7 +34,9 @@ class TexturePaths:
                 yield from self._users.members(path).values()
 
     def warnings(self, stored: Stored, own_pk: int | None) -> Iterator[Problem]:
-        groups = self._uploads(posixpath.normpath(stored.card.texture_path)) if stored.card.texture_path else []
+        if not stored.card.texture_path:
+            return
+        groups = self._uploads(posixpath.normpath(stored.card.texture_path))
         others = (other for group in groups if group[0].artwork != stored.artwork for other in group)
         if other := next((other.card for other in others if other.pk != own_pk), None):
             message = f"{other.name} ({other.id}) has this path too, with another picture: give each its own"

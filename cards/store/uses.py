@@ -10,7 +10,6 @@ from cards.library.rulebook.script_renames import cards_in_scripts
 from cards.models import KINDS, BaseCard, Card, Library, kind_of
 from cards.models.rulebook import RULEBOOK
 
-from .followers import followers_beside
 from .plan import Plan
 from .reading import all_cards
 
@@ -35,7 +34,7 @@ def naming(card: BaseCard) -> Iterator[Use]:
         for stored in all_cards(cards.name):
             if any(mention.id == card.game_id for mention in references.on(stored.card, defaults=True)):
                 yield Use(Card, stored.pk, stored.card.name, "card that names it")
-    for kind, stored in followers_beside(Plan(cards.name)):
+    for kind, stored in Plan(cards.name).untouched_followers():
         if card.game_id in kind.cards_named(stored, rulebook):
             yield Use(kind.model, stored.pk, stored.card.name, f"{kind.noun} that names it")
     for place in dict.fromkeys(place for card_id, place in cards_in_scripts(rulebook) if card_id == card.game_id):

@@ -3,11 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from uuid import UUID
 
-from django.conf import settings
-
-from cards.assets import AssetsFolder, artwork_warnings
+from cards.assets import artwork_warnings, configured_folder
 from cards.library.design import Ranked, Review
 from cards.library.problems import Problem
 from cards.library.rulebook import Rules
@@ -15,7 +12,7 @@ from cards.library.shapes import BATTLE, SHAPES
 from cards.models import Library, Stored
 from cards.models.writes import MOST_CHANGES
 
-from .reading import all_cards, kept_up, rank_of
+from .reading import Kept, all_cards, incremental, rank_of
 from .references import reference_warnings
 from .texture_paths import TexturePaths
 
@@ -32,9 +29,10 @@ class Reviewed:
 
 @dataclass(frozen=True)
 class RunningReview:
-    """It knows which kinds of warning each card has, and words them on demand.
+    """The design review of one ruleset's cards, which can be updated from those that changed.
 
-    A message names another card, so that renaming one card can reword thousands.
+    It keeps only which kinds of warning each card has, and words them on demand: a message names another card, so
+    renaming one card can reword thousands.
     """
 
     ruleset: str
@@ -135,11 +133,12 @@ class Warnings(Mapping[int, list[Problem]]):
         return len(self.kinds)
 
 
-@kept_up
-def running_review(ruleset: str, kept: tuple[UUID, RunningReview] | None) -> RunningReview:
+@incremental
+def running_review(ruleset: str, kept: Kept[RunningReview] | None) -> RunningReview:
     cards, rulebook = all_cards(ruleset), Library.current().rulebook
-    earlier = kept[1] if kept and kept[1].format == rulebook else RunningReview.empty(ruleset, rulebook)
-    return earlier.updated(cards)
+    if kept and kept.result.format == rulebook:
+        return kept.result.updated(cards)
+    return RunningReview.empty(ruleset, rulebook).updated(cards)
 
 
 def reviewed(ruleset: str) -> Reviewed:
@@ -151,8 +150,7 @@ def open_warnings(ruleset: str) -> Warnings:
     """Each card's warnings by its primary key. Artwork is looked for anew, as the folder changes without us."""
     library = running_review(ruleset)
     further = dict(library.dangling)
-    if settings.CARDSITE_ASSETS_DIR:
-        folder = AssetsFolder(settings.CARDSITE_ASSETS_DIR)
+    if folder := configured_folder():
         for pk, stored in library.cards.items():
             if missing := list(artwork_warnings(folder, stored.card.texture_path, uploaded=bool(stored.artwork))):
                 further[pk] = [*further.get(pk, ()), *missing]

@@ -16,18 +16,26 @@ Originals = dict[str, dict[int, Stored | None]]
 
 
 class Watch:
-    """An item belongs to the outermost block that has touched it, so that its history tells each edit once."""
+    """The items that the ORM has touched in one `change` block, as they were before.
+
+    An item belongs to the outermost block that has touched it, so that its history tells each edit once.
+    """
 
     def __init__(self, outer: "Watch | None") -> None:
         self.originals: Originals = defaultdict(dict)
         #: The library's format before the ORM wrote to its row. Empty if it has not.
         self.old_format = ""
         self._outer: list[Watch] = [outer, *outer._outer] if outer else []
-        self._outer_originals = [{kind: dict(items) for kind, items in w.originals.items()} for w in self._outer]
+        #: For `roll_back`: what each outer block had when this one began.
+        self._outer_originals = [watch._copy_of_originals() for watch in self._outer]
+
+    def _copy_of_originals(self) -> Originals:
+        return {kind: dict(items) for kind, items in self.originals.items()}
 
     def before_write(self, kind: str, pks: Iterable[int]) -> None:
         if unseen := self._unseen(kind, pks):
-            self.originals[kind] |= dict.fromkeys(unseen) | {old.pk: old for old in KINDS[kind].stored(unseen)}
+            saved = {stored.pk: stored for stored in KINDS[kind].stored(unseen)}
+            self.originals[kind] |= {pk: saved.get(pk) for pk in unseen}
 
     def before_rules_write(self) -> None:
         library = Library.current()
@@ -64,14 +72,17 @@ class Watch:
     def take(self) -> list[Plan]:
         """What has been done to each kind. The watch then starts afresh."""
         plans = []
-        if self.old_format and (format := checked_format(Library.current())) != self.old_format:
-            plans.append(Plan(BATTLE.ruleset, format=format))
+        if self.old_format:
+            format = checked_format(Library.current())
+            if format != self.old_format:
+                plans.append(Plan(BATTLE.ruleset, format=format))
         self.old_format = ""
         for kind, originals in self.originals.items():
             now = {new.pk: new for new in KINDS[kind].stored(originals)} if originals else {}
             plan = Plan(kind, [Edit(old, now.get(pk)) for pk, old in originals.items() if old != now.get(pk)])
             for pk, new in now.items():
-                if (old := originals[pk]) and old.position != new.position:
+                old = originals[pk]
+                if old and old.position != new.position:
                     plan.moves.append((pk, old.position, new.position))
             plans.append(plan)
         self.originals.clear()

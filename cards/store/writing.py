@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import uuid4
 
@@ -18,6 +18,7 @@ from cards.library.progress import Track, untracked
 from cards.library.shapes import BATTLE
 from cards.models import KINDS, MODELS, Change, Edit, Library, Snapshot, Source, Stored, kind_of
 from cards.models.columns import insert
+from cards.models.history import renames_to_json
 from cards.models.rulebook import RULEBOOK
 
 from .outcome import Outcome
@@ -97,20 +98,21 @@ class Writer:
             self.applying = False
 
     def apply(self, plan: Plan, track: Track = untracked, *, undoes: Change | None = None) -> Change | None:
+        """Checks the plan, writes it and records it. Returns the change, or None if the plan does nothing."""
         renames = plan.renames
         plan = following_renames(Plan.together(plan), self._watch.originals_of(BATTLE.ruleset))
         plan.check()
         if not plan:
             return None
-        told = self._watch.hand_over(plan)
+        recorded = self._watch.hand_over(plan)
         old_format = Library.current().format if plan.format else ""
         if plan.format and self._watch.old_format:  # The ORM has switched it already, and this change tells both.
             old_format, self._watch.old_format = self._watch.old_format, plan.format
-        change = self._record(replace(told, renames=renames), old_format, undoes)
+        change = self._record(replace(recorded, renames=renames), old_format, undoes)
         with self._unwatched(), self.opened(), ExitStack() as blocks:
             for part in plan.parts:
                 blocks.enter_context(part.kind.around_change([edit.new for edit in part.edits if edit.new]))
-            touched = _write(plan, told, change, track)
+            touched = _write(plan, recorded, change, track)
             if plan.format:
                 self.library.format = plan.format
                 Library.objects.update(format=plan.format)
@@ -158,7 +160,9 @@ class Writer:
         touched = {}
         with self._unwatched():
             for part in plan.parts:
-                if items := [e.new for e in part.edits if e.new and e.new != written.get((part.ruleset, e.new.pk))]:
+                wanted = [edit.new for edit in part.edits if edit.new]
+                items = [stored for stored in wanted if stored != written.get((part.ruleset, stored.pk))]
+                if items:
                     touched[part.ruleset] = part.kind.write(items)
         if touched:
             Library.renew_token(touched)
@@ -178,22 +182,24 @@ class Writer:
             moves=moves.pop(ruleset, []),
             other_moves=moves,
             old_format=old_format,
-            renames=[[*astuple(term), name] for term, name in plan.renames.items()],
+            renames=renames_to_json(plan.renames),
             undoes=undoes,
         )
 
 
-def _write(plan: Plan, told: Plan, change: Change, track: Track) -> dict[str, set[int]]:
-    """Returns the primary keys touched, by kind, after writing `plan` and taking snapshots of `told`.
+def _write(plan: Plan, recorded: Plan, change: Change, track: Track) -> dict[str, set[int]]:
+    """Returns the primary keys touched, by kind, after writing `plan` and taking snapshots of `recorded`.
 
     What is referred to is saved before its users, and removed after them.
     """
-    outcome, touched = plan.outcome(), defaultdict[str, set[int]](set)
+    outcome = plan.outcome()
+    touched: dict[str, set[int]] = defaultdict(set)
     for part in plan.parts:
-        touched[part.ruleset].update((edit.old.pk for edit in part.edits if edit.old), (pk for pk, _, _ in part.moves))
+        touched[part.ruleset].update(edit.old.pk for edit in part.edits if edit.old)
+        touched[part.ruleset].update(pk for pk, _, _ in part.moves)
         _free_ids(part)
         _move(part)
-    for part in told.parts:
+    for part in recorded.parts:
         _snapshot(change, part.ruleset, part.removed)
         saves = [edit for edit in part.edits if edit.new]
         for start in track(range(0, len(saves), BATCH), "Saving"):
@@ -208,7 +214,7 @@ def _write(plan: Plan, told: Plan, change: Change, track: Track) -> dict[str, se
 
 
 def _free_ids(plan: Plan) -> None:
-    """Gives a passing id to each row whose own goes to another, since the database checks them row by row."""
+    """Gives a temporary id to each row whose own goes to another, since the database checks them row by row."""
     takers = {edit.new.card.id: edit.new.pk for edit in plan.edits if edit.new}
     for old in (edit.old for edit in plan.edits if edit.old):
         if plan.kind.id_column and takers.get(old.card.id, old.pk) != old.pk:
@@ -232,8 +238,8 @@ def _move(plan: Plan) -> None:
 
 
 def _snapshot(change: Change, kind: str, edits: list[Edit]) -> None:
-    rows = (
-        (change.pk, kind, edit.latest.pk, edit.latest.position, *(side and json.dumps(side) for side in edit.to_json()))
-        for edit in edits
-    )
+    rows = []
+    for edit in edits:
+        before, after = (json.dumps(side) if side else None for side in edit.to_json())
+        rows.append((change.pk, kind, edit.latest.pk, edit.latest.position, before, after))
     insert(Snapshot, ("change_id", "kind", "card_pk", "position", "before", "after"), rows)

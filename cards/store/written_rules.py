@@ -10,7 +10,10 @@ from cards.models.rulebook import RULEBOOK
 
 
 def checked_format(library: Library) -> Format:
-    """The format, once its own rules are stored as the reader repairs them. Raises CardLoadError if either is bad."""
+    """Returns the library's format, after checking it and the rulebook. Raises CardLoadError if either is bad.
+
+    It also saves the rulebook again, with whatever reading it has repaired.
+    """
     if fault := choice_fault(library.format, tuple(member.value for member in Format)):
         raise CardLoadError([Problem(fault, ("format",))])
     if not isinstance(library.own_rules, dict):

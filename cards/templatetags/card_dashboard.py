@@ -1,7 +1,7 @@
 """`{% card_dashboard %}`: the library at a glance, on the admin's home page."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from django import template
 
 from cards import store
+from cards.library import CardDefinition, Rulebook
 from cards.library.definitions import label
 from cards.library.face import shown_cost
 from cards.library.shapes import BATTLE
@@ -49,21 +50,35 @@ def _longest(bars: list[Bar]) -> list[Bar]:
     return bars if len(bars) <= MOST_BARS else sorted(bars, key=lambda bar: -bar.cards)[:MOST_BARS]
 
 
+def _cost_curve(cards: Sequence[CardDefinition], rulebook: Rulebook) -> list[Bar]:
+    costs = Counter(min(card.cost, TOP_COST) for card in cards)
+    bars = []
+    if negative := [card for card in cards if card.cost < 0]:
+        is_x = all(shown_cost(card, rulebook) == "X" for card in negative)
+        bars.append(Bar("X" if is_x else "<0", len(negative), "cost__lt=0"))
+    bars += (Bar(str(cost), costs[cost], f"cost={cost}") for cost in range(TOP_COST))
+    bars.append(Bar(f"{TOP_COST}+", costs[TOP_COST], f"cost__gte={TOP_COST}"))
+    return _scaled(bars)
+
+
+def _mixes(cards: Sequence[CardDefinition], rulebook: Rulebook) -> dict[str, list[Bar]]:
+    """The charts of how many cards have each type, rarity and effect, by title."""
+    layout, mixes = rulebook.layout, {}
+    if not layout or layout.has("type"):
+        mixes["Types"] = _mix((card.type for card in cards), rulebook.types, "type__exact")
+    if not layout or layout.has("rarity"):
+        mixes["Rarities"] = _mix((card.rarity for card in cards), rulebook.rarities, "rarity__exact")
+    used: list[str] = []
+    for card in cards:
+        used += {effect.type for effect in (*card.effects, *card.upgraded().effects)}
+    mixes["Effect use"] = _longest(_mix(used, rulebook.effects, "effect"))
+    return mixes
+
+
 @register.inclusion_tag("admin/cards/dashboard.html", takes_context=True)
 def card_dashboard(context: template.Context) -> dict[str, Any]:
     stored, library = store.all_cards(BATTLE.ruleset), Library.current()
     cards = [each.card for each in stored]
-    costs = Counter(max(-1, min(card.cost, TOP_COST)) for card in cards)
-    curve = [Bar(str(cost), costs[cost], f"cost={cost}") for cost in range(TOP_COST)]
-    if costs[-1]:
-        is_x = all(shown_cost(card, library.rulebook) == "X" for card in cards if card.cost < 0)
-        curve.insert(0, Bar("X" if is_x else "<0", costs[-1], "cost__lt=0"))
-    used = (kind for card in cards for kind in {e.type for e in (*card.effects, *card.upgraded().effects)})
-    layout, mixes = library.rulebook.layout, {}
-    if not layout or layout.has("type"):
-        mixes["Types"] = _mix((card.type for card in cards), library.rulebook.types, "type__exact")
-    if not layout or layout.has("rarity"):
-        mixes["Rarities"] = _mix((card.rarity for card in cards), library.rulebook.rarities, "rarity__exact")
     return {
         "csrf_token": context.get("csrf_token"),
         "unsettled": unsettled(cards, library.rulebook),
@@ -71,11 +86,8 @@ def card_dashboard(context: template.Context) -> dict[str, Any]:
         "library": library,
         "total": len(cards),
         "drafts": sum(each.draft for each in stored),
-        "curve": _scaled([*curve, Bar(f"{TOP_COST}+", costs[TOP_COST], f"cost__gte={TOP_COST}")]),
-        "mixes": {
-            **mixes,
-            "Effect use": _longest(_mix(used, library.rulebook.effects, "effect")),
-        },
+        "curve": _cost_curve(cards, library.rulebook),
+        "mixes": _mixes(cards, library.rulebook),
         "warned": list(filter(None, map(_warned, MODELS))),
         "changes": Change.objects.defer("moves")[:SHOWN],
     }
@@ -84,5 +96,5 @@ def card_dashboard(context: template.Context) -> dict[str, Any]:
 def _warned(ruleset: str) -> dict[str, Any] | None:
     found = open_warnings(ruleset)
     cards = islice((stored for stored in store.all_cards(ruleset) if stored.pk in found), SHOWN)
-    listed = [(stored, found[stored.pk][0]) for stored in cards]
+    listed = [(stored, found[stored.pk][0]) for stored in cards]  # Each with its first warning.
     return {"opts": MODELS[ruleset]._meta, "total": len(found), "cards": listed} if found else None

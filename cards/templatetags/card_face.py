@@ -7,10 +7,9 @@ from typing import Any, NotRequired, TypedDict
 from urllib.parse import urlencode
 
 from django import template
-from django.conf import settings
 from django.urls import reverse
 
-from cards.assets import AssetsFolder
+from cards.assets import AssetsFolder, configured_folder
 from cards.library.definitions import CARD_TYPES, RARITIES, CardDefinition, label
 from cards.library.face import FULL_SIZE, marks, name_classes, paragraphs, shown_cost, text_size
 from cards.library.rulebook import Rulebook
@@ -63,7 +62,7 @@ class Pictures:
 
     @cached_property
     def folder(self) -> AssetsFolder | None:
-        return AssetsFolder(settings.CARDSITE_ASSETS_DIR) if settings.CARDSITE_ASSETS_DIR else None
+        return configured_folder()
 
     @cached_property
     def rulebook(self) -> Rulebook:
@@ -87,7 +86,9 @@ class Pictures:
 
 @register.inclusion_tag("cards/face.html", takes_context=True)
 def card_face(context: template.Context, card: Any, **options: Any) -> dict[str, Any]:
-    """Options: `upload`, the picture's SHA-256 or None, where it is not the saved card's; `draft`; `upgraded`;
+    """Draws a card.
+
+    Options: `upload`, the picture's SHA-256 or None, where it is not the saved card's; `draft`; `upgraded`;
     and `rulebook`, where it is not the library's.
     """
     page = context.get("request") or context.render_context
@@ -114,8 +115,14 @@ def card_face(context: template.Context, card: Any, **options: Any) -> dict[str,
         "paragraphs": texts,
         "text_size": "" if size == FULL_SIZE else str(size),
         "hue": seed % 50 - 25,
-        "hills": [[38 + (seed >> (3 * step + layer)) % 12 + 9 * layer for step in range(5)] for layer in (0, 1)],
+        "hills": [_hill_heights(seed, layer) for layer in (0, 1)],
     }
+
+
+def _hill_heights(seed: int, layer: int) -> list[int]:
+    """The five points of a skyline behind the emblem, each taken from other bits of the seed. Layer 1 is nearer."""
+    baseline = 38 + 9 * layer
+    return [baseline + (seed >> (3 * step + layer)) % 12 for step in range(5)]
 
 
 class _Details(TypedDict):

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import template
 from django.contrib.admin.templatetags.admin_urls import add_preserved_filters
+from django.contrib.admin.views.main import SEARCH_VAR
 from django.utils.text import slugify
 
 from cards.admin.filters import ViewFilter
@@ -21,20 +22,30 @@ register = template.Library()
 @register.inclusion_tag("admin/cards/grid/search.html")
 def card_search(cl: CardList) -> dict[str, Any]:
     mistake, keys = cl.mistake, list(cl.catalogue.keys)
-    shown, kept = cl.columns, [(name, value) for name, values in cl.filter_params.items() for value in values]
+    shown = cl.columns
+    kept = [(name, value) for name, values in cl.filter_params.items() for value in values]
     groups: dict[str, list[Key]] = {"Shown": shown[1:], "Card": [], "Effect values": [], "Upgrade": []}
-    for key in (key for key in keys if key not in shown):
-        groups["Upgrade" if key.of_upgrade else "Effect values" if key.effect else "Card"].append(key)
+    for key in keys:
+        if key in shown:
+            continue
+        if key.of_upgrade:
+            groups["Upgrade"].append(key)
+        elif key.effect:
+            groups["Effect values"].append(key)
+        else:
+            groups["Card"].append(key)
+    around = None
+    if mistake:
+        around = cl.query[: mistake.start], cl.query[mistake.start : mistake.end], cl.query[mistake.end :]
     return {
         "cl": cl,
         "mistake": mistake,
-        "around": mistake
-        and (cl.query[: mistake.start], cl.query[mistake.start : mistake.end], cl.query[mistake.end :]),
+        "around": around,
         "examples": [(query, meaning, cl.query_link(query)) for query, meaning in examples(cl.catalogue)],
         "key_names": [written(key.name) for key in keys if not key.of_upgrade],
         "has_upgrades": any(key.of_upgrade for key in keys),
-        "kept_by_search": [pair for pair in kept if pair[0] != "q"],
-        "kept_by_columns": [pair for pair in kept if pair[0] != COLUMNS],
+        "kept_by_search": [(name, value) for name, value in kept if name != SEARCH_VAR],
+        "kept_by_columns": [(name, value) for name, value in kept if name != COLUMNS],
         "column_groups": {name: group for name, group in groups.items() if group},
         "usual_columns": cl.get_query_string({COLUMNS: None}),
         "filters": list(_filters(cl)),

@@ -15,5 +15,6 @@ register = template.Library()
 
 @register.simple_tag
 def deletion_warnings(cards: Card | Iterable[Card]) -> list[str]:
-    doomed = KINDS[BATTLE.ruleset].stored([cards.pk] if isinstance(cards, Card) else [row.pk for row in cards])
-    return listing(removal_warnings(store.Plan(BATTLE.ruleset, [Edit(stored, None) for stored in doomed])))
+    pks = [cards.pk] if isinstance(cards, Card) else [row.pk for row in cards]
+    removals = [Edit(stored, None) for stored in KINDS[BATTLE.ruleset].stored(pks)]
+    return listing(removal_warnings(store.Plan(BATTLE.ruleset, removals)))

@@ -15,7 +15,7 @@ SHOWN = 10
 
 @register.inclusion_tag("admin/cards/release/open_work.html", takes_context=True)
 def open_work(context: template.Context) -> dict[str, Any]:
-    """A draft's warnings are left out, as the draft itself is."""
+    """Lists the drafts, and the published cards that have warnings. A draft's do not count, as it is not released."""
     warned, drafts = [], []
     for ruleset, model in MODELS.items():
         cards, warnings = store.all_cards(ruleset), open_warnings(ruleset)

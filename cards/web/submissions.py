@@ -20,6 +20,8 @@ from django.core.files import locks
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 
+from cards.disk.sweeping import remove_older_than
+
 View = Callable[[HttpRequest], HttpResponse]
 
 REPEAT_SECONDS = 60
@@ -141,10 +143,7 @@ def _keyed(purpose: str, content: str) -> bytes:
 def _locked_file(name: str) -> Iterator[IO[bytes]]:
     folder = Path(settings.CARDSITE_HOME) / "submissions"
     folder.mkdir(mode=0o700, exist_ok=True)
-    for old in folder.iterdir():
-        with suppress(OSError):  # Another worker may be sweeping too.
-            if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                old.unlink()
+    remove_older_than(_KEPT_SECONDS, folder.iterdir())
     with (folder / name).open("a+b", buffering=0) as file:
         locks.lock(file, locks.LOCK_EX)
         try:

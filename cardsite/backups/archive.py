@@ -30,7 +30,7 @@ MANIFEST, DATABASE = "manifest.json", "cardsite.sqlite3"
 
 
 def write_backup(path: Path) -> None:
-    if path.is_file() and path.stat().st_size and not zipfile.is_zipfile(path):
+    if path.is_file() and path.stat().st_size and not _is_backup(path):
         raise Refused(f"{path} exists and is no backup, so it is not replaced")
     with _scratch_database() as (scratch, file):
         _migrate(scratch)
@@ -53,6 +53,15 @@ def open_backup(path: Path) -> Iterator[tuple[BaseDatabaseWrapper, str]]:
         made = _unpack(path, file)
         _migrate(scratch)
         yield scratch, made
+
+
+def _is_backup(path: Path) -> bool:
+    """Whether it is a zip with a backup's entries. A workbook is a zip too, and so is an export with its art."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {MANIFEST, DATABASE} <= set(archive.namelist())
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+        return False
 
 
 def _unpack(path: Path, file: IO[bytes]) -> str:
@@ -81,6 +90,7 @@ def _digest(file: IO[bytes]) -> str:
 
 
 def _sha256(path: Path) -> str:
+    """The checksum that a manifest gives for this database file."""
     with path.open("rb") as file:
         return _digest(file)
 

@@ -18,7 +18,7 @@ from .rows import copied_models
 
 
 def wait_for_restore(get_response: View) -> View:
-    """A request that may write waits here, before its session is read.
+    """Middleware in which a request that may write waits for a restore to end, before its session is read.
 
     Waiting for the database instead, it would go on to save in the restored site as somebody who is no longer signed
     in, and whose account may be gone or be another's.

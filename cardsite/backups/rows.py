@@ -43,7 +43,7 @@ def restore_from(scratch: Database) -> None:
 
 @contextmanager
 def _one_moment(site: Database) -> Iterator[None]:
-    """Reads that all see the same state, and hold up no writer. `atomic` would take SQLite's write lock."""
+    """A block whose reads see one state and hold up no writer. `atomic` would take SQLite's write lock."""
     if site.in_atomic_block:  # A restore's, which keeps every other writer out.
         yield
         return
@@ -56,23 +56,34 @@ def _one_moment(site: Database) -> Iterator[None]:
 
 
 def _replace_rows(source: Database, target: Database) -> None:
-    """In plain SQL, so that no signal fires and no timestamp is set anew. Foreign keys are checked at the commit."""
-    quote = target.ops.quote_name
+    """Gives the target the source's rows in place of its own. Foreign keys are checked at the commit.
+
+    It uses plain SQL, so that no signal fires and no timestamp is set anew.
+    """
+    for model in copied_models():
+        with target.cursor() as cursor:
+            cursor.execute(f"DELETE FROM {target.ops.quote_name(model._meta.db_table)}")
+        if model is Session:  # Sign-ins are not carried: they depend on the site's secret key.
+            continue
+        _copy_rows(model, source, target)
+        if isinstance(model._meta.pk, models.AutoField):
+            _set_last_key(target, model, max(_last_key(source, model), _last_key(target, model)))
+
+
+def _copy_rows(model: type[models.Model], source: Database, target: Database) -> None:
+    quote, fields = target.ops.quote_name, model._meta.concrete_fields
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    placeholders = ", ".join(["%s"] * len(fields))
+    insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({placeholders})"
+
+    def for_target(row: tuple[Any, ...]) -> list[Any]:
+        return [field.get_db_prep_save(value, target) for field, value in zip(fields, row, strict=True)]
+
+    attributes = [field.attname for field in fields]
+    rows = model._base_manager.using(source.alias).order_by().values_list(*attributes).iterator(_BATCH)
     with target.cursor() as cursor:
-        for model in copied_models():
-            table, fields = quote(model._meta.db_table), model._meta.concrete_fields
-            cursor.execute(f"DELETE FROM {table}")
-            if model is Session:  # Sign-ins are not carried: they depend on the site's secret key.
-                continue
-            columns = ", ".join(quote(str(field.column)) for field in fields)
-            insert = f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
-            rows = model._base_manager.using(source.alias).order_by().values_list(*(f.attname for f in fields))
-            remaining = rows.iterator(_BATCH)
-            while batch := list(islice(remaining, _BATCH)):
-                values = [[f.get_db_prep_save(v, target) for f, v in zip(fields, row, strict=True)] for row in batch]
-                cursor.executemany(insert, values)
-            if isinstance(model._meta.pk, models.AutoField):
-                _set_last_key(target, model, max(_last_key(source, model), _last_key(target, model)))
+        while batch := list(islice(rows, _BATCH)):
+            cursor.executemany(insert, [for_target(row) for row in batch])
 
 
 def _last_key(database: Database, model: Any) -> int:

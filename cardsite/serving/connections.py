@@ -6,8 +6,8 @@ from typing import Any
 from django.db import connection
 from django.db.backends.signals import connection_created
 
-from .workers import THREADS
-
+#: How many requests a worker answers at once, and so how many connections it needs.
+THREADS = 8
 #: A request that gets no connection in this time is answered with a 503.
 WAIT_SECONDS = 5
 

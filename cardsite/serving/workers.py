@@ -5,8 +5,6 @@ import os
 import threading
 from wsgiref.types import WSGIApplication
 
-THREADS = 8
-
 
 def load_application() -> WSGIApplication:
     """Returns the site, in a worker that ends when the server does, however that goes."""

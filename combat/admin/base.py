@@ -1,6 +1,7 @@
 """What the pages of enemies, decks and encounters share."""
 
 import json
+from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
 
@@ -23,8 +24,13 @@ from .rows import RowsInline as RowsInline
 
 
 def fingerprint(row: Content) -> str:
-    """Equal for two versions of a row whose entries are."""
+    """A digest of the row's entry in the content file."""
     return sha256(json.dumps(row.to_json()).encode()).hexdigest()
+
+
+def primary_keys(texts: Iterable[str]) -> list[int]:
+    """The numbers among these texts of a request that are small enough to be a primary key."""
+    return [int(text) for text in texts if text.isdecimal() and len(text) < 19]
 
 
 class ContentForm(StoredForm):
@@ -94,7 +100,8 @@ class RulesetAdmin(ContentAdmin):
         return asked if asked and asked in SHAPES else "battle"
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        form, ruleset = super().get_form(request, obj, change, **kwargs), self.ruleset(request, obj)
+        form = super().get_form(request, obj, change, **kwargs)
+        ruleset = self.ruleset(request, obj)
         for name, field in form.base_fields.items():
             if name == "ruleset" and isinstance(field, forms.ChoiceField):
                 field.choices = [choice for choice in RULESET_CHOICES if choice[0] == ruleset]

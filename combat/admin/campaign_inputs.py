@@ -49,7 +49,8 @@ class FloorsField(forms.Field):
 
     def clean(self, value: Any) -> list[Json]:
         """The floors as a document has them."""
-        battles, floors = _battles(), []
+        battles = _battles()
+        floors = []
         try:
             for number, floor in enumerate(json.loads(value or "[]"), 1):
                 pool = []
@@ -92,7 +93,8 @@ class OddsField(forms.Field):
 
     def clean(self, value: Any) -> list[Json]:
         """The odds as a document has them."""
-        number, odds = forms.IntegerField(min_value=0, max_value=WEIGHT.most, required=False), []
+        number = forms.IntegerField(min_value=0, max_value=WEIGHT.most, required=False)
+        odds = []
         for rarity, text in value:
             try:
                 if fault := RARITY.fault(rarity):

@@ -44,7 +44,7 @@ class CampaignForm(ContentForm):
             self.initial["floor_list"] = FloorsField.text_of(data["floors"])
 
     def clean_rewards(self) -> list[Reference]:
-        """Those that it had keep their order."""
+        """References to the chosen cards. Those that the campaign already had keep their order, and come first."""
         cards = {card.pk: Reference("battle", card.game_id, card.pk) for card in self.cleaned_data["rewards"]}
         return [cards[pk] for pk in dict.fromkeys([*self.initial.get("rewards", ()), *cards]) if pk in cards]
 

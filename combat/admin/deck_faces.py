@@ -13,14 +13,17 @@ from cards.models import MODELS, BaseCard
 from cards.store.searching import catalogue
 from combat.models import Deck
 
+from .base import primary_keys
+
 FOUND = 12
 #: `deck-editor.js` asks for no more at once.
 MOST_FACES = 60
 
 
 def numbers_of(card: BaseCard) -> str:
-    """What the curve counts it under, plain and upgraded."""
-    plain, upgraded = getattr(card, NUMBERS[card.shape.ruleset]), getattr(card, "upgrade_cost", None)
+    """The number that the deck's curve counts the card under, plain and then upgraded, such as "2 1"."""
+    plain = getattr(card, NUMBERS[card.shape.ruleset])
+    upgraded = getattr(card, "upgrade_cost", None)
     return f"{plain} {plain if upgraded is None else upgraded}"
 
 
@@ -29,7 +32,7 @@ def faces_view(request: HttpRequest) -> HttpResponse:
         raise Http404
     require(request, permission("view", Deck), permission("view", model))
     if asked := request.GET.getlist("card")[:MOST_FACES]:
-        rows, status = list(model.objects.among(int(pk) for pk in asked if pk.isdecimal() and len(pk) < 19)), ""
+        rows, status = list(model.objects.among(primary_keys(asked))), ""
     else:
         rows, status = _search(model, request.GET.get("q", ""))
     numbers = {row.pk: numbers_of(row) for row in rows}

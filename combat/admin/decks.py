@@ -6,11 +6,11 @@ from django.db.models import QuerySet, Sum
 from django.http import HttpRequest
 
 from cards.admin.bulk import NUMBERS
-from cards.models import BaseCard
+from cards.models import MODELS, BaseCard
 from combat.models import Deck, DeckEntry
 from combat.models.decks import CARD_FIELDS, deck_size_fault
 
-from .base import RulesetAdmin
+from .base import RulesetAdmin, primary_keys
 from .card_picker import CardChoice, CardPicker, ChosenCard
 from .deck_faces import faces_view, numbers_of
 from .rows import CountedRows, RowsInline
@@ -19,7 +19,7 @@ from .rows import CountedRows, RowsInline
 class Entries(CountedRows):
     @property
     def ruleset(self) -> str:
-        """That of the rows' cards, which a new deck does not have yet."""
+        """The ruleset of the rows' cards. It is read off the form, since a new deck has none yet."""
         return next(ruleset for ruleset, name in CARD_FIELDS.items() if name in self.form.base_fields)
 
     @property
@@ -38,12 +38,12 @@ class Entries(CountedRows):
 
     @cached_property
     def chosen_cards(self) -> dict[str, BaseCard]:
+        """The cards of all rows, by their primary key as text."""
         if not self.is_bound:
             return {str(entry.chosen.pk): entry.chosen for entry in self.get_queryset()}
-        [(name, field)] = [item for item in self.form.base_fields.items() if isinstance(item[1], CardChoice)]
+        name = CARD_FIELDS[self.ruleset]
         typed = [value for key, value in self.data.items() if key.endswith(f"-{name}")]
-        pks = [int(pk) for pk in typed if pk.isdecimal() and len(pk) < 19]
-        return {str(card.pk): card for card in field.queryset.among(pks)}
+        return {str(card.pk): card for card in MODELS[self.ruleset].objects.among(primary_keys(typed))}
 
     def fault(self, rows: list[dict[str, Any]]) -> str | None:
         return deck_size_fault(self.instance.ruleset, sum(row["count"] for row in rows))
@@ -60,12 +60,16 @@ class EntryInline(RowsInline):
 
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name in CARD_FIELDS.values():
-            kwargs |= {"form_class": CardChoice, "widget": CardPicker(db_field, self.admin_site)}
+            picker = CardPicker(db_field, self.admin_site, attrs={"aria-label": "Card"})
+            kwargs |= {"form_class": CardChoice, "widget": picker}
         return super().formfield_for_foreignkey(db_field, request, **kwargs)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         ruleset = RulesetAdmin.ruleset(request, obj)
-        return [CARD_FIELDS[ruleset], "count", *(["upgraded"] if ruleset == "battle" else [])]
+        fields = [CARD_FIELDS[ruleset], "count"]
+        if ruleset == "battle":
+            fields.append("upgraded")
+        return fields
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).select_related("deck", *CARD_FIELDS.values())

@@ -21,10 +21,12 @@ def answer(request: HttpRequest) -> HttpResponse:
     row = cards.get_object(request, request.GET.get("card", ""))
     require(request, permission("change" if row else "add", Card))
     unsaved = unsaved_card(request, Card, row.pk if row else None)
-    context: Json = {"problem": "Fix the card's errors first." if unsaved.errors else None}
-    if not (unsaved.errors or unsaved.card.effects or Library.current().rulebook.allows("no_effects")):
+    context: Json = {}
+    if unsaved.errors:
+        context["problem"] = "Fix the card's errors first."
+    elif not (unsaved.card.effects or Library.current().rulebook.allows("no_effects")):
         context["problem"] = "Give the card an effect first."
-    elif not unsaved.errors:
+    else:
         saved, encounter = unsaved.saved, request.POST.get("trial_encounter") or None
         try:
             context["answers"] = edit_trials.answers(saved.card if saved else None, unsaved.card, encounter)

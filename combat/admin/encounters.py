@@ -1,14 +1,14 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import URLPattern, path, reverse
 
 from combat.engine.battle.positions import RULE_KEYS
 from combat.engine.battle.setup import MOST_ENEMIES
 from combat.models import Encounter, EncounterEnemy
-from combat.models.encounters import lineup_fault
+from combat.models.encounters import lineup_fault, with_decks_and_enemies
 
 from . import examples, live
 from .base import RulesetAdmin
@@ -54,8 +54,7 @@ class EncounterAdmin(RulesetAdmin, AdminWithStatuses):
         return [LineupInline] if self.ruleset(request, obj) == "battle" else []
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        lineups = Prefetch("lineup", EncounterEnemy.objects.select_related("enemy"))
-        return super().get_queryset(request).select_related("deck", "opponent_deck").prefetch_related(lineups)
+        return with_decks_and_enemies(super().get_queryset(request))
 
     def view_on_site(self, encounter: Encounter) -> str:
         return f"{reverse('combat:lobby')}#encounter-{encounter.pk}"

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
@@ -72,18 +73,34 @@ class EnemyForm(FormWithStatuses):
         super().clean()
 
 
+class TierFilter(admin.AllValuesFieldListFilter):
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        """The stock filter would offer the blank tier as a link without any text."""
+        for choice in super().choices(changelist):
+            text = str(choice["display"])
+            is_blank = not text or text.startswith(" (")  # "Show counts" adds a number in brackets.
+            yield {**choice, "display": f"No tier{text}" if is_blank else text}
+
+
 @admin.register(Enemy)
 class EnemyAdmin(AdminWithStatuses):
     form = EnemyForm
     fields = (
-        *("name", "key", "tier", "description"),
-        *("approximate", "guesses"),
-        *(("health", "most_health"), "armour", "order", "opened_as"),
+        "name",
+        "key",
+        "tier",
+        "description",
+        "approximate",
+        "guesses",
+        ("health", "most_health"),
+        "armour",
+        "order",
+        "opened_as",
     )
     inlines = [MoveInline]
     change_form_template = "admin/combat/enemy_form.html"
     list_display = ("__str__", "key", "tier", "health_range", "armour", "order", "move_list")
-    list_filter = ("approximate", "tier")
+    list_filter = ("approximate", ("tier", TierFilter))
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).prefetch_related("moves")

@@ -14,6 +14,10 @@ _ABOUT = (
     "This removes the cards, enemies, decks and encounters that came with the site. "
     "Those that you have edited, and those that your own content uses, stay. It can be undone."
 )
+_ABOUT_KEEPING_FIGHTS = (
+    "This removes the examples that came with the site, apart from the battle's enemies, decks, encounters and "
+    "campaigns, and the cards that they use. Those that you have edited or use stay too. It can be undone."
+)
 _ABOUT_THE_GAME = (
     "This switches the library to the deckbuilder rulebook, and replaces the starter battle cards, enemies, decks and "
     "encounters with a small game that uses it. Those that you have edited or use stay. It can be undone."
@@ -35,19 +39,20 @@ def game_view(request: HttpRequest) -> HttpResponse:
 
 def remove_view(request: HttpRequest) -> HttpResponse:
     require(request, permission("delete", Card))
+    keep_fights = request.GET.get("keep") == "fights"
+    title = "Remove all but the fights" if keep_fights else "Remove the examples"
+    about = _ABOUT_KEEPING_FIGHTS if keep_fights else _ABOUT
     return confirm_plan(
         request,
-        _plan,
-        lambda outcome: page(
-            request, Card, "confirm.html", "Remove the examples", about=_ABOUT, verb="Remove the examples", **outcome
-        ),
+        lambda: _plan(keep_fights),
+        lambda outcome: page(request, Card, "confirm.html", title, about=about, verb=title, **outcome),
         Source.BULK,
         "remove the examples",
         then=lambda change: reverse("admin:index"),
     )
 
 
-def _plan() -> Plan:
+def _plan(keep_fights: bool) -> Plan:
     if not has_own_cards():
         raise Refused("the site has no cards but the examples: add or import some of your own first")
-    return plan_removal()
+    return plan_removal(keep_fights=keep_fights)

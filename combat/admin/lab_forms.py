@@ -1,21 +1,82 @@
-"""The forms that start a search for combos, and a grid of decks against encounters."""
+"""The forms that start a report of cards' worth, a search for combos, and a grid of decks against encounters."""
 
 from typing import Any
 
 from django import forms
 
-from cards.models import Card
+from cards.models import MODELS, Card, Release
 from combat.balance import grid
+from combat.balance.benches import BENCHES
 from combat.balance.combos import search
 from combat.engine import RULESETS
-from combat.engine.streams import MAX_SEED
 from combat.models import Deck, Encounter
+from combat.releases.arenas import ReleasedEncounters
 from combat.reports.combos.study import ComboStudy
 from combat.reports.grids.study import GridStudy
+from combat.reports.sets import cards_in_set
+from combat.reports.studies import Study
 
-#: More than this is a job for the command line.
-MOST_GAMES = 100_000
+from .starting import MOST_GAMES, seed_field
+
 _ONE_AT_LEAST = {"required": "Choose at least one."}
+
+
+class ReportForm(forms.Form):
+    """Asks what the cards of one ruleset are worth. The page's address chooses the ruleset."""
+
+    card_set = forms.ChoiceField(
+        label="Cards",
+        required=False,
+        help_text="A set's drafts are weighed too, and judged beside the published cards.",
+    )
+    encounters = forms.TypedMultipleChoiceField(widget=forms.CheckboxSelectMultiple, error_messages=_ONE_AT_LEAST)
+    bot = forms.ChoiceField(initial="greedy")
+    games = forms.IntegerField(
+        required=False,
+        min_value=2,
+        max_value=MOST_GAMES,
+        help_text="For each card in each encounter. Left empty, bots play on until the verdicts are settled.",
+    )
+    scale = forms.BooleanField(
+        label="Scale enemies",
+        required=False,
+        initial=True,
+        help_text="Multiplies their health and attacks until the deck wins 60–80%, which tells cards apart best.",
+    )
+    seed = seed_field()
+
+    def __init__(self, ruleset: str, data: Any = None, release: Release | None = None) -> None:
+        """With a release that has encounters of its own, the choice is among those."""
+        self.ruleset, self.release = ruleset, release
+        self.released = ReleasedEncounters(release).choices(ruleset) if release else []
+        offered = self.released or list(Encounter.objects.filter(ruleset=ruleset).values_list("pk", "key", "name"))
+        super().__init__(data, initial={"encounters": [pk for pk, _, _ in offered]})
+        fields: dict[str, Any] = self.fields
+        if ruleset != "battle":
+            del fields["scale"]
+        sets = [] if release else MODELS[ruleset].objects.set_names()
+        fields["card_set"].choices = [("", "All that are published"), *((name, f"The set {name}") for name in sets)]
+        if not sets and not self.data.get("card_set"):  # A set that has gone since is refused, and not passed over.
+            del fields["card_set"]
+        fields["encounters"].choices = [(pk, name) for pk, _, name in offered]
+        fields["encounters"].coerce = {str(pk): key for pk, key, _ in offered}.get
+        fields["bot"].choices = [(name, name) for name in RULESETS[ruleset].bots]
+        if "search" in RULESETS[ruleset].bots:
+            fields["bot"].help_text = "Search plays best, but is many times slower than greedy."
+
+    def study(self) -> Study:
+        typed = self.cleaned_data
+        return Study(
+            self.ruleset,
+            games=typed["games"] or BENCHES[self.ruleset].games,
+            bot=typed["bot"],
+            seed=typed["seed"],
+            encounters=typed["encounters"],
+            cards=cards_in_set(self.ruleset, typed["card_set"]) if typed.get("card_set") else (),
+            release=self.release.name if self.release else None,
+            scale=typed.get("scale", False),
+            settle=not typed["games"],
+        )
 
 
 class QuestionForm(forms.Form):
@@ -26,9 +87,7 @@ class QuestionForm(forms.Form):
 
     bot = forms.ChoiceField(initial="greedy")
     games = forms.IntegerField(min_value=2, max_value=MOST_GAMES)
-    seed = forms.IntegerField(
-        min_value=0, max_value=MAX_SEED, initial=0, help_text="The same seed gives the same numbers."
-    )
+    seed = seed_field()
 
     def __init__(self, ruleset: str, data: Any, initial: Any) -> None:
         super().__init__(data, initial=initial)

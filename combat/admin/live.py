@@ -39,12 +39,14 @@ def answer(request: HttpRequest) -> HttpResponse:
     """A POST is about the card as typed, and a GET about the saved one, which is all that a viewer has."""
     row = admin.site.get_model_admin(Card).get_object(request, request.GET.get("card", ""))
     is_typed = request.method == "POST"
-    require(request, permission("view" if not is_typed else "change" if row else "add", Card))
+    editing = "change" if row else "add"
+    require(request, permission(editing if is_typed else "view", Card))
     if not (asking := Asking(request.GET)).is_valid():
         return HttpResponseBadRequest("`edit` and `age` must be numbers from 0 up, and `form` a short text.")
     if not (is_typed or row):
         raise Http404
-    asked, read = asking.cleaned_data, partial(_cards, request, row.pk if row else None)
+    asked = asking.cleaned_data
+    read = partial(_cards, request, row.pk if row else None)
     question = live.Question(read, f"{request.user.pk} {asked['form']}", asked["edit"] or 0, asked["age"] or 0)
     try:
         state, context = _respond(question)
@@ -65,7 +67,9 @@ def _cards(request: HttpRequest, pk: int | None) -> tuple[CardDefinition, CardDe
         raise Refused("this card has been deleted")
     if not (unsaved.card.effects or unsaved.saved or unsaved.card.name):
         raise Refused("give the card an effect, and its worth shows here")
-    if any(note.input not in WORDS for note in unsaved.errors) and unsaved.card.effects:
+    # An effect with an error is left off the card, so a card without effects may still have some on its form.
+    has_effects = unsaved.card.effects or any(note.input.startswith("effects-") for note in unsaved.errors)
+    if any(note.input not in WORDS for note in unsaved.errors) and has_effects:
         raise Refused("its worth shows here once the card's errors are mended")
     if not unsaved.card.effects and (unsaved.errors or not Library.current().rulebook.allows("no_effects")):
         raise Refused("give the card an effect, and its worth shows here")
@@ -87,4 +91,4 @@ def _state(found: live.Answer) -> str:
         return DONE
     if found.is_cut_short:
         return CUT_SHORT
-    return PREPARING if found.sized else MORE
+    return PREPARING if found.sized or found.awaits_peers else MORE

@@ -43,7 +43,8 @@ def _answers(edit: Edit | None) -> list[Json]:
 def playtest(request: HttpRequest, pk: int) -> HttpResponse:
     """`play` is the key of one of the proposal's cards, with "+" for its upgrade, or else blank for none."""
     require(request, permission("view", Proposal))
-    proposal, asked = get_object_or_404(Proposal, pk=pk), request.POST.get("play", "")
+    proposal = get_object_or_404(Proposal, pk=pk)
+    asked = request.POST.get("play", "")
     key = asked.removesuffix("+")
     item = next((item for item in merge(proposal).items if str(item.row.pk) == key and item.row.kind in MODELS), None)
     try:

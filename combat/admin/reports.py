@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import PermissionDenied
@@ -14,71 +13,20 @@ from django.views.decorators.http import require_POST
 
 from cards.library.problems import Refused
 from cards.library.shapes import SHAPES
-from cards.models import MODELS, Release
+from cards.models import Release
 from cards.models.rows import sentence
 from cards.store.releases import find_release
 from combat.balance.benches import BENCHES
-from combat.engine import RULESETS
-from combat.engine.streams import MAX_SEED
-from combat.models import BalanceReport, Encounter
+from combat.models import BalanceReport
 from combat.models.reports import Status
-from combat.releases.arenas import ReleasedEncounters
-from combat.reports import running
 from combat.reports.fight_logs import NoSuchFight, refuse_while_compiling
-from combat.reports.sets import cards_in_set
-from combat.reports.studies import Study
 
 from . import edit_trials, proposals, tuning
 from .base import RulesetFilter
-from .lab_forms import MOST_GAMES, CombosForm, GridForm, QuestionForm
+from .lab_forms import CombosForm, GridForm, QuestionForm, ReportForm
 from .lab_questions import QUESTIONS
-
-
-class ReportForm(forms.Form):
-    """For one ruleset, which the page's address chooses."""
-
-    card_set = forms.ChoiceField(
-        label="Cards",
-        required=False,
-        help_text="A set's drafts are weighed too, and judged beside the published cards.",
-    )
-    encounters = forms.TypedMultipleChoiceField(
-        widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose at least one."}
-    )
-    bot = forms.ChoiceField(initial="greedy")
-    games = forms.IntegerField(
-        required=False,
-        min_value=2,
-        max_value=MOST_GAMES,
-        help_text="For each card in each encounter. Left empty, bots play on until the verdicts are settled.",
-    )
-    scale = forms.BooleanField(
-        label="Scale enemies",
-        required=False,
-        initial=True,
-        help_text="Multiplies their health and attacks until the deck wins 60–80%, which tells cards apart best.",
-    )
-    seed = forms.IntegerField(
-        min_value=0, max_value=MAX_SEED, initial=0, help_text="The same seed gives the same numbers."
-    )
-
-    def __init__(self, ruleset: str, data: Any = None, release: Release | None = None) -> None:
-        """With a release that has encounters of its own, the choice is among those."""
-        self.released = ReleasedEncounters(release).choices(ruleset) if release else []
-        offered = self.released or list(Encounter.objects.filter(ruleset=ruleset).values_list("pk", "key", "name"))
-        super().__init__(data, initial={"encounters": [pk for pk, _, _ in offered]})
-        fields: dict[str, Any] = self.fields
-        if ruleset != "battle":
-            del fields["scale"]
-        sets = [] if release else MODELS[ruleset].objects.set_names()
-        fields["card_set"].choices = [("", "All that are published"), *((name, f"The set {name}") for name in sets)]
-        if not sets and not self.data.get("card_set"):  # A set that has gone since is refused, and not passed over.
-            del fields["card_set"]
-        fields["encounters"].choices = [(pk, name) for pk, _, name in offered]
-        fields["encounters"].coerce = {str(pk): key for pk, key, _ in offered}.get
-        fields["bot"].choices = [(name, name) for name in RULESETS[ruleset].bots]
-        if "search" in RULESETS[ruleset].bots:
-            fields["bot"].help_text = "Search plays best, and takes two or three times as long as greedy."
+from .starting import MOST_GAMES as MOST_GAMES
+from .starting import REPORT_PAGE, start_report
 
 
 @admin.register(BalanceReport)
@@ -111,25 +59,18 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         rulesets = {name: SHAPES[name].label for name in BENCHES}
         context = {"title": "Balance reports", "rulesets": rulesets, "questions": QUESTIONS.values()}
-        return super().changelist_view(request, context)
+        return super().changelist_view(request, context | (extra_context or {}))
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        ruleset, release = request.GET.get("ruleset", "battle"), request.GET.get("release") or None
+        ruleset = request.GET.get("ruleset", "battle")
+        release = request.GET.get("release") or None
         if ruleset not in BENCHES or (release and release not in Release.objects.values_list("name", flat=True)):
             raise Http404
         form = ReportForm(ruleset, request.POST if request.method == "POST" else None, find_release(release or ""))
-        if form.is_valid():
-            try:
-                options = dict(form.cleaned_data)
-                options |= {"games": options["games"] or BENCHES[ruleset].games, "settle": not options["games"]}
-                cards = cards_in_set(ruleset, name) if (name := options.pop("card_set", "")) else ()
-                report = running.start(Study(ruleset, release=release, cards=cards, **options), request.user)
-            except Refused as refusal:
-                form.add_error(None, sentence(str(refusal)))
-            else:
-                return redirect("admin:combat_balancereport_change", report.pk)
+        if started := start_report(request, form, form.study):
+            return started
         what = f"{SHAPES[ruleset].label} cards" + (f" changed in {release}" if release else "")
         busy = self.get_queryset(request).running().first()
         return self.page(request, "start", title=f"Weigh the {what}", form=form, release=release, busy=busy)
@@ -140,16 +81,14 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
         if (ruleset := request.GET.get("ruleset", "battle")) not in BENCHES:
             raise Http404
         form = form_class(ruleset, request.POST if request.method == "POST" else None, request.GET)
-        if form.is_valid():
-            try:
-                return redirect("admin:combat_balancereport_change", running.start(form.study(), request.user).pk)
-            except Refused as refusal:
-                form.add_error(None, sentence(str(refusal)))
+        if started := start_report(request, form, form.study):
+            return started
         return self.page(request, "ask", title=form.title, form=form, busy=self.get_queryset(request).running().first())
 
     def watch_view(self, request: HttpRequest, pk: int, part: str, index: int) -> HttpResponse:
         report = self.report(request, str(pk))
-        if not (report.result and (watch := QUESTIONS[report.question].watch)):
+        watch = QUESTIONS[report.question].watch
+        if not (report.result and watch):
             raise Http404
         try:
             refuse_while_compiling()
@@ -185,7 +124,7 @@ class ReportAdmin(admin.ModelAdmin[BalanceReport]):
             raise PermissionDenied
         if not BalanceReport.objects.filter(pk=pk).end(Status.CANCELLED, error=f"Cancelled by {request.user}."):
             messages.info(request, "It had already ended.")
-        return redirect("admin:combat_balancereport_change", pk)
+        return redirect(REPORT_PAGE, pk)
 
     def json_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         report = self.report(request, str(pk))

@@ -16,28 +16,27 @@ from cards.library.problems import Refused
 from cards.models import Card, Library
 from cards.models.history import Source
 from cards.models.rows import sentence
-from cards.store import DatabaseCards
+from cards.store import DatabaseCards, Plan
 from combat.balance.benches import BENCHES
 from combat.balance.tuning.enemies import ENEMY_NUMBERS
 from combat.balance.tuning.numbers import main_number, numbers_on
 from combat.balance.verdicts import STRONG, WEAK
 from combat.balance.worth import forms_of
-from combat.engine.streams import MAX_SEED
 from combat.models import BalanceReport, Enemy
 from combat.reports import running
 from combat.reports.tuning.applying import plan_for
 from combat.reports.tuning.study import ENEMY_GAMES, MAIN, WIN_RATE, TuningStudy
 
-_REPORT_PAGE = "admin:combat_balancereport_change"
+from .base import primary_keys
+from .starting import REPORT_PAGE, seed_field, start_report
+
 _WEAK_ON_PURPOSE = (CardType.STATUS, CardType.CURSE)
 _TUNABLE: dict[str, Any] = {"card": Card, "enemy": Enemy}
 
 
 class TuningForm(forms.Form):
     number = forms.ChoiceField(widget=forms.RadioSelect)
-    seed = forms.IntegerField(
-        min_value=0, max_value=MAX_SEED, initial=0, help_text="The same seed gives the same numbers."
-    )
+    seed = seed_field()
 
     def study(self) -> TuningStudy:
         raise NotImplementedError
@@ -50,12 +49,13 @@ class CardTuningForm(TuningForm):
         rulebook = Library.current().rulebook
         super().__init__(data, initial={"number": f"{card.id} {main_number(card, rulebook).path}"})
         fields: dict[str, Any] = self.fields
-        fields["number"].choices = [
-            (f"{entry.card.id} {path}", f"{'Upgraded: ' if entry.is_upgrade else ''}{number.label}, now {number.value}")
-            for entry in forms_of(card, CardLibrary(()))
-            for path, number in numbers_on(entry.card, rulebook).items()
-            if not number.ignored
-        ]
+        choices = []
+        for entry in forms_of(card, CardLibrary(())):
+            prefix = "Upgraded: " if entry.is_upgrade else ""
+            for path, number in numbers_on(entry.card, rulebook).items():
+                if not number.ignored:
+                    choices.append((f"{entry.card.id} {path}", f"{prefix}{number.label}, now {number.value}"))
+        fields["number"].choices = choices
 
     def study(self) -> TuningStudy:
         card_id, _, number = self.cleaned_data["number"].rpartition(" ")
@@ -102,10 +102,11 @@ def start_view(request: HttpRequest) -> HttpResponse:
 
 
 def _asked(request: HttpRequest, name: str) -> int:
-    given = request.GET.get(name, "")
-    if not given.isdecimal() or len(given) > 18:
+    """The primary key that the address gives under that name."""
+    keys = primary_keys([request.GET.get(name, "")])
+    if not keys:
         raise Http404
-    return int(given)
+    return keys[0]
 
 
 def _start_page(request: HttpRequest, **context: Any) -> HttpResponse:
@@ -114,12 +115,7 @@ def _start_page(request: HttpRequest, **context: Any) -> HttpResponse:
 
 
 def _ask(request: HttpRequest, title: str, form: TuningForm) -> HttpResponse:
-    if form.is_valid():
-        try:
-            return redirect(_REPORT_PAGE, running.start(form.study(), request.user).pk)
-        except Refused as refusal:
-            form.add_error(None, sentence(str(refusal)))
-    return _start_page(request, title=title, form=form)
+    return start_report(request, form, form.study) or _start_page(request, title=title, form=form)
 
 
 def _tune_flagged(request: HttpRequest, pk: int) -> HttpResponse:
@@ -145,7 +141,7 @@ def _tune_flagged(request: HttpRequest, pk: int) -> HttpResponse:
         pk = running.start(study, request.user).pk
     except Refused as refusal:
         messages.error(request, sentence(str(refusal)))
-    return redirect(_REPORT_PAGE, pk)
+    return redirect(REPORT_PAGE, pk)
 
 
 def apply_view(request: HttpRequest, pk: int) -> HttpResponse:
@@ -153,16 +149,18 @@ def apply_view(request: HttpRequest, pk: int) -> HttpResponse:
     require(request, permission("view", BalanceReport))
     result = get_object_or_404(BalanceReport, pk=pk).result
     if not result or "tunings" not in result:
-        return redirect(_REPORT_PAGE, pk)
+        return redirect(REPORT_PAGE, pk)
     model = Enemy if result["kind"] == "enemy_tuning" else Card
     require(request, permission("change", model))
 
+    def make_plan() -> Plan:
+        return plan_for(result).plan
+
     def show(outcome: Mapping[str, Any]) -> HttpResponse:
-        response = page(request, model, "", "Use the suggested values", passed_over=plan_for(result)[1], **outcome)
+        passed_over = plan_for(result).passed_over
+        response = page(request, model, "", "Use the suggested values", passed_over=passed_over, **outcome)
         response.template_name = "admin/combat/balancereport/tuning_preview.html"
         return response
 
-    at_once = "now" in request.POST and bool(plan_for(result)[0])
-    return confirm_plan(
-        request, lambda: plan_for(result)[0], show, Source.BULK, f"tuned by report {pk}", at_once=at_once
-    )
+    at_once = "now" in request.POST and bool(make_plan())
+    return confirm_plan(request, make_plan, show, Source.BULK, f"tuned by report {pk}", at_once=at_once)

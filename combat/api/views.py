@@ -86,14 +86,16 @@ class SessionViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.G
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, pk: str) -> Response:
         """Takes back the last answer that a person gave."""
-        sessions.undo(session := self.get_object(), **self._input(shapes.VersionSerializer))
+        session = self.get_object()
+        sessions.undo(session, **self._input(shapes.VersionSerializer))
         return Response(_whole(session))
 
     @extend_schema(request=shapes.VersionSerializer, responses=_CHANGED)
     @action(detail=True, methods=["post"])
     def restart(self, request: Request, pk: str) -> Response:
         """Starts again on the same seed, with the latest cards."""
-        sessions.restart(session := self.get_object(), **self._input(shapes.VersionSerializer))
+        session = self.get_object()
+        sessions.restart(session, **self._input(shapes.VersionSerializer))
         return Response(_whole(session))
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
@@ -109,7 +111,7 @@ class SessionViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.G
 
 
 def _whole(session: CombatSession, seat: int | None = None) -> dict[str, Any]:
-    sitting = sessions.sit(session)
-    scene = Scene.of(sitting, sitting.seat if seat is None else seat)
-    replayed = {"result": sitting.fight.game.result, "replay_warning": sessions.replay_warning(session, sitting)}
+    play = sessions.sit(session)
+    scene = Scene.of(play, play.seat if seat is None else seat)
+    replayed = {"result": play.fight.game.result, "replay_warning": sessions.replay_warning(session, play)}
     return {**shapes.SessionSummarySerializer(session).data, **shapes.SceneSerializer(scene).data, **replayed}

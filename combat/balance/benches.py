@@ -1,9 +1,10 @@
-"""What the lab must know of each ruleset: its plain card, where a card goes on trial, and what counts as better."""
+"""What the lab must know of each ruleset: its reference card, where a card goes on trial, and what counts as better."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from cards.library import CardDefinition, CardService, EffectDefinition
@@ -11,6 +12,7 @@ from cards.library.definitions import label
 from cards.library.duel import DuelDefinition
 from cards.library.effects import EFFECTS
 from cards.library.gwent import WEATHER, GwentDefinition
+from cards.library.rulebook import EffectDeclaration, Rulebook
 from combat.engine import Answer
 from combat.engine.battle import Battle, BattleSetup
 from combat.engine.battle.rulebooks import skipped_effects, with_named_cards
@@ -24,26 +26,40 @@ from .verdicts import NOT_SIMULATED
 #: No card of a library can have it, since it starts with a space.
 TRIAL = " trial"
 _UNSCALED = {name for name, kind in EFFECTS.items() if not kind.scales}
+#: Stands in for DAMAGE on the reference card, in a game that has no such effect. No game's type starts with a space.
+_PLAIN_ATTACK = EffectDeclaration(" attack", script="attack(target, value)")
+
+#: Each method's name, and the name that it was released under.
+_RELEASED_NAMES = {"gameplay_key": "essence", "distance_from_reference": "oddness"}
 
 
 class Bench(ABC):
     #: Every card's worth is counted from this one.
     reference: Any
-    #: A card that does nothing. Verdicts are proportions, and it is their zero.
+    #: A card that does nothing. "Twice the typical card" needs a zero to count from, and this is it.
     blank: Any
     #: What `delta` is: `health` saved, or `win_rate` gained.
     measure: str
-    #: The least that a typical card is taken to be worth over the blank, so that trifles raise no flag.
+    #: The least that a typical card is taken to be worth over the blank, so that tiny gaps raise no flag.
     least_worth: float
     #: Pairs of fights for each card in each encounter, unless the user says otherwise.
     games: int
+
+    def __init_subclass__(cls) -> None:
+        """A subclass may define a renamed method under either name, and then has it under both."""
+        super().__init_subclass__()
+        for name, released in _RELEASED_NAMES.items():
+            if name in vars(cls) and released not in vars(cls):
+                setattr(cls, released, vars(cls)[name])
+            elif released in vars(cls) and name not in vars(cls):
+                setattr(cls, name, vars(cls)[released])
 
     @abstractmethod
     def with_card(self, setup: Any, card: Any, replacing: str | None) -> Any:
         """The setup with the card in place of the deck's copies of `replacing`, or with one copy if it has none."""
 
     def on_trial(self, setup: Any, card: Any, replacing: str | None, library: CardService[Any] | None) -> Any:
-        """As `with_card`, and with whatever else of the library the card needs."""
+        """The setup of `with_card`, plus the library's cards that this card's scripts can name."""
         return self.with_card(setup, card, replacing)
 
     def weighing(self, setup: Any) -> Any:
@@ -55,8 +71,10 @@ class Bench(ABC):
         """The setup with that version of each card."""
 
     @abstractmethod
-    def essence(self, card: Any) -> object:
-        """Equal for two cards that play alike."""
+    def gameplay_key(self, card: Any) -> object:
+        """A value that is equal for two cards that play alike."""
+
+    essence = gameplay_key
 
     @abstractmethod
     def group(self, card: Any) -> str:
@@ -96,7 +114,18 @@ class BattleBench(Bench):
     blank = replace(reference, name="Blank", cost=2**31)
     measure, least_worth, games = "health", 1.0, 200
 
+    @classmethod
+    def with_reference(cls, setup: BattleSetup) -> tuple[BattleSetup, CardDefinition]:
+        """A setup whose rules can play the reference card, and that card in their terms."""
+        if not skipped_effects(cls.reference, setup.rulebook):
+            return setup, cls.reference
+        effects = tuple(replace(effect, type=_PLAIN_ATTACK.type) for effect in cls.reference.effects)
+        return replace(setup, rulebook=_with_plain_attack(setup.rules)), replace(cls.reference, effects=effects)
+
     def with_card(self, setup: BattleSetup, card: CardDefinition, replacing: str | None) -> BattleSetup:
+        setup, reference = self.with_reference(setup)
+        if (card.id, card.effects) == (self.reference.id, self.reference.effects):
+            card = replace(card, effects=reference.effects)
         trial = replace(card, id=TRIAL)
         deck = tuple(trial if each.id == replacing else each for each in setup.deck)
         return replace(setup, deck=deck if trial in deck else (*deck, trial), opening=())
@@ -114,13 +143,13 @@ class BattleBench(Bench):
         return with_named_cards(tried, library) if library else tried
 
     def weighing(self, setup: BattleSetup) -> BattleSetup:
-        """Where hands are picked, a poor card would be left in the pile at no cost, so it is dealt and kept."""
+        """The setup that deals the card on trial into every picked hand, or else a poor card would cost nothing."""
         return replace(setup, weighs_last_card=True, opening=(TRIAL,) if setup.hand_rule == COOLDOWN else ())
 
     def with_versions(self, setup: BattleSetup, version: Callable[[Any], Any]) -> BattleSetup:
         return replace(setup, deck=tuple(map(version, setup.deck)))
 
-    def essence(self, card: CardDefinition) -> object:
+    def gameplay_key(self, card: CardDefinition) -> object:
         effects = [replace(effect, value=1) if effect.type in _UNSCALED else effect for effect in card.effects]
         return card.cost, card.target, effects, cooldown_of(card)
 
@@ -150,13 +179,19 @@ class BattleBench(Bench):
         return game.player.max_health - game.player.health
 
 
+@lru_cache(maxsize=8)
+def _with_plain_attack(rulebook: Rulebook) -> Rulebook:
+    return rulebook.changed(effects=(*rulebook.declared.effects, _PLAIN_ATTACK))
+
+
 class MatchBench(Bench):
     measure, least_worth, games = "win_rate", 0.04, 1000
 
     def with_card(self, setup: MatchSetup[Any], card: Any, replacing: str | None) -> MatchSetup[Any]:
         deck, other = setup.decks
         places = [place for place, each in enumerate(deck) if each.id == replacing]
-        places = places or [min(range(len(deck)), key=lambda place: self.oddness(deck[place]))]
+        if not places:
+            places = [deck.index(min(deck, key=self.distance_from_reference))]
         trial = replace(card, id=TRIAL)
         return replace(setup, decks=(tuple(trial if at in places else each for at, each in enumerate(deck)), other))
 
@@ -164,8 +199,8 @@ class MatchBench(Bench):
         return replace(setup, decks=tuple(tuple(map(version, deck)) for deck in setup.decks))
 
     @abstractmethod
-    def oddness(self, card: Any) -> tuple[int, ...]:
-        """The deck gives up its card that is most like the reference, and so keeps its character."""
+    def distance_from_reference(self, card: Any) -> tuple[int, ...]:
+        """How unlike the reference card this one is. The card on trial replaces the deck's nearest."""
 
     def hand(self, game: Match[Any, Any], seat: int) -> Sequence[str]:
         hand: list[str] = game.players[seat].hand
@@ -179,13 +214,13 @@ class GwentBench(MatchBench):
     reference = GwentDefinition("reference", "Reference card", "MELEE", 5)
     blank = replace(reference, name="Blank", strength=0)
 
-    def essence(self, card: GwentDefinition) -> object:
+    def gameplay_key(self, card: GwentDefinition) -> object:
         return card.type, card.strength, card.ability, card.ability == "BOND" and card.name
 
     def group(self, card: GwentDefinition) -> str:
         return "Weather" if card.type == WEATHER else "Unit"
 
-    def oddness(self, card: GwentDefinition) -> tuple[int, ...]:
+    def distance_from_reference(self, card: GwentDefinition) -> tuple[int, ...]:
         return card.ability is not None, abs(card.strength - self.reference.strength)
 
 
@@ -193,13 +228,13 @@ class DuelBench(MatchBench):
     reference = DuelDefinition("reference", "Reference card", 1, ("FIRE",))
     blank = replace(reference, name="Blank", level=99)
 
-    def essence(self, card: DuelDefinition) -> object:
+    def gameplay_key(self, card: DuelDefinition) -> object:
         return card.level, set(card.elements)
 
     def group(self, card: DuelDefinition) -> str:
         return f"Level {card.level}"
 
-    def oddness(self, card: DuelDefinition) -> tuple[int, ...]:
+    def distance_from_reference(self, card: DuelDefinition) -> tuple[int, ...]:
         return card.level, len(card.elements)
 
 

@@ -14,7 +14,6 @@ from combat.engine.source_digest import source_digest
 P = ParamSpec("P")
 T = TypeVar("T")
 
-CONNECT_SECONDS = 10
 #: A worker that restarts is back within this time.
 NO_WORKER_SECONDS = 10
 _SAME_VERSION = "install the same version of Cardsite on every machine, and restart the workers"
@@ -54,7 +53,8 @@ class Cluster(Executor):
 
 
 @contextmanager
-def connect(address: str) -> Iterator[Cluster]:
+def connect(address: str, timeout: float) -> Iterator[Cluster]:
+    """The cluster at that address. Refuses if its scheduler or a first worker takes over `timeout` seconds."""
     try:
         from distributed import Client, KilledWorker
         from distributed.comm.addressing import get_address_host_port
@@ -67,12 +67,12 @@ def connect(address: str) -> Iterator[Cluster]:
     except (ValueError, NotImplementedError) as error:
         raise Refused(f"a Dask scheduler's address is like tcp://127.0.0.1:8786, got {show(address)}") from error
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=timeout, set_as_default=False)
     except (OSError, ValueError) as error:
         raise Refused(f"cannot reach a Dask scheduler at {address}: {error}") from error
     with silence_logging_cmgr(logging.CRITICAL), client:  # It would log a lost connection with a traceback.
         try:
-            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+            client.wait_for_workers(1, timeout=timeout)
             client.run(_run_on_same_code, _code_version(), int)
         except TimeoutError as error:
             raise Refused(f"the Dask scheduler at {address} has no workers") from error

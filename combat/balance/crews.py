@@ -33,11 +33,17 @@ R = TypeVar("R")
 
 #: Windows allows a pool no more.
 MOST_WORKERS = 61
-CONNECT_SECONDS, START_SECONDS, PULSE_SECONDS = clusters.CONNECT_SECONDS, 120, 0.25
+#: How long to wait for a Dask cluster, and for a pool's processes to start.
+CONNECT_SECONDS = 10
+START_SECONDS = 120
+#: The longest time between two calls of a run's `pulse`.
+PULSE_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
-class Crew:
+class WorkerPool:
+    """Plays batches and hands back their results. A parameter that takes one is called `crew`, as it was released."""
+
     #: Without one, the batches are played right here.
     executor: Executor | None = None
     size: int = 1
@@ -53,13 +59,14 @@ class Crew:
     def run(
         self, work: Callable[..., R], batches: Iterable[tuple[K, B]], pulse: Callable[[], object]
     ) -> Iterator[tuple[K, R]]:
-        """The same for any work. That is given a batch and, if it is done in this process, a pulse too."""
+        """Each batch's key and what `work` made of it. In this process, `work` is given a pulse after the batch."""
         if self.executor is None:
             for key, batch in batches:
                 yield key, work(batch, pulse)
                 pulse()
             return
-        waiting, pulses = iter(batches), [self.worker_pulse] if self.worker_pulse else []
+        waiting = iter(batches)
+        pulses = [self.worker_pulse] if self.worker_pulse else []
         running: dict[Future[R], K] = {}
         while True:
             # Only a few batches exist at a time, however many games were asked for.
@@ -75,18 +82,27 @@ class Crew:
             pulse()
 
 
+#: Its released name.
+Crew = WorkerPool
+
+
 def cores() -> int:
     allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1)
     return min(len(allowed), MOST_WORKERS)
 
 
-def local_crew(matchup: Matchup, size: int) -> AbstractContextManager[Crew]:
-    """Threads for the compiled kernel, which runs without the GIL, and processes for anything else."""
-    return thread_pool(size) if matchup.in_kernel and not battles.obstacle() else process_pool(size)
+def local_crew(matchup: Matchup | None, size: int) -> AbstractContextManager[WorkerPool]:
+    """A pool on this machine: of threads for the compiled kernel, which runs without the GIL, or else of processes.
+
+    Work that is mostly Python, such as a campaign's runs, names no matchup.
+    """
+    if matchup and matchup.in_kernel and not battles.obstacle():
+        return thread_pool(size)
+    return process_pool(size)
 
 
 @contextmanager
-def thread_pool(size: int) -> Iterator[Crew]:
+def thread_pool(size: int) -> Iterator[WorkerPool]:
     """Workers that stop within a moment when it is left."""
     pool, left = ThreadPoolExecutor(size), threading.Event()
 
@@ -95,25 +111,25 @@ def thread_pool(size: int) -> Iterator[Crew]:
             raise CancelledError
 
     try:
-        yield Crew(pool, size, worker_pulse=pulse)
+        yield WorkerPool(pool, size, worker_pulse=pulse)
     finally:
         left.set()
         pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
-def process_pool(size: int) -> Iterator[Crew]:
+def process_pool(size: int) -> Iterator[WorkerPool]:
     """Workers that are ready when it is entered, and that end at once when it is left or this process dies."""
     # Not forked: a fork would share the parent's database connection, and differ from macOS and Windows.
     context = multiprocessing.get_context("spawn")
     lifeline, held_end = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(size, context, _join_pool, (lifeline, context.Barrier(size)))
     try:
-        with _deaf_to_ctrl_c():
+        with _ignoring_ctrl_c():
             starting = [pool.submit(int) for _ in range(size)]
         for future in starting:
             future.result()
-        yield Crew(pool, size)
+        yield WorkerPool(pool, size)
     except BrokenExecutor as error:
         raise Refused(f"a worker process died, perhaps for lack of memory; {advice.SPARE_MEMORY()}") from error
     finally:
@@ -123,7 +139,7 @@ def process_pool(size: int) -> Iterator[Crew]:
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
+def _ignoring_ctrl_c() -> Iterator[None]:
     """A terminal sends Ctrl-C to the workers too. Those started in here ignore it from their first instruction."""
     if threading.current_thread() is not threading.main_thread():
         yield
@@ -147,6 +163,6 @@ def _join_pool(lifeline: Any, everyone: Barrier) -> None:
 
 
 @contextmanager
-def dask_cluster(address: str) -> Iterator[Crew]:
-    with clusters.connect(address) as cluster:
-        yield Crew(cluster, cluster.threads(), cluster.check_for_workers)
+def dask_cluster(address: str) -> Iterator[WorkerPool]:
+    with clusters.connect(address, CONNECT_SECONDS) as cluster:
+        yield WorkerPool(cluster, cluster.threads(), cluster.check_for_workers)

@@ -8,7 +8,7 @@ from .fights import Record
 from .lab import Arena, Lab
 from .scaling import hardest_hit, scaled
 
-#: Where a card can both win fights and lose them, it shows most.
+#: The win rates to aim for. A card shows most where fights can be both won and lost.
 LEAST_WINS, TARGET, MOST_WINS = 0.6, 0.7, 0.8
 #: In percent.
 _SCALES = range(10, 3201)
@@ -17,7 +17,7 @@ _STEPS_AROUND = [sign * step / 100 for step in range(1, 13) for sign in (-1, 1)]
 _FIRST_GAMES, _GAMES = 60, 500
 #: The search stops this near to the target. It settles for, and leaves alone, an encounter that is near enough.
 _NEAR, _NEAR_ENOUGH = 0.025, 0.05
-#: More timeouts than this, and the fight is only long.
+#: With a larger share of timeouts, the fight has become long rather than hard.
 _MOST_TIMEOUTS = 0.05
 
 
@@ -28,8 +28,14 @@ def win_rate(record: Record) -> float:
 def close_in(rate_at: Callable[[int], float], target: float, start: int, bounds: range, near: float) -> None:
     """Asks for the win rate at values ever nearer to the one that gives the target. A larger value must be harder."""
     easy, hard, value = bounds.start - 1, bounds.stop, start
-    while easy < value < hard and abs((rate := rate_at(value)) - target) > near:
-        easy, hard = (value, hard) if rate > target else (easy, value)
+    while easy < value < hard:
+        rate = rate_at(value)
+        if abs(rate - target) <= near:
+            return
+        if rate > target:
+            easy = value
+        else:
+            hard = value
         if hard == bounds.stop:
             value = min(2 * value, hard - 1)
         elif easy < bounds.start:
@@ -39,7 +45,7 @@ def close_in(rate_at: Callable[[int], float], target: float, start: int, bounds:
 
 
 def multiplier_for(lab: Lab, arena: Arena) -> float:
-    """For the enemies' health and attacks, so that the deck with the reference card wins about 70% of its fights.
+    """The multiplier of the enemies' health and attacks at which the deck, with the reference card, wins about 70%.
 
     Where no multiplier does that, it is the one that comes nearest. Enemies that never attack stay as they are.
     """

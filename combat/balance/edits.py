@@ -11,7 +11,7 @@ from cards.library.rulebook import Rulebook
 from combat.engine import Json
 
 from . import battles
-from .benches import Bench
+from .benches import TRIAL, Bench
 from .estimates import Estimate
 from .lab import Comparison, Lab, Trial
 from .settling import Sample, Samples
@@ -37,7 +37,7 @@ class Revision(NamedTuple):
     new: Entry
 
     def trial(self, bench: Bench) -> Trial:
-        """A new card has no old self, so it meets the reference card."""
+        """The new version against the old one or, for a new card, against the reference card."""
         return Trial(self.old, [self.new.card], self.old.id) if self.old else Trial(bench.reference, [self.new.card])
 
 
@@ -50,7 +50,7 @@ def changes_between(
         former = before[index] if index < len(before) else None
         if (
             former is None
-            or bench.essence(former) != bench.essence(entry.card)
+            or bench.gameplay_key(former) != bench.gameplay_key(entry.card)
             or _scripts_can_tell(former, entry.card, rulebook)
         ):
             yield Revision(former, entry)
@@ -66,12 +66,16 @@ def _scripts_can_tell(old: Any, new: Any, rulebook: Rulebook | None) -> bool:
 
 
 def direction(delta: Estimate) -> str:
-    return STRONGER if delta.low > 0 else WEAKER if delta.high < 0 else INCONCLUSIVE
+    if delta.low > 0:
+        return STRONGER
+    return WEAKER if delta.high < 0 else INCONCLUSIVE
 
 
 def ever_played(change: Revision, comparison: Comparison) -> bool:
-    """In either version."""
-    return bool(comparison.played or (change.old and replace(comparison, records=comparison.controls).played))
+    """Whether the bot played the card at all, in either version."""
+    if comparison.played:
+        return True
+    return bool(change.old) and any(record.played[TRIAL] for record in comparison.controls)
 
 
 def weigh_changes(lab: Lab, changes: Sequence[Revision]) -> Json:
@@ -97,7 +101,8 @@ def weigh_changes(lab: Lab, changes: Sequence[Revision]) -> Json:
 
 
 def _judged(lab: Lab, change: Revision, comparison: Comparison, again: Comparison | None) -> Json:
-    unjudged, verdict = row(lab, change.new, comparison), direction(comparison.delta)
+    unjudged = row(lab, change.new, comparison)
+    verdict = direction(comparison.delta)
     if not ever_played(change, comparison):
         return unjudged
     if again and direction(again.delta) != verdict:
@@ -149,16 +154,16 @@ def compare_quickly(lab: Lab, change: Revision, share: float = 1) -> QuickCompar
         except OutOfTime:
             is_cut_short = True
             break
-        for record, other in zip((*total.records, *total.controls), (*more.records, *more.controls), strict=True):
-            record.merge(other)
+        total = total.joined(more)
     return QuickComparison(total.bench, total.records, total.controls, total.alike, is_cut_short=is_cut_short)
 
 
 def turned_fight(comparison: Comparison) -> tuple[int, int] | None:
     """The encounter's index and the seed of the pair that differs most, in the direction of the whole."""
-    records, better = list(enumerate(comparison.records)), comparison.delta.value >= 0
-    pairs = [(record.best, index) for index, record in records], [(record.worst, index) for index, record in records]
-    for (points, saved, seed), index in (max(pairs[0]), min(pairs[1]))[:: 1 if better else -1]:
+    best = max((record.best, index) for index, record in enumerate(comparison.records))
+    worst = min((record.worst, index) for index, record in enumerate(comparison.records))
+    candidates = (best, worst) if comparison.delta.value >= 0 else (worst, best)
+    for (points, saved, seed), index in candidates:
         if points or saved:
             return index, seed
     return None

@@ -11,7 +11,7 @@ Z = NormalDist().inv_cdf(0.975)
 
 @dataclass(slots=True)
 class Tally:
-    """Sums of whole numbers are exact, so the order in which workers finish cannot change a digit."""
+    """Running sums of whole numbers. They are exact, so the order in which workers finish cannot change a digit."""
 
     count: int = 0
     total: int = 0
@@ -59,7 +59,7 @@ class Estimate:
         return self.value + self.margin
 
     def after_looks(self, looks: int) -> "Estimate":
-        """With an interval that holds at all of so many looks together, and so wherever one stops (Bonferroni)."""
+        """The estimate with its interval widened to hold at whichever of so many looks one stops (Bonferroni)."""
         return self if looks == 1 else Estimate(self.value, self.margin * NormalDist().inv_cdf(1 - 0.025 / looks) / Z)
 
     def to_json(self) -> dict[str, float]:

@@ -46,7 +46,7 @@ class Matchup:
 
     @property
     def in_kernel(self) -> bool:
-        """A bot that a program has added to the ruleset plays on the plain engine."""
+        """Whether the kernel plays it. A bot that a program has added to the ruleset plays on the plain engine."""
         return self.ruleset == "battle" and self.bot in BOTS
 
     def play(self, setup: Any, seed: int, listeners: Sequence[Listener] = ()) -> Outcome:
@@ -61,7 +61,9 @@ class Matchup:
         first = seed % ruleset.seats
         setup = bench.seated(setup, first)
         fight = Fight.start(ruleset, setup, seed, listeners=listeners)
-        game, held, played = fight.game, list[str](), list[str]()
+        game = fight.game
+        held: list[str] = []
+        played: list[str] = []
 
         def counting(seat: int) -> Callable[[Request, Callable[[], Json]], Sequence[Any] | None]:
             bot = ruleset.bot(self.bot if seat == first else self.opponent or self.bot, setup, seed, seat)
@@ -127,10 +129,12 @@ class Record:
 
     def add_pair(self, outcome: Outcome, control: Outcome, seed: int) -> None:
         self.add(outcome, TRIAL)
-        pair = (_POINTS[outcome.result] - _POINTS[control.result], control.health_lost - outcome.health_lost, seed)
-        self.points_gained.add(pair[0])
-        self.health_saved.add(pair[1])
-        if pair[0] or pair[1]:
+        gained = _POINTS[outcome.result] - _POINTS[control.result]
+        saved = control.health_lost - outcome.health_lost
+        self.points_gained.add(gained)
+        self.health_saved.add(saved)
+        if gained or saved:
+            pair = (gained, saved, seed)
             self.best, self.worst = max(self.best, pair), min(self.worst, pair)
 
     def merge(self, other: "Record") -> None:
@@ -139,7 +143,8 @@ class Record:
         for tally in ("health_lost", "rounds", "health_saved", "points_gained", "over_blank"):
             getattr(self, tally).merge(getattr(other, tally))
         self.decisions += other.decisions
-        self.best, self.worst = max(self.best, other.best), min(self.worst, other.worst)
+        self.best = max(self.best, other.best)
+        self.worst = min(self.worst, other.worst)
 
 
 @dataclass(frozen=True)
@@ -177,7 +182,8 @@ def _play_in_kernel(batch: Batch, pulse: Callable[[], object]) -> list[Record]:
     records = list(map(_totals, played, lost))
     control_points = [_POINTS[result] for result in played[0].results] if batch.variants else []
     for record, fights, its_lost in zip(records[1:], played[1:], lost[1:], strict=True):
-        record.held, record.played = Counter({TRIAL: fights.held[TRIAL]}), Counter({TRIAL: fights.played[TRIAL]})
+        record.held = Counter({TRIAL: fights.held[TRIAL]})
+        record.played = Counter({TRIAL: fights.played[TRIAL]})
         gained = list(map(sub, map(_POINTS.__getitem__, fights.results), control_points))
         saved = list(map(sub, lost[0], its_lost))
         record.points_gained, record.health_saved = Tally.of(gained), Tally.of(saved)

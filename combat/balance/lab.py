@@ -1,4 +1,4 @@
-"""Splits a question into batches, has a crew play them, and adds up what comes back."""
+"""Splits a question into batches, has a worker pool play them, and adds up what comes back."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from combat.engine import Json, Stream
 
 from . import battles
 from .benches import BENCHES, TRIAL, Bench
-from .crews import Crew
+from .crews import WorkerPool
 from .estimates import Estimate, Tally, paired
 from .fights import WIN, Batch, Matchup, Record
 
@@ -85,7 +85,7 @@ class Comparison:
         return replace(self, records=[self.records[index]], controls=[self.controls[index]])
 
     def joined(self, more: "Comparison") -> "Comparison":
-        """With the same card's fights on other seeds."""
+        """This comparison, with the same card's fights on other seeds added."""
         records, controls = deepcopy((self.records, self.controls))
         for record, other in zip((*records, *controls), (*more.records, *more.controls), strict=True):
             record.merge(other)
@@ -107,7 +107,7 @@ class Lab:
     #: For each encounter and, in a comparison, each card.
     games: int
     seed: int = 0
-    crew: Crew = field(default_factory=Crew)
+    crew: WorkerPool = field(default_factory=WorkerPool)
     progress: Progress = lambda doing, done, total: None
     #: Where to find the cards that a card on trial can add to a fight.
     library: CardService[Any] | None = None
@@ -129,13 +129,13 @@ class Lab:
         return next(filter(None, reasons), None)
 
     def seeds(self, arena: Arena, stage: str) -> range:
-        """Each encounter and stage has seeds of its own, whatever else the run includes."""
+        """The seeds of that encounter and stage. They are the same whatever else the run includes."""
         first = 2 * Stream.seeded(self.seed, f"{stage} {arena.id}").below(2**51)
         return range(first, first + self.games)
 
     @contextmanager
     def playing(self, arenas: Sequence[Arena] = (), games: int = 0) -> Iterator[None]:
-        """Other encounters, or another number of games, for a while. Their fights count with the rest."""
+        """Within the block, the lab plays these encounters or this many games. Its totals go on counting."""
         before = self.arenas, self.games
         self.arenas, self.games = arenas or self.arenas, games or self.games
         try:
@@ -145,7 +145,7 @@ class Lab:
 
     @contextmanager
     def searching(self, doing: str) -> Iterator[None]:
-        """For a search whose length is not known. Its progress has no total, which would only be that of one step."""
+        """Within the block, progress is reported as `doing` and without a total, since a search has no known length."""
         tell = self.progress
         self.progress = lambda stage, done, total: tell(doing if total else stage, done, 0)
         try:
@@ -154,23 +154,20 @@ class Lab:
             self.progress = tell
 
     def simulate(self, stage: str = "Playing") -> list[Record]:
-        """The encounters as they are."""
+        """A record for each encounter, played with no card on trial."""
         return [records[0] for records in self._play(stage, [Trial(None, ())])[0]]
 
     def compare(self, stage: str, trials: Sequence[Trial]) -> list[Comparison]:
-        """Every card of every trial, in order."""
-        essence = self.bench.essence
-        return [
-            Comparison(
-                self.bench,
-                [records[place] for records in by_arena],
-                [records[0] for records in by_arena],
-                alike=essence(card) == essence(trial.control)
-                and not any(records[place].differs for records in by_arena),
-            )
-            for trial, by_arena in self._played_in_parts(stage, trials)
-            for place, card in enumerate(trial.cards, 1)
-        ]
+        """A comparison for every card of every trial, in order."""
+        comparisons = []
+        for trial, by_arena in self._played_in_parts(stage, trials):
+            for place, card in enumerate(trial.cards, 1):
+                controls = [each[0] for each in by_arena]
+                records = [each[place] for each in by_arena]
+                same_key = self.bench.gameplay_key(card) == self.bench.gameplay_key(trial.control)
+                alike = same_key and not any(record.differs for record in records)
+                comparisons.append(Comparison(self.bench, records, controls, alike))
+        return comparisons
 
     def _played_in_parts(self, stage: str, trials: Sequence[Trial]) -> Iterator[tuple[Trial, list[list[Record]]]]:
         parts = [
@@ -185,7 +182,8 @@ class Lab:
         totals = [[[Record() for _ in trial.played] for _ in self.arenas] for trial in trials]
         planned = self.fights + self.games * len(self.arenas) * sum(len(trial.played) for trial in trials)
         compiled = self.matchup.in_kernel and battles.get_ready(self.progress)
-        batch_fights, began = battles.BATCH_FIGHTS[self.matchup.bot] if compiled else BATCH_FIGHTS, perf_counter()
+        batch_fights = battles.BATCH_FIGHTS[self.matchup.bot] if compiled else BATCH_FIGHTS
+        began = perf_counter()
 
         def batches() -> Iterator[tuple[list[Record], Batch]]:
             for trial, by_arena in zip(trials, totals, strict=True):
@@ -213,11 +211,12 @@ class Lab:
     def to_json(self) -> Json:
         """What was run, and how long it took."""
         matchup = self.matchup
-        return {
-            "ruleset": matchup.ruleset,
-            "bot": matchup.bot,
-            **({"opponent": matchup.opponent} if matchup.opponent else {}),
-            **({"uncompiled": battles.obstacle()} if matchup.in_kernel and battles.obstacle() else {}),
+        described: Json = {"ruleset": matchup.ruleset, "bot": matchup.bot}
+        if matchup.opponent:
+            described["opponent"] = matchup.opponent
+        if matchup.in_kernel and battles.obstacle():
+            described["uncompiled"] = battles.obstacle()
+        return described | {
             "seed": self.seed,
             "fights": self.fights,
             "decisions": self.decisions,

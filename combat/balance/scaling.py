@@ -14,7 +14,7 @@ _HARMFUL_CALLS = {"attack", "hurt", "lose"}
 
 
 def times(number: int, multiplier: float) -> int:
-    """Rounded. What was above 0 stays so."""
+    """The rounded product, which is at least 1. A number of 0 or less is returned as it is."""
     return min(max(1, int(number * multiplier + 0.5)), limits.NUMBER) if number > 0 else number
 
 

@@ -47,11 +47,11 @@ class Samples:
             self.found[Sample(card_id, look)] = replace(so_far, looks=self.lab.looks)
 
     def afresh(self, card_ids: Iterable[str], look: int) -> dict[str, Comparison]:
-        """As many games as that look has in all, on seeds that nothing has been chosen by."""
+        """The cards' comparisons on fresh seeds, with as many games as that look has in all."""
         return self._compare("Confirming", list(dict.fromkeys(card_ids)), look, self.lab.games << look)
 
     def _compare(self, stage: str, card_ids: list[str], look: int, games: int) -> dict[str, Comparison]:
-        """Cards with the same control share its fights."""
+        """A comparison for each id. Cards with the same control share its fights."""
         together: dict[Trial, list[str]] = {}
         for card_id in card_ids:
             together.setdefault(self.trials[card_id]._replace(cards=()), []).append(card_id)

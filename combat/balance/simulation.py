@@ -28,11 +28,15 @@ def simulate(lab: Lab) -> Json:
 
 
 def encounters(lab: Lab, records: list[Record]) -> list[Json]:
-    return [
-        {"id": arena.id, "name": arena.name, **summary(lab, record), **_room(lab, record), **unjudged_in(lab, arena)}
-        | ({"multiplier": lab.multipliers[arena.id]} if lab.multipliers else {})
-        for arena, record in zip(lab.arenas, records, strict=True)
-    ]
+    """A result's row for each of the lab's encounters."""
+    rows = []
+    for arena, record in zip(lab.arenas, records, strict=True):
+        row = {"id": arena.id, "name": arena.name, **summary(lab, record)}
+        row |= _one_sidedness(lab, record) | unjudged_in(lab, arena)
+        if lab.multipliers:
+            row["multiplier"] = lab.multipliers[arena.id]
+        rows.append(row)
+    return rows
 
 
 def unjudged_in(lab: Lab, arena: Arena) -> Json:
@@ -58,14 +62,20 @@ def summary(lab: Lab, record: Record) -> Json:
 
 
 def _mean(tally: Tally) -> Json:
+    """The mean with its interval, whose ends are None for a single fight."""
     interval = mean_interval(tally)
-    low, high = (round(max(0, end), 4) for end in interval) if interval else (None, None)
-    return {"mean": round(tally.mean, 4), "low": low, "high": high}
+    if interval is None:
+        return {"mean": round(tally.mean, 4), "low": None, "high": None}
+    low, high = interval
+    if tally.mean >= 0:  # It is negative only where scripts raise the player's health above what it began at.
+        low = max(0, low)
+    return {"mean": round(tally.mean, 4), "low": round(low, 4), "high": round(high, 4)}
 
 
-def _room(lab: Lab, record: Record) -> Json:
+def _one_sidedness(lab: Lab, record: Record) -> Json:
     """Whether the encounter can tell cards apart, and if not, why."""
-    rate, battle = record.results["win"] / record.games, lab.bench.measure == "health"
+    rate = record.results["win"] / record.games
+    battle = lab.bench.measure == "health"
     too_easy, too_hard, note = rate >= 1 - ONE_SIDED, rate <= ONE_SIDED, None
     if too_hard:
         note = "Too hard to tell cards apart, since the deck hardly ever wins."

@@ -38,7 +38,7 @@ class Band:
     @classmethod
     def among(cls, peers: Sequence[Estimate], least_worth: float) -> "Band":
         usual = typical(peers)
-        if usual.value < least_worth:  # Half or twice next to nothing would be no difference worth a flag.
+        if usual.value < least_worth:  # Half or twice a tiny worth would flag cards for tiny differences.
             floor, ceiling = usual.value - least_worth / 2, usual.value + least_worth
             return cls(usual.value, Estimate(floor, usual.margin), Estimate(ceiling, 2 * usual.margin))
         return cls(
@@ -46,7 +46,7 @@ class Band:
         )
 
     def judge(self, card: Estimate) -> str:
-        """The band's edges are estimates too, so their doubt is added to the card's."""
+        """The card's verdict. The band's edges are estimates too, so their margins are added to the card's."""
         over = Estimate(card.value - self.ceiling.value, hypot(card.margin, self.ceiling.margin))
         under = Estimate(self.floor.value - card.value, hypot(card.margin, self.floor.margin))
         if over.low > 0:

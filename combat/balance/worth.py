@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 
     @property
     def fingerprint(self) -> str:
-        """Shows later whether this form of the card has been edited."""
+        """A digest that shows later whether this form of the card has been edited."""
         return f"{crc32(json.dumps(to_json(self.card) | {'upgrade': None}).encode()):08x}"
 
     def to_json(self) -> Json:
@@ -74,9 +74,12 @@ class Peers:
         return [(group, entry.is_upgrade), (group,), ()]
 
     def of(self, entry: Entry) -> list[str]:
-        groups = (self.groups.get(key, [])[: MOST_PEERS + 1] for key in self._keys(entry))
-        others = ([card_id for card_id in group if card_id != entry.card.id] for group in groups)
-        return next(filter(None, others), [])[:MOST_PEERS]
+        """The ids of its peers, from the narrowest group that has any."""
+        for key in self._keys(entry):
+            group = self.groups.get(key, [])[: MOST_PEERS + 1]
+            if others := [card_id for card_id in group if card_id != entry.card.id]:
+                return others[:MOST_PEERS]
+        return []
 
 
 @dataclass
@@ -102,7 +105,8 @@ def judge(
     for card_id, others in peers.items():
         estimates = [worths[other] for other in others]
         band = Band.among(estimates, least_worth)
-        verdict, yardsticks = band.judge(worths[card_id]), [others[index] for index in middle(estimates)]
+        verdict = band.judge(worths[card_id])
+        yardsticks = [others[index] for index in middle(estimates)]
         findings[card_id] = Finding(verdict, band, yardsticks, flagged=verdict in (STRONG, WEAK))
     flagged = {card_id: finding for card_id, finding in findings.items() if finding.flagged}
     fresh = measure_afresh([*flagged, *(other for finding in flagged.values() for other in finding.yardsticks)])
@@ -114,19 +118,19 @@ def judge(
 
 
 def worth_trials(bench: Bench, cards: Mapping[str, Any]) -> dict[str, Trial]:
-    """By id, with the reference card among them."""
+    """A trial for each card, by id, and one for the reference card itself."""
     every = {**cards, REFERENCE: bench.reference}
     return {card_id: Trial(bench.reference, [card], blank=bench.blank) for card_id, card in every.items()}
 
 
 def played_peers(samples: Samples, peers: Sequence[str]) -> list[Sample]:
-    """At the first look. A card that is never played is no yardstick."""
+    """The first samples of those peers that the bot played, or else the reference card's."""
     firsts = (Sample(peer, 0) for peer in peers)
     return [sample for sample in firsts if samples[sample].played] or [Sample(REFERENCE, 0)]
 
 
 def fair_range(band: Band, blank: float) -> Json:
-    """Counted from the reference card, as `delta` is. `blank` is the blank card's own `delta`."""
+    """The band counted from the reference card, as `delta` is. `blank` is the blank card's own `delta`."""
     fair = {"typical": band.typical, "low": band.floor.value, "high": band.ceiling.value}
     return {key: round(at + blank, 4) for key, at in fair.items()}
 
@@ -177,11 +181,13 @@ def _verdicts_at(
 
 def weigh(lab: Lab, library: CardService[Any], wanted: Sequence[Entry] | None = None) -> Json:
     """The worth of the wanted cards, or of all. Their peers are measured either way, so a verdict is the same."""
-    bench, lab.library = lab.bench, lab.library or library
+    bench = lab.bench
+    lab.library = lab.library or library
     entries = [entry for card in library.get_all_cards() for entry in forms_of(card, library)]
     wanted = entries if wanted is None else wanted
     unjudged = [(entry, reason) for entry in wanted if (reason := lab.withheld(entry.card))]
-    entries, wanted = ([entry for entry in some if not lab.withheld(entry.card)] for some in (entries, wanted))
+    entries = [entry for entry in entries if not lab.withheld(entry.card)]
+    wanted = [entry for entry in wanted if not lab.withheld(entry.card)]
     samples = Samples(lab, worth_trials(bench, {entry.card.id: entry.card for entry in (*entries, *wanted)}))
     groups = Peers(bench, entries)
     verdicts = settle(samples, {entry.card.id: groups.of(entry) for entry in wanted})

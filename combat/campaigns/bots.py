@@ -40,7 +40,7 @@ class Story:
     """A run as a bot plays it."""
 
     drafter: Drafter
-    #: The run before and after each of its fights so far.
+    #: The run as it stood before the first fight, after it, before the second, and so on.
     runs: list[Run]
 
     @property
@@ -64,5 +64,7 @@ def play_floor(stories: Sequence[Story], bot: str, pulse: Callable[[], object] =
             seed = run.fight_seed
             outcome = kernel.play(bot, range(seed, seed + 1), health=run.health, pulse=pulse)
             after = run.fought(outcome.results[0], outcome.health[0])
-            story.runs += [after] if after.result else [after, after.choose(story.drafter(after))]
+            story.runs.append(after)
+            if not after.result:
+                story.runs.append(after.choose(story.drafter(after)))
     return sum(map(len, sharing.values()))

@@ -20,7 +20,7 @@ from .setup import CampaignSetup
 
 SAMPLES_FOR_A_CARD, MOST_SAMPLES, FIGHTS_FOR_A_SAMPLE = 30, 4_000, 24
 #: Each weight is pulled towards 0 as if by this many samples without any effect. A pair is seen far less often.
-_DOUBT_OF_ONE, _DOUBT_OF_A_PAIR = 2.0, 12.0
+_PENALTY_OF_ONE, _PENALTY_OF_A_PAIR = 2.0, 12.0
 _SWEEPS = 30
 #: A run is safe with this many times the health that its next fights should cost.
 _MARGIN = 2
@@ -50,10 +50,13 @@ def samples_for(campaign: CampaignSetup) -> list[Sample]:
     options = len(campaign.rewards) if any(floor.card for floor in floors[:-1]) else 0
     if any(floor.upgrade for floor in floors[:-1]):
         options += len(set(filter(campaign.upgrade_of, campaign.deck)))
-    lateness, samples = list(accumulate(range(len(floors)))), []
+    lateness = list(accumulate(range(len(floors))))
+    samples = []
     for number in range(min(SAMPLES_FOR_A_CARD * options, MOST_SAMPLES)):
         run = replace(Run.start(campaign, number), floor=stream.weighted(lateness))
-        deck, added, upgrades = list(run.deck), [], []
+        deck = list(run.deck)
+        added = []
+        upgrades = []
         for floor in floors[: run.floor]:
             if floor.card and campaign.rewards and stream.below(3):
                 added.append(stream.choice(campaign.rewards))
@@ -63,7 +66,8 @@ def samples_for(campaign: CampaignSetup) -> list[Sample]:
                 if better := campaign.upgrade_of(deck[place]):
                     deck[place] = better
                     upgrades.append(better)
-        samples.append(Sample(run.floor, run.encounter, (*added,), (*upgrades,), (*sorted(deck),), run.fight_seed))
+        held = tuple(sorted(deck))
+        samples.append(Sample(run.floor, run.encounter, tuple(added), tuple(upgrades), held, run.fight_seed))
     return samples
 
 
@@ -85,12 +89,14 @@ def cost_of(campaign: CampaignSetup, sample: Sample, pulse: Callable[[], object]
 class Lessons:
     #: By what share each feature changes the cost of a fight.
     weights: dict[Feature, float]
-    #: For each floor, the health that such a share is a share of.
+    #: For each floor, the usual cost of its fight in health. The weights are shares of this.
     stakes: list[float]
 
     def gains(self, run: Run, choices: Sequence[Choice]) -> dict[Choice, float]:
         """The health that each choice should save this deck over the floors that are left."""
-        added, stake, gains = _added(run), sum(self.stakes[run.floor + 1 :]), {}
+        added = _added(run)
+        stake = sum(self.stakes[run.floor + 1 :])
+        gains = {}
         for choice in choices:
             features: list[Feature] = []
             if choice.verb == UPGRADE:
@@ -102,7 +108,7 @@ class Lessons:
         return gains
 
     def _urgency(self, run: Run) -> float:
-        """How many times its size a rest counts: more than once where health may not last until the next."""
+        """What a rest's healing is multiplied by: 1, or more where health may not last until the next rest."""
         needed = 0.0
         for floor in range(run.floor + 1, len(self.stakes)):
             needed += self.stakes[floor]
@@ -121,7 +127,7 @@ def _added(run: Run) -> list[str]:
 
 
 def learn(campaign: CampaignSetup, samples: Sequence[Sample], costs: Sequence[float]) -> Lessons:
-    """Ridge regression, by coordinate descent. Each floor's encounter has a level of its own, which is not doubted."""
+    """Fits the weights by ridge regression. Each floor's encounter has an intercept of its own, with no penalty."""
     fights: dict[tuple[int, str], list[int]] = defaultdict(list)
     columns: dict[Feature, list[tuple[int, int]]] = defaultdict(list)
     for row, sample in enumerate(samples):
@@ -138,9 +144,9 @@ def learn(campaign: CampaignSetup, samples: Sequence[Sample], costs: Sequence[fl
             for row in rows:
                 errors[row] -= level
         for feature, column in columns.items():
-            doubt = _DOUBT_OF_ONE if len(feature) == 1 else _DOUBT_OF_A_PAIR
-            pull = sum(times * errors[row] for row, times in column) - doubt * weights[feature]
-            step = pull / (sum(times * times for _, times in column) + doubt)
+            penalty = _PENALTY_OF_ONE if len(feature) == 1 else _PENALTY_OF_A_PAIR
+            pull = sum(times * errors[row] for row, times in column) - penalty * weights[feature]
+            step = pull / (sum(times * times for _, times in column) + penalty)
             weights[feature] += step
             for row, times in column:
                 errors[row] -= step * times

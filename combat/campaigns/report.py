@@ -3,7 +3,7 @@
 from time import perf_counter
 
 from combat.balance import battles
-from combat.balance.crews import Crew
+from combat.balance.crews import WorkerPool
 from combat.balance.estimates import Tally, mean_interval, paired, wilson
 from combat.balance.lab import Progress
 from combat.engine import Json
@@ -16,8 +16,9 @@ _SAMPLES_IN_A_BATCH, _RUNS_IN_A_BATCH = 60, 25
 STUDYING, PLAYING = "Studying the cards", "Playing"
 
 
-def study(campaign: CampaignSetup, crew: Crew, progress: Progress) -> Lessons:
-    samples, costs = samples_for(campaign), dict[int, float]()
+def study(campaign: CampaignSetup, crew: WorkerPool, progress: Progress) -> Lessons:
+    samples = samples_for(campaign)
+    costs: dict[int, float] = {}
     batches = (
         (first, SampleBatch(campaign, samples[first : first + _SAMPLES_IN_A_BATCH]))
         for first in range(0, len(samples), _SAMPLES_IN_A_BATCH)
@@ -32,7 +33,7 @@ def report(
     games: int,
     seed: int = 0,
     bot: str = "greedy",
-    crew: Crew = Crew(),  # noqa: B008
+    crew: WorkerPool = WorkerPool(),  # noqa: B008
     progress: Progress = lambda doing, done, total: None,
 ) -> Json:
     """What `combat campaign --json` prints. All but `seconds` is the same for one seed, whoever plays the runs."""
@@ -75,7 +76,7 @@ def _rate(successes: int, trials: int) -> Json:
 
 
 def _mean(name: str, tally: Tally) -> Json:
-    """Null for the mean of no values, and for the interval of fewer than two."""
+    """The mean and its interval, under that name. They are null for no values, and for fewer than two."""
     interval = mean_interval(tally)
     return {
         name: round(tally.mean, 2) if tally.count else None,
@@ -97,7 +98,7 @@ def _floor(number: int, health: Tally, games: int) -> Json:
 
 
 def _encounters(campaign: CampaignSetup, totals: Totals) -> list[Json]:
-    """Those that were fought, the deadliest first."""
+    """A row for each encounter that was fought, the deadliest first."""
     rows: list[Json] = [
         {
             "id": key,
@@ -113,7 +114,7 @@ def _encounters(campaign: CampaignSetup, totals: Totals) -> list[Json]:
 
 
 def _cards(campaign: CampaignSetup, totals: Totals) -> list[Json]:
-    """Those that were offered, the best first."""
+    """A row for each card that was offered, the best first."""
     rows: list[Json] = [
         {
             "id": key,

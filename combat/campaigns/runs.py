@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
+from math import ceil
 from typing import NamedTuple, Self
 
 from combat.engine import Refusal
@@ -25,7 +26,7 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Each floor's encounter, offer and shuffles follow from the seed alone, so no choice shifts a later one."""
+    """A run at one moment. Its encounters, offers and shuffles follow from the seed alone, whatever was chosen."""
 
     campaign: CampaignSetup
     seed: int
@@ -70,12 +71,16 @@ class Run:
 
     @cached_property
     def offered(self) -> list[str]:
-        """Different cards. For each, a rarity is drawn by its weight, and then one of its cards."""
+        """The ids of the different cards on offer. For each, a rarity is drawn by its weight, and then a card."""
         if not self.campaign.floors[self.floor].card or len(self.deck) >= PILE:
             return []
-        stream, cards = Stream.seeded(self.seed, f"offer {self.floor}"), list[str]()
+        stream = Stream.seeded(self.seed, f"offer {self.floor}")
+        cards: list[str] = []
         groups = [(weight, list(group)) for weight, group in self.campaign.reward_groups]
-        while len(cards) < CARDS_OFFERED and (groups := [(weight, group) for weight, group in groups if group]):
+        while len(cards) < CARDS_OFFERED:
+            groups = [(weight, group) for weight, group in groups if group]
+            if not groups:
+                break
             _, group = groups[stream.weighted(list(accumulate(weight for weight, _ in groups)))]
             cards.append(group.pop(stream.below(len(group))))
         return cards
@@ -84,7 +89,8 @@ class Run:
     def healing(self) -> int:
         """What a rest on this floor would restore."""
         most = self.campaign.health
-        return min(most - self.health, -(-most * self.campaign.floors[self.floor].rest // 100))
+        percent = self.campaign.floors[self.floor].rest
+        return min(most - self.health, ceil(most * percent / 100))
 
     def choices(self) -> list[Choice]:
         """The player takes one of these. Skipping comes first."""

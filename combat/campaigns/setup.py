@@ -106,7 +106,8 @@ class CampaignSetup:
         """Raises Refused if today's rules cannot set it up."""
         rulebook = Rulebook.from_json(data["rulebook"]) if data["rulebook"] else None
         cards = {card.id: card for card in map(BATTLE.from_json, data["cards"])}
-        library, problems = CardLibrary(cards.values(), rulebook), list[Problem]()
+        library = CardLibrary(cards.values(), rulebook)
+        problems: list[Problem] = []
         rooms = {
             key: Room(room["name"], read_start(Source(room["start"], problems, library, rulebook=rulebook)))
             for key, room in data["rooms"].items()

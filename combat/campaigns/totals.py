@@ -21,7 +21,7 @@ BASELINES = (RANDOM, SKIPPING)
 
 @dataclass
 class Totals:
-    """Whole numbers only, so the order in which workers finish cannot change a digit."""
+    """The sums of many runs. They are whole numbers, so the order in which workers finish cannot change a digit."""
 
     fights: int = 0
     results: Counter[str] = field(default_factory=Counter)
@@ -80,14 +80,15 @@ class RunBatch:
 
 
 def play_runs(batch: RunBatch, pulse: Callable[[], object] = lambda: None) -> Totals:
-    """All the stories go up the floors side by side, so that they share what fights they can."""
+    """The totals of the batch's runs. All go up the floors side by side, so that equal fights share one setup."""
     library().require()
     drafter, totals = Drafter(batch.lessons), Totals()
     seeds = (Stream.seeded(batch.seed, f"run {number}").below(MAX_SEED) for number in batch.numbers)
     starts = [Run.start(batch.campaign, seed) for seed in seeds]
     stories = [Story(drafter, [start]) for start in starts]
     baselines = {picks: [Story(replace(drafter, picks=picks), [start]) for start in starts] for picks in BASELINES}
-    everyone, forks = [*stories, *chain(*baselines.values())], []
+    everyone = [*stories, *chain(*baselines.values())]
+    forks = []
     for floor in range(len(batch.campaign.floors)):
         totals.fights += play_floor(everyone, batch.bot, pulse)
         for offer in filter(None, (_offer_to_fork(story, floor) for story in stories)):

@@ -64,7 +64,8 @@ def read_rewards(fields: Checked, key: str, cards: Mapping[str, object], *, empt
 
 
 def _read_floor(source: Source, encounters: Mapping[str, str]) -> Json:
-    fields, pool = source.open("encounters", *(field.key for field in FLOOR)), []
+    fields = source.open("encounters", *(field.key for field in FLOOR))
+    pool = []
     for entry in fields.children("encounters", "encounter", LARGEST_POOL, empty=False):
         line = entry.open("id", "weight")
         key = line.value(ID)

@@ -27,7 +27,8 @@ def plan_example_game() -> Plan:
         raise Refused("the example game would replace this library's own rulebook: try it on a new site")
     folder = settings.CARDSITE_FIXTURES / DECKBUILDER
     content = plan_content(json.loads((folder / "combat.json").read_bytes()))
-    cards, current = list(load_cards(folder / BATTLE.filename, rulebook=rulebook)), Card.objects.stored()
+    cards = list(load_cards(folder / BATTLE.filename, rulebook=rulebook))
+    current = Card.objects.stored()
     if content.changed or {card.id for card in cards} & {stored.card.id for stored in current}:
         raise Refused("the library already has the example game, or a part of it")
     adding = Plan.between(BATTLE.ruleset, current, [*current, *map(Stored, cards)])
@@ -35,7 +36,7 @@ def plan_example_game() -> Plan:
 
 
 def plan_offered_game() -> Plan:
-    """The same, for as long as the home page offers it."""
+    """`plan_example_game`, but refused once the library has cards of its own and the home page no longer offers it."""
     if has_own_cards():
         raise Refused("the library has cards of your own: try the example game on a new site")
     return plan_example_game()

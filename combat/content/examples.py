@@ -13,22 +13,25 @@ from cards.store import Plan, syncing
 from cards.store.history import versions
 from cards.store.plan import users_of
 from combat.engine import Json
-from combat.models import Campaign, Enemy
+from combat.models import Campaign, Encounter, Enemy
 from combat.models.checking import fight_rules
 
 from .starter_decks import fitted_lines, shipped_file, starter_campaigns
 from .transfer import KINDS as FILE_KEYS
 
 
-def plan_removal(ruleset: str | None = None) -> Plan:
+def plan_removal(ruleset: str | None = None, *, keep_fights: bool = False) -> Plan:
     """The plan that removes every unedited example, or those of one ruleset, which nothing that stays uses.
 
     Users are looked at before what they use, so an encounter that stays keeps its deck, enemies and cards.
+    With `keep_fights`, the battle's enemies, decks, encounters and campaigns all stay.
     """
     going: set[tuple[str, int]] = set()
     plans = []
     for kind in reversed(KINDS.values()):
         examples = [stored for stored in _unedited(kind) if ruleset in (None, _ruleset_of(kind, stored))]
+        if keep_fights and kind.name not in MODELS:
+            examples = [stored for stored in examples if _ruleset_of(kind, stored) != BATTLE.ruleset]
         users = users_of(kind.model, (stored.pk for stored in examples)) if examples else {}
         imported = _imported_ids(kind) if examples else frozenset()
         free = [
@@ -43,13 +46,20 @@ def plan_removal(ruleset: str | None = None) -> Plan:
     return Plan.together(*plans)
 
 
+def takes_the_last_fight(plan: Plan) -> bool:
+    """Whether the plan removes every battle encounter, without which bots can weigh no card."""
+    going = {edit.latest.pk for part in plan.parts if part.model is Encounter for edit in part.removed}
+    battles = set(Encounter.objects.filter(ruleset=BATTLE.ruleset).values_list("pk", flat=True))
+    return bool(battles) and battles <= going
+
+
 def _ruleset_of(kind: Kind, stored: Stored) -> str:
-    """An enemy names none, as only battles have them."""
+    """The item's ruleset. An enemy names none, since only battles have enemies."""
     return kind.name if kind.name in MODELS else str(stored.card.to_entry().get("ruleset", BATTLE.ruleset))
 
 
 def _not_summoned(enemies: list[Stored]) -> list[Stored]:
-    """Those that can go together, since nothing that stays summons them."""
+    """Those of the enemies that can be removed together, since no enemy that stays summons them."""
     while enemies:
         summoned = Enemy.summoners(fight_rules(), without={stored.pk for stored in enemies})
         free = [stored for stored in enemies if stored.card.id not in summoned]
@@ -98,7 +108,7 @@ def _is_as_shipped(kind: Kind, stored: Stored, shipped: Json) -> bool:
 
 
 def _was_edited(kind: Kind, stored: Stored) -> bool:
-    """By history or, for the time before it, by the admin's own log. Removing it and undoing that is no edit."""
+    """Whether history, or the admin's own log before that, shows an edit. Removing it and undoing that is none."""
     logged = LogEntry.objects.filter(content_type__app_label="combat", content_type__model=kind.name)
     edits = versions(kind.name, stored.pk).filter(before__isnull=False, after__isnull=False)
     return logged.filter(object_id=str(stored.pk)).exists() or edits.exists()
@@ -112,7 +122,7 @@ def _imported_ids(kind: Kind) -> frozenset[str]:
 
 @lru_cache(maxsize=len(MODELS))
 def _ids_in(pk: int, synced_at: datetime) -> frozenset[str]:
-    """Kept, since the home page asks each time. The time tells the row from another with its key after a restore."""
+    """The card ids in a synced file. `synced_at` is in the cache's key, since a restore can reuse a primary key."""
     return frozenset(card.id for synced in SyncedFile.objects.filter(pk=pk) for card in syncing.synced_cards(synced))
 
 

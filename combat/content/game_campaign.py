@@ -62,7 +62,7 @@ def game_campaigns(file: Checked, places: dict[str, Whereabouts], deck: str) -> 
 
 
 def _floors(places: dict[str, Whereabouts]) -> list[Json]:
-    """A floor for each step that the file mentions and one more, with an elite on every fourth, and then the last."""
+    """A floor for each step that the file mentions and one more, every fourth an elite's, and then the final room."""
     steps = min(max((place.last or place.first for place in places.values()), default=0) + 2, _MOST_STEPS)
     wanted: list[Sequence[str]] = [
         (ELITE, COMBAT) if (step + 1) % _ELITE_EVERY == 0 else (COMBAT, ELITE) for step in range(steps)
@@ -74,7 +74,7 @@ def _floors(places: dict[str, Whereabouts]) -> list[Json]:
                 offers = {"rest": _REST, "upgrade": True} if room == ELITE else {"card": True}
                 floors.append((pool[:LARGEST_POOL], {"enemy_health": 100 + _GROWTH[room] * step}, offers))
                 break
-    return [
+    return [  # Nothing is offered after the last fight.
         floor_json(pool, growth | offers if number < len(floors) else growth)
         for number, (pool, growth, offers) in enumerate(floors, 1)
     ]

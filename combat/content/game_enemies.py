@@ -41,7 +41,7 @@ def _keys_in(document: Json, name: str) -> set[str]:
 
 
 def read_game_file(source: Source) -> Entries:
-    """An encounter that the library has keeps whatever has been done to it, but for what the file itself says."""
+    """The file as our entries. An encounter that the library already has keeps all that the file does not set."""
     file = source.open("enemies", "encounters", others=Level.WARNING)
     enemies = read_list(file, "enemies", _read_enemy)
     known = {*Enemy.objects.values_list("key", flat=True), *(enemy["id"] for enemy in enemies)}
@@ -91,9 +91,10 @@ def _read_enemy(source: Source) -> Json:
 def _read_encounter(
     source: Source, enemies: Container[str], saved: Mapping[str, Json], places: dict[str, Whereabouts]
 ) -> Json:
-    """It also notes in `places` where the game draws it."""
+    """The encounter's entry. It also notes in `places` where the game draws the encounter."""
     fields = source.open(*_ENCOUNTER_KEYS, others=Level.WARNING)
-    key, lineup = fields.id(), fields.items("enemies", "item", MOST_ENEMIES, empty=False)
+    key = fields.id()
+    lineup = fields.items("enemies", "item", MOST_ENEMIES, empty=False)
     for index, enemy in enumerate(lineup):
         if fault := id_fault(enemy):
             fields.refuse(fault, "enemies", index)
@@ -114,6 +115,7 @@ def _read_encounter(
 
 
 def _whereabouts(fields: Checked) -> Whereabouts:
-    room, first = fields.line("roomType", COMBAT), fields.number("minProgression", 0)
+    room = fields.line("roomType", COMBAT)
+    first = fields.number("minProgression", 0)
     last = fields.number("maxProgression", least=first) if fields.has("maxProgression") else None
     return Whereabouts(room, first, last, fields.number("weight", 1))

@@ -22,7 +22,8 @@ def plan_fresh_start(cards: Sequence[CardDefinition], rulebook: Rulebook) -> Pla
     going = {(part.ruleset, edit.latest.card.id) for part in removal.parts for edit in part.edits}
     if not (shipped and going):
         return removal
-    file, entries = fitted_file(shipped, cards, rulebook), {}
+    file = fitted_file(shipped, cards, rulebook)
+    entries = {}
     file["campaigns"] = [entry for entry in starter_campaigns(rulebook) if ("campaign", entry["id"]) in going]
     for key, model in KINDS.items():
         kind = kind_of(model)

@@ -35,7 +35,7 @@ Entries = dict[str, list[Json]]
 
 
 def read_content(source: Source) -> Entries:
-    """An entry may name content of the same file, or content that the site already has."""
+    """The file's checked entries. One may name content of the same file, or content that the site already has."""
     file = source.open("enemies", "decks", "encounters", "campaigns", others=Level.WARNING)
     enemies = read_list(file, "enemies", _read_enemy)
     cards = {ruleset: {stored.card.id: stored.card for stored in all_cards(ruleset)} for ruleset in SHAPES}
@@ -82,7 +82,8 @@ def _read_head(fields: Checked, saved: Mapping[str, str]) -> Json:
 
 def _read_deck(source: Source, cards: Mapping[str, Mapping[str, Any]], saved: Mapping[str, str]) -> Json:
     fields = source.open(*Deck.declared_keys(), "cards")
-    deck, lines = _read_head(fields, saved), []
+    deck = _read_head(fields, saved)
+    lines = []
     library = cards[deck["ruleset"]]
     for entry in fields.children("cards", "item", PILE, empty=False):
         line = entry.open("id", *DeckEntry.declared_keys())
@@ -118,7 +119,8 @@ def _read_encounter(
         entry |= fields.values(BATTLE_RULES)
         if statuses := read_statuses(fields):
             entry["statuses"] = write_statuses(statuses)
-    for key in ("opponent_deck",) if ruleset == "battle" else ("enemies", "statuses", *RULE_KEYS):
+    of_other_rulesets = ("opponent_deck",) if ruleset == "battle" else ("enemies", "statuses", *RULE_KEYS)
+    for key in of_other_rulesets:
         if fields.has(key):
             fields.refuse(f"a {SHAPES[ruleset].label} encounter does not have this", key)
     return entry

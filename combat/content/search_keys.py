@@ -17,7 +17,7 @@ def deck_keys(ruleset: str) -> Iterator[Key]:
 
 
 def public_deck_keys(ruleset: str) -> Iterator[Key]:
-    """The API knows no deck without a published card, and lists none with a draft: its name may tell of a new set."""
+    """The API's key. It knows only decks with a published card, and lists none with a draft, lest it leak a new set."""
     entries = DeckEntry.objects.filter(deck__ruleset=ruleset).order_by()
     held = set(entries.values_list("deck__key", f"{CARD_FIELDS[ruleset]}__draft").distinct())
     for key in deck_keys(ruleset):

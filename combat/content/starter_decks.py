@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from statistics import median_high
 from typing import Any
@@ -34,21 +34,32 @@ def starter_file(ruleset: str) -> Json | None:
 
 
 def fitted_file(file: Json, cards: Sequence[Any], rulebook: Rulebook) -> Json:
-    """The file, with decks of these cards. Under another game's rules, its enemies lose the moves that those lack."""
-    ids, is_other_game = {card.id for card in cards}, bool(rulebook.layout) and isinstance(cards[0], CardDefinition)
+    """The file, with decks of these cards. Its enemies lose the moves that the rulebook lacks, but still attack."""
+    ids = {card.id for card in cards}
+    is_other_game = bool(rulebook.layout) and isinstance(cards[0], CardDefinition)
     for deck in file["decks"]:
         if is_other_game or any(line["id"] not in ids for line in deck["cards"]):
             deck["cards"] = fitted_lines(cards, deck, rulebook)
-    for enemy in file.get("enemies", ()) if is_other_game else ():
-        enemy["moves"] = [move for move in enemy["moves"] if _is_playable(move, rulebook)] or enemy["moves"]
-    for encounter in file["encounters"] if is_other_game else ():
-        encounter["energy"] = _energy_for(cards)
+    for enemy in file.get("enemies", ()):
+        enemy["moves"] = list(_fitted_moves(enemy["moves"], rulebook))
+    if is_other_game:
+        for encounter in file["encounters"]:
+            encounter["energy"] = _energy_for(cards)
     return file
 
 
 def _energy_for(cards: Sequence[CardDefinition]) -> int:
-    """Enough for a card of the usual cost, as another game may count in larger numbers."""
+    """Enough energy for a card of the median cost, since another game may count in larger numbers."""
     return min(max(ENERGY, median_high(card.cost for card in cards)), _MOST_ENERGY)
+
+
+def _fitted_moves(moves: Sequence[Json], rulebook: Rulebook) -> Iterator[Json]:
+    for move in moves:
+        if _is_playable(move, rulebook):
+            yield move
+        elif move["type"] == "DAMAGE":
+            weight = {"weight": move["weight"]} if "weight" in move else {}
+            yield {"name": "Attack", "script": f"attack(player, {move['value']})", **weight}
 
 
 def _is_playable(move: Json, rulebook: Rulebook) -> bool:
@@ -64,7 +75,7 @@ def shipped_file(ruleset: str) -> Json | None:
 
 
 def starter_campaigns(rulebook: Rulebook) -> list[Json]:
-    """Those of `fixtures/`. Under a rulebook that lacks one of their rarities, every card is offered as often."""
+    """The campaigns of `fixtures/`. One whose odds name a rarity that the rulebook lacks gets even odds."""
     campaigns = json.loads((settings.CARDSITE_FIXTURES / "campaigns.json").read_bytes())["campaigns"]
     return [
         campaign if all(line["rarity"] in rulebook.rarities for line in campaign["odds"]) else campaign | {"odds": []}
@@ -88,7 +99,8 @@ def _choose(cards: Sequence[Any], size: int, rulebook: Rulebook) -> list[Any]:
         cards = [card for card in cards if _is_a_starter(card)] or cards
     cards = [card for card in cards if card.effects and all(map(rulebook.simulates, card.effects))] or cards
     cards = [card for card in cards if 0 <= card.cost <= energy] or cards
-    attacks, others = ([card for card in cards if _hurts(card, rulebook) == side] or cards for side in (True, False))
+    attacks = [card for card in cards if _hurts(card, rulebook)] or cards
+    others = [card for card in cards if not _hurts(card, rulebook)] or cards
     return [*islice(cycle(attacks), size - size // 2), *islice(cycle(others), size // 2)]
 
 

@@ -92,7 +92,8 @@ def plan_content(entries: Entries) -> store.Plan:
     """The plan that adds and updates checked entries by id. Its `linked()` leaves out those that are unchanged."""
     plans = []
     for key, model in KINDS.items():
-        kind, edits = kind_of(model), []
+        kind = kind_of(model)
+        edits = []
         saved = {stored.card.id: stored for stored in kind.stored()}
         for entry in entries.get(key, ()):
             old = saved.get(entry["id"])
@@ -116,7 +117,9 @@ def _outcomes(entries: Entries, plan: store.Plan) -> dict[str, dict[str, list[st
     for key, model in KINDS.items():
         for entry in entries[key]:
             edit = edits.get((model, entry["id"]))
-            outcome = "unchanged" if edit is None else "changed" if edit.old else "added"
+            outcome = "unchanged"
+            if edit is not None:
+                outcome = "changed" if edit.old else "added"
             outcomes.setdefault(key, {}).setdefault(outcome, []).append(entry["id"])
     return outcomes
 
@@ -134,7 +137,7 @@ def content_file(entries: Mapping[str, list[Json]]) -> bytes:
 
 
 def reasons_not_to_import(export: bytes) -> Sequence[Problem]:
-    """Why an import would refuse this export. Only content that was written past the store, or a vast amount, can."""
+    """Why an import would refuse this export: it is too large, or holds content that was written past the store."""
     if len(export) > limits.FILE_BYTES:
         return [Problem(f"it is larger than the limit of {limits.FILE_BYTES >> 20} MB, which `backup` does not have")]
     try:
@@ -145,7 +148,7 @@ def reasons_not_to_import(export: bytes) -> Sequence[Problem]:
 
 
 def is_content_file(data: bytes) -> bool:
-    """Whether an export may take its place: true of an empty file too, and not of the game's own files."""
+    """Whether an export may overwrite this file: it is one of ours or empty, and not one of the game's own."""
     try:
         document = parse_json(data)[0]
     except Refused:

@@ -66,7 +66,8 @@ class Match(Game, Generic[D, P]):
         for seat, player in enumerate(self.players):
             player.deck = [card.id for card in setup.decks[seat]]
             self.shuffles[seat].shuffle(player.deck)
-            for card_id in reversed(setup.opening) if seat == 0 else ():
+            opening = setup.opening if seat == 0 else ()
+            for card_id in reversed(opening):
                 player.deck.remove(card_id)
                 player.deck.insert(0, card_id)
             self.draw(seat, hand_size)
@@ -82,9 +83,13 @@ class Match(Game, Generic[D, P]):
             self.emit("drew", f"{player.name} draws {count(len(drawn), 'card')}.", only_for=1 - seat, **known)
 
     def finish(self, losers: Sequence[int]) -> None:
-        self.result = "draw" if len(losers) == 2 else "win" if losers[0] else "loss"
+        if len(losers) == 2:
+            self.result, text = "draw", "The match is a draw."
+        else:
+            winner = 1 - losers[0]
+            self.result = "win" if winner == 0 else "loss"
+            text = f"{self.players[winner].name} wins the match."
         if self.listeners:
-            text = "The match is a draw." if len(losers) == 2 else f"{self.players[1 - losers[0]].name} wins the match."
             self.emit("match_over", text, result=self.result)
 
     def listed(self, card_ids: Sequence[str]) -> str:

@@ -28,7 +28,7 @@ class BrokenReplay(NamedTuple):
     reason: str
 
 
-class Sitting:
+class PlaySession:
     def __init__(
         self, ruleset: Ruleset[Any], setup: Setup, seed: int, seats: Sequence[str], answers: Iterable[object] = ()
     ) -> None:
@@ -118,3 +118,7 @@ class Sitting:
         if self.hides_seed:
             return as_position(self.ruleset, self.setup, self.fight.game, self.titled(title), self.seat)
         return as_scenario(self.ruleset, self.setup, self.seed, self.fight, self.titled(title), self.seat)
+
+
+#: Its released name.
+Sitting = PlaySession

@@ -104,7 +104,9 @@ class Campaign(Content):
         raise Refused(f"there is no campaign with the id {show(key)}. {hint}")
 
     def notices(self) -> list[str]:
-        entry, rarities, notices = self.to_json(), Library.current().rulebook.rarities, []
+        entry = self.to_json()
+        rarities = Library.current().rulebook.rarities
+        notices = []
         weighed = [line["rarity"] for line in entry["odds"]]
         if unknown := [rarity for rarity in weighed if rarity not in rarities]:
             notices.append(f"The odds of {', '.join(unknown)} count for nothing: the rulebook has no such rarity.")
@@ -122,7 +124,8 @@ class Campaign(Content):
         decks = {pk: Reference("deck", key, pk) for pk, key in used.values_list("pk", "key")}
         documents: list[Document] = []
         for row in rows:
-            rewards, drawn = [], list[list[tuple[Reference, int]]]([] for _ in row.floors)
+            rewards = []
+            drawn = list[list[tuple[Reference, int]]]([] for _ in row.floors)
             for line in pools[row.pk]:
                 if line.card_id:
                     rewards.append(Reference("battle", line.card__game_id, line.card_id))

@@ -165,7 +165,8 @@ class ContentKind(Kind):
 
     def __init__(self, model: type[Content]) -> None:
         self.model, self.name = model, str(model._meta.model_name)
-        self.noun, self.plural = str(model._meta.verbose_name), str(model._meta.verbose_name_plural)
+        self.noun = str(model._meta.verbose_name)
+        self.plural = str(model._meta.verbose_name_plural)
         self.follows_rulebook = model.follows_rulebook
         owner = model.owner_field()
         self.parts = {owner.model: owner.attname}

@@ -27,9 +27,9 @@ from .documents import DeckDocument
 CARD_FIELDS = {"battle": "card", "gwent": "gwent_card", "duel": "duel_card"}
 
 
-def playing_rules() -> Rulebook | None:
-    """The library's rulebook, or None if it is just a released format: a fight takes the cards of either."""
-    rulebook = Library.current().rulebook
+def playing_rules(rulebook: Rulebook | None = None) -> Rulebook | None:
+    """This rulebook or else the library's, or None if it is a released format: a fight takes the cards of either."""
+    rulebook = rulebook or Library.current().rulebook
     return None if rulebook.is_format else rulebook
 
 
@@ -78,7 +78,9 @@ class Deck(Content):
         cards: list[Any] = []
         for entry in entries:
             card = by_pk[getattr(entry, field)]
-            cards += [upgraded_form(card, DatabaseCards(drafts=True)) if entry.upgraded else card] * entry.count
+            if entry.upgraded:
+                card = upgraded_form(card, DatabaseCards(drafts=True))
+            cards += [card] * entry.count
         return tuple(cards)
 
     def unfinished(self) -> list[str]:

@@ -19,7 +19,7 @@ class EnemyDocument(Document):
         entry = self.to_entry()
         moves = {f"move {number}": spell_move(move) for number, move in enumerate(entry.pop("moves"), 1)}
         if isinstance(entry["health"], list):
-            entry["health"] = " to ".join(map(str, entry["health"]))
+            entry["health"] = spell_health(entry["health"])
         return _with_statuses_spelled(entry) | {"approximate": "yes" if entry.get("approximate") else "no"} | moves
 
 
@@ -27,6 +27,11 @@ def effect_of(data: Mapping[str, Any]) -> EffectDefinition:
     """The effect that a file spells so, with its parameters beside its type."""
     params = Values({key: value for key, value in data.items() if key not in EFFECT_KEYS})
     return EffectDefinition(data.get("type", ""), data.get("value", 0), data.get("duration", 0), params)
+
+
+def spell_health(health: int | list[int]) -> str:
+    """An enemy's health, such as "12" or "12 to 16"."""
+    return " to ".join(map(str, health)) if isinstance(health, list) else str(health)
 
 
 def spell_effects(effects: Iterable[Mapping[str, Any]]) -> str:

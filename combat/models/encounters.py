@@ -63,13 +63,15 @@ class Encounter(Content):
     def problems_under(self, rules: Rulebook | None) -> Iterator[Problem]:
         yield from super().problems_under(rules)
         yield from status_problems(self.statuses, rules)
-        for field in self.deck_fields(self.ruleset) if self.ruleset in SHAPES else ():
+        if self.ruleset not in SHAPES:
+            return
+        for field in self.deck_fields(self.ruleset):
             deck = getattr(self, field, None)
             yield from faults(**{field: pairing_fault(self.ruleset, deck.ruleset) if deck else "is required"})
 
     @staticmethod
     def deck_fields(ruleset: str) -> tuple[str, ...]:
-        """One for each seat."""
+        """The names of the fields that hold its decks, one for each seat."""
         return ("deck",) if ruleset == "battle" else ("deck", "opponent_deck")
 
     @property
@@ -101,7 +103,8 @@ class Encounter(Content):
         if not id_fault(key) and (found := rows.filter(key=key).first()):
             return found
         keys = tuple(rows.values_list("key", flat=True))
-        raise Refused(f"there is no {kind} with the id {show(key)}. {suggest(key[:60], keys) if keys else ''}".strip())
+        hint = f". {suggest(key[:60], keys)}" if keys else ""
+        raise Refused(f"there is no {kind} with the id {show(key)}{hint}")
 
     @classmethod
     def documents(cls, rows: Sequence[Self]) -> list[Document]:
@@ -151,3 +154,10 @@ class EncounterEnemy(CheckedRow):
 
     def __str__(self) -> str:
         return f"{self.enemy} in the encounter “{self.encounter}”"
+
+
+def with_decks_and_enemies(encounters: models.QuerySet[Encounter]) -> models.QuerySet[Encounter]:
+    """The same encounters, with all that a list of them shows fetched in two queries."""
+    # Prefetching the enemies themselves takes an OR for each, and SQLite refuses a thousand of those.
+    lineups = models.Prefetch("lineup", EncounterEnemy.objects.select_related("enemy"))
+    return encounters.select_related("deck", "opponent_deck").prefetch_related(lineups)

@@ -135,7 +135,8 @@ class Enemy(Content):
 
     @classmethod
     def document_problems(cls, document: Document, surroundings: Surroundings) -> Iterator[Problem]:
-        (enemy, moves), rules = cls.rows_for(document), fight_rules(surroundings.rules)
+        enemy, moves = cls.rows_for(document)
+        rules = fight_rules(surroundings.rules)
         yield from enemy.problems_under(rules)
         yield from faults(moves=MOVES.fault(moves))
         for index, move in enumerate(moves):

@@ -91,7 +91,9 @@ class EnemyMove(CheckedRow):
         weight = rest.pop("weight", 1)
         move.weight, move.weighing = (1, weight) if isinstance(weight, str) else (weight, "")
         if "type" in rest:
-            move.type, move.value, move.duration = rest.pop("type"), rest.pop("value", None), rest.pop("duration", 0)
+            move.type = rest.pop("type")
+            move.value = rest.pop("value", None)
+            move.duration = rest.pop("duration", 0)
             move.params = rest
         else:
             move.name, move.effects = rest.get("name", ""), rest.get("effects", [])

@@ -1,36 +1,22 @@
 """One person's run through a campaign. `combat.playing.runs` starts and changes it."""
 
-import uuid
-
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from .saved_plays import SavedPlay
 from .sessions import CombatSession
 
 
-class CampaignRun(models.Model):
-    """Holds what reproduces the run, so no later edit of the campaign or its cards can break it."""
+class CampaignRun(SavedPlay):
+    """Holds what reproduces the run. Replaying its steps gives the deck and the health."""
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="runs")
-    title = models.TextField()
-    #: The campaign, with a copy of every card and enemy.
-    setup = models.JSONField()
-    seed = models.BigIntegerField()
     #: For each floor that is behind the player: the health left by its fight, and the verb and card of the choice.
     steps = models.JSONField(default=list)
     #: For lists: the floor that it is on, from 0, and how many there are.
     floor = models.PositiveIntegerField(default=0)
     floors = models.PositiveIntegerField()
-    updated_at = models.DateTimeField(auto_now=True)
-
-    class Meta:
-        ordering = ("-updated_at",)
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.title
 
     def get_absolute_url(self) -> str:
         return reverse("combat:run", args=[self.pk])

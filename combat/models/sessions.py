@@ -1,6 +1,5 @@
 """One person's fight. `combat.sessions` starts and changes it."""
 
-import uuid
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,21 +14,17 @@ from cards.models.rows import RULESET_CHOICES, integers, post_bulk_create
 from combat.engine import RULESETS
 
 from .encounters import Encounter
+from .saved_plays import SavedPlay
 
 
-class CombatSession(models.Model):
+class CombatSession(SavedPlay):
     """Holds what reproduces the fight. Replaying it gives the table, the log and undo."""
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="fights")
     ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES)
-    title = models.TextField()
     #: What was changed to make the playtest work.
     notice = models.TextField(blank=True)
 
-    #: The decks and enemies, with a copy of every card's definition.
-    setup = models.JSONField()
-    seed = models.BigIntegerField()
     #: Who responds for each seat: "person", or the name of a bot.
     seats = models.JSONField()
     answers = models.JSONField(default=list)
@@ -47,15 +42,6 @@ class CombatSession(models.Model):
     proposal = models.ForeignKey("cards.Proposal", models.SET_NULL, null=True, related_name="+")
     #: When the ids in `card` and `setup` were the library's. Renames are followed from then.
     dealt_at = models.DateTimeField(default=timezone.now)
-
-    updated_at = models.DateTimeField(auto_now=True)
-
-    class Meta:
-        ordering = ("-updated_at",)
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.title
 
     def get_absolute_url(self) -> str:
         return reverse("combat:table", args=[self.pk])

@@ -4,7 +4,6 @@ from collections import Counter
 from uuid import UUID
 
 from django import forms
-from django.contrib import messages
 from django.contrib.admin.views.decorators import staff_member_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,9 +15,9 @@ from combat.campaigns.runs import CARD, REST, UPGRADE, Choice, Run
 from combat.engine import Json
 from combat.engine.streams import MAX_SEED
 from combat.models import CampaignRun
-from combat.views import report_refusal
 
 from . import runs
+from .refusals import cannot_set_up, report_refusal
 
 
 @staff_member_required
@@ -50,9 +49,7 @@ def between_fights(request: HttpRequest, pk: UUID) -> HttpResponse:
     try:
         now = runs.standing(row)
     except Refused as refusal:
-        messages.error(request, f"“{row}” is kept, but today's rules cannot set it up:")
-        report_refusal(request, refusal)
-        return redirect("combat:lobby")
+        return cannot_set_up(request, row, refusal)
     run, choices = now.run, now.run.choices()
     context = {
         "row": row,
@@ -75,7 +72,8 @@ def between_fights(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def _change(request: HttpRequest, row: CampaignRun) -> HttpResponse:
-    version, (verb, _, card) = request.POST.get("version", ""), request.POST.get("action", "").partition(" ")
+    version = request.POST.get("version", "")
+    verb, _, card = request.POST.get("action", "").partition(" ")
     try:
         if verb == "fight":
             return redirect(runs.enter(row, version))

@@ -22,12 +22,12 @@ class Standing:
     run: Run
     #: For each floor that is behind the player: the run after its fight, and what was chosen.
     past: list[tuple[Run, Choice]]
-    #: This floor's. Until a choice is made, its moves can still be undone.
+    #: This floor's fight, once it is dealt. Until a choice is made, its moves can still be undone.
     fight: CombatSession | None
 
     @property
     def version(self) -> str:
-        """A change names the version that it was made on, so it applies at most once."""
+        """The floor and its fight's version. A change names the version it was made on, so it applies at most once."""
         return f"{self.run.floor}.{self.fight.version if self.fight else ''}"
 
 
@@ -40,10 +40,13 @@ def start(player: Any, key: str, seed: int | None = None) -> CampaignRun:
 
 
 def standing(row: CampaignRun) -> Standing:
-    run, past = Run.start(CampaignSetup.from_json(row.setup), row.seed), []
+    run = Run.start(CampaignSetup.from_json(row.setup), row.seed)
+    past = []
     for health, verb, card in row.steps:
-        past.append((run.fought("win", health), Choice(verb, card)))
-        run = past[-1][0].choose(past[-1][1])
+        won = run.fought("win", health)
+        choice = Choice(verb, card)
+        past.append((won, choice))
+        run = won.choose(choice)
     fight = CombatSession.objects.filter(in_run__run=row, in_run__floor=run.floor).first()
     if fight and fight.result and (game := sessions.sit(fight).fight.game).result:
         run = run.fought(game.result, game.view(0)["player"]["health"])
@@ -62,7 +65,7 @@ def enter(row: CampaignRun, version: str) -> CombatSession:
 def choose(row: CampaignRun, version: str, choice: Choice) -> None:
     now = _locked(row)
     _check(version == now.version)
-    now.run.choose(choice)
+    now.run.choose(choice)  # Refuses what is not on offer.
     row.steps.append([now.run.health, *choice])
     row.floor = len(row.steps)
     row.save(update_fields=["steps", "floor", "updated_at"])

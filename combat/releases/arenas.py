@@ -22,7 +22,7 @@ from .file import CombatFile
 
 
 class ReleasedEncounters:
-    """Empty for a release without a combat.json."""
+    """A release's encounters, with their decks and enemies. A release without a combat.json has none."""
 
     def __init__(self, release: Release) -> None:
         self.release, file = release, CombatFile.find(release)

@@ -67,5 +67,6 @@ def freeze(cards: Version) -> ReleaseAttachment | None:
         pks={key: [stored.pk for stored in items] for key, items in kept.items()},
         omitted=omitted,
     )
-    content, summary = content_file(file.entries), f"{', '.join(sizes[:-1])} and {sizes[-1]}"
+    content = content_file(file.entries)
+    summary = f"{', '.join(sizes[:-1])} and {sizes[-1]}"
     return ReleaseAttachment.holding(FILENAME, content, summary, left_out=released.left_out, rows=file.rows)

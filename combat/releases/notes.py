@@ -11,6 +11,7 @@ from cards.library.notes.sections import Comparison, key_changes, name_of, old_i
 from cards.store.releases import Contents
 from combat.content.transfer import KINDS
 from combat.models.campaigns import spell_floor
+from combat.models.documents import spell_health
 
 from .file import FILENAME, CombatFile
 
@@ -75,7 +76,7 @@ class CombatNotes:
         return _Things(old, new, self._renamed(key))
 
     def _phrases(self, old: JsonObject, new: JsonObject) -> Iterator[str]:
-        """Ids of other things are compared by what they stand for, so they may differ where their text does not."""
+        """A phrase for each change of an entry. The ids that it names are compared by what they stand for."""
         differences = {key: values for key, *values in differing(old, new)}
         for key in {**old, **new}:
             before, after = old.get(key, ABSENT), new.get(key, ABSENT)
@@ -99,7 +100,7 @@ class CombatNotes:
             elif key == "odds" and key in differences:
                 yield f"odds {_odds(before)} → {_odds(after)}"
             elif key == "health" and key in differences:
-                yield f"health {_health(before)} → {_health(after)}"
+                yield f"health {spell_health(before)} → {spell_health(after)}"
             elif key == "moves" and key in differences:
                 yield from list_changes(before, after, "moves now come in the order")
             elif key in differences:
@@ -113,12 +114,8 @@ def _cards(old: Contents, new: Contents, ruleset: str) -> _Things:
 
 def _describe(entry: JsonObject) -> str:
     if "moves" in entry:
-        return f"{name_of(entry)}: {_health(entry['health'])} health"
+        return f"{name_of(entry)}: {spell_health(entry['health'])} health"
     return f"{name_of(entry)}: {entry['description']}" if entry.get("description") else name_of(entry)
-
-
-def _health(health: int | list[int]) -> str:
-    return " to ".join(map(str, health)) if isinstance(health, list) else str(health)
 
 
 def _reference_changes(key: str, old: Sequence[_Thing], new: Sequence[_Thing]) -> Iterator[str]:
@@ -128,10 +125,15 @@ def _reference_changes(key: str, old: Sequence[_Thing], new: Sequence[_Thing]) -
 
 
 def _reward_changes(old: Sequence[_Thing], new: Sequence[_Thing]) -> Iterator[str]:
-    if old != new and not (old and new):
-        yield f"now offers only {', '.join(card.name for card in new)}" if new else "now offers any card"
-    elif old != new:
-        gained, lost = ([card.name for card in one if card not in other] for one, other in ((new, old), (old, new)))
+    if old == new:
+        return
+    if not new:
+        yield "now offers any card"
+    elif not old:
+        yield f"now offers only {', '.join(card.name for card in new)}"
+    else:
+        gained = [card.name for card in new if card not in old]
+        lost = [card.name for card in old if card not in new]
         yield from (f"now offers {name}" for name in gained)
         yield from (f"no longer offers {name}" for name in lost)
         if not gained and not lost:

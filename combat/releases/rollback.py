@@ -1,6 +1,6 @@
 """Bringing back a release's enemies, decks and encounters."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 from cards import store
 from cards.library import Problem
@@ -11,7 +11,6 @@ from cards.models import MODELS, Library, Reference, Release, ReleaseAttachment,
 from cards.store.followers import with_statuses_in_use
 from cards.store.rulebook import plan_rulebook
 from combat.content.transfer import KINDS
-from combat.engine import Json
 
 from .file import CombatFile
 
@@ -46,33 +45,42 @@ def _with_its_statuses(plan: store.Plan, release: Release) -> store.Plan:
 
 
 def _rows_today(released: Mapping[int, str], today: Mapping[str, int]) -> dict[int, int]:
-    """The row that each released one is today: itself under any id, or else one that was made anew with its id."""
+    """Today's primary key for each released one: the same row under any id, or else one made anew with its id."""
     existing = set(today.values())
     remade = {key: pk for key, pk in today.items() if pk not in released}
-    return {
-        pk: pk if pk in existing else remade[key] for pk, key in released.items() if pk in existing or key in remade
-    }
+    rows = {}
+    for pk, key in released.items():
+        if pk in existing:
+            rows[pk] = pk
+        elif key in remade:
+            rows[pk] = remade[key]
+    return rows
 
 
 def _todays_references(release: Release, file: CombatFile) -> Callable[[str, str], Reference]:
-    """What makes a reference to a released card into one to today's. Refuses if a deck's card is deleted."""
+    """A function from a released card's id to a reference to today's card. Refuses if a card in use is deleted."""
     cards: dict[tuple[str, str], Reference] = {}
     for cards_file in release.files.all():
-        ruleset, released = cards_file.ruleset, {stored.pk: stored.card.id for stored in cards_file.stored()}
+        ruleset = cards_file.ruleset
+        released = {stored.pk: stored.card.id for stored in cards_file.stored()}
         today = ALL_KINDS[ruleset].pks_by_id()
         ids = {pk: key for key, pk in today.items()}
         for old_pk, pk in _rows_today(released, today).items():
             cards[ruleset, released[old_pk]] = Reference(ruleset, ids[pk], pk)
-    _refuse_deleted_cards(file.entries["decks"], cards)
+    _refuse_deleted_cards(file, cards)
     return lambda kind, key: cards[kind, key] if kind in MODELS else Reference(kind, key)
 
 
-def _refuse_deleted_cards(decks: Sequence[Json], cards: Mapping[tuple[str, str], Reference]) -> None:
-    problems = [
-        Problem(f"its card {line['id']} has been deleted since", owner=f"deck {deck['id']}")
-        for deck in decks
-        for line in deck["cards"]
-        if (deck["ruleset"], line["id"]) not in cards
-    ]
+def _refuse_deleted_cards(file: CombatFile, cards: Mapping[tuple[str, str], Reference]) -> None:
+    problems = []
+    for deck in file.entries["decks"]:
+        for line in deck["cards"]:
+            if (deck["ruleset"], line["id"]) not in cards:
+                problems.append(Problem(f"its card {line['id']} has been deleted since", owner=f"deck {deck['id']}"))
+    for campaign in file.entries["campaigns"]:
+        for card_id in campaign["rewards"]:
+            if ("battle", card_id) not in cards:
+                owner = f"campaign {campaign['id']}"
+                problems.append(Problem(f"its reward {card_id} has been deleted since", owner=owner))
     if problems:
         raise Refused([*problems, Problem(_WITH_CARDS())])

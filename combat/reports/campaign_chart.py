@@ -1,7 +1,7 @@
 """A report of runs, as its page draws it."""
 
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, floor
 from typing import NamedTuple
 
 from cards.library.problems import Refused
@@ -59,7 +59,9 @@ def _survival(result: Json) -> Json:
 
 def _health(result: Json) -> Json:
     points = []
-    for row in (row for row in result["floors"] if row["reached"]):
+    for row in result["floors"]:
+        if not row["reached"]:
+            continue
         low, high = row["health_interval"] or (0, result["max_health"])
         points.append(Point(str(row["floor"]), row["health"], low, high, f"{row['health']:.1f}"))
     return _curve("Their health on arrival", points, result["max_health"], "{:,.0f}")
@@ -69,7 +71,8 @@ def _curve(title: str, points: Sequence[Point], top: float, style: str) -> Json:
     def height(value: float) -> str:
         return f"{_BOTTOM - (_BOTTOM - _TOP) * max(0, min(value / top, 1)):.1f}"
 
-    step, every = (_RIGHT - _LEFT) / max(len(points) - 1, 1), ceil(len(points) / _MOST_LABELS)
+    step = (_RIGHT - _LEFT) / max(len(points) - 1, 1)
+    every = ceil(len(points) / _MOST_LABELS)
     placed = [(f"{_LEFT + step * place:.1f}", point) for place, point in enumerate(points)]
     edges = [*((x, point.high) for x, point in placed), *((x, point.low) for x, point in reversed(placed))]
     return {
@@ -81,10 +84,17 @@ def _curve(title: str, points: Sequence[Point], top: float, style: str) -> Json:
     }
 
 
+def _tone(row: Json) -> str:
+    if row["low"] > 0:
+        return "stronger"
+    return "weaker" if row["high"] < 0 else "unsure"
+
+
 def _picks(cards: Sequence[Json]) -> Json:
-    """One axis for all cards, in whole tens of points."""
+    """The chart of what taking each card does. All share one axis, whose ticks are whole tens of points."""
     ends = [0, *(row[end] for row in cards if row["pairs"] > 1 for end in ("low", "high"))]
-    least, most = -ceil(-10 * min(ends)), max(ceil(10 * max(ends)), 1)
+    least = floor(10 * min(ends))
+    most = max(ceil(10 * max(ends)), 1)
 
     def place(value: float) -> str:
         return f"{100 * (10 * value - least) / (most - least):.2f}%"
@@ -95,7 +105,7 @@ def _picks(cards: Sequence[Json]) -> Json:
         | {
             "points": campaigns.points(row),
             "picked_rate": campaigns.rate(row["pick_rate"]),
-            "tone": "stronger" if row["low"] > 0 else "weaker" if row["high"] < 0 else "unsure",
+            "tone": _tone(row),
             "marks": {key: place(row[key]) for key in ("delta", "low", "high")} if row["pairs"] > 1 else None,
         }
         for row in cards

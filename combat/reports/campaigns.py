@@ -1,11 +1,10 @@
 """A report of a campaign's runs, as a user asks for it and as it is worded."""
 
-import shlex
 from dataclasses import dataclass
 from functools import cached_property
 
 from cards.library.problems import count
-from combat.balance.crews import Crew
+from combat.balance.crews import WorkerPool
 from combat.balance.lab import Progress
 from combat.balance.simulation import ONE_SIDED
 from combat.campaigns.report import report
@@ -14,26 +13,27 @@ from combat.engine import Json
 from combat.models import Campaign
 from combat.tables.battle.campaigns import campaign_setup
 
-from .studies import PROGRAM, fingerprint
+from .command_lines import combat_arguments
+from .studies import HasCommand, fingerprint
 from .wording import Grid
 
 GAMES = 1000
 _BASELINES = {"random": "Picking cards at random", "skip": "Taking no card"}
 CARD_METHOD = (
-    "At one offer of each run, the rest of the run is played with each card and with none, on the same floors and "
-    "seeds. A card's number is the change in the win rate, in points."
+    "At one reward in each run, the bot tries every card on offer, and also taking none, and plays on with the same "
+    "luck. A card's number is how many percentage points it adds to the win rate."
 )
 
 
 @dataclass(frozen=True)
-class CampaignStudy:
+class CampaignStudy(HasCommand):
     #: The campaign's id, or None for the first.
     campaign: str | None = None
     games: int = GAMES
     bot: str = "greedy"
     seed: int = 0
 
-    ruleset, release = "battle", None
+    ruleset, release, matchup = "battle", None, None
 
     @cached_property
     def setup(self) -> CampaignSetup:
@@ -43,18 +43,13 @@ class CampaignStudy:
         """Refuses now what cannot be run."""
         _ = self.setup
 
-    def weigh(self, crew: Crew, progress: Progress) -> Json:
+    def weigh(self, crew: WorkerPool, progress: Progress) -> Json:
         result = report(self.setup, self.games, self.seed, self.bot, crew, progress)
         return result | {"command": self.command, "fingerprint": fingerprint_of(self.setup)}
 
     @property
     def arguments(self) -> list[str]:
-        options = {"campaign": self.setup.id, "bot": self.bot, "games": self.games, "seed": self.seed}
-        return ["combat", "campaign", *(f"--{name}={value}" for name, value in options.items())]
-
-    @property
-    def command(self) -> str:
-        return f"{PROGRAM} {shlex.join(self.arguments)}"
+        return combat_arguments("campaign", campaign=self.setup.id, bot=self.bot, games=self.games, seed=self.seed)
 
 
 def fingerprint_of(setup: CampaignSetup) -> str:
@@ -98,11 +93,15 @@ def one_sided(result: Json) -> list[str]:
 
 
 def baselines(result: Json) -> list[str]:
-    return [
-        f"{_BASELINES[row['picks']]} won {row['wins'] / result['games']:.0%} of the same runs. "
-        "The bot's lead is {} points ({}).".format(*points(row))
-        for row in (result["baselines"] if result["cards"] else ())
-    ]
+    """A sentence for each simpler way to draft, unless no card was ever offered."""
+    if not result["cards"]:
+        return []
+    sentences = []
+    for row in result["baselines"]:
+        lead, interval = points(row)
+        won = f"{_BASELINES[row['picks']]} won {row['wins'] / result['games']:.0%} of the same runs."
+        sentences.append(f"{won} The bot's lead is {lead} points ({interval}).")
+    return sentences
 
 
 def floor_grid(result: Json) -> Grid:

@@ -38,7 +38,8 @@ class Axis:
 def present(result: Json, made: datetime | None = None) -> Json:
     """The chart's context. Cards and encounters that were renamed after `made` are followed."""
     measure, rows, ruleset = result["measure"], result["cards"], result["ruleset"]
-    axis = Axis([each[end] for row in rows for each in filter(None, (row, row["fair"])) for end in ("low", "high")])
+    intervals = [*rows, *(row["fair"] for row in rows if row["fair"])]
+    axis = Axis([interval[end] for interval in intervals for end in ("low", "high")])
     today = Study(
         ruleset, result["games"], encounters=[each["id"] for each in result["encounters"]], release=result["release"]
     )

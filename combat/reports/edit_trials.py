@@ -26,11 +26,11 @@ from combat.balance.estimates import Estimate
 from combat.balance.fights import Matchup
 from combat.balance.lab import Arena, Lab
 from combat.balance.simulation import unjudged_in
-from combat.engine import Event, Json
+from combat.engine import Json
 from combat.models import Encounter
 from combat.tables.battle.setups import setup as battle_setup
 
-from .fight_logs import refuse_while_compiling, rounds_of, side_by_side
+from .fight_logs import played_side, refuse_while_compiling, side_by_side
 from .wording import NO_VERDICT, deck_notes, with_interval
 
 BENCH, MATCHUP = BENCHES["battle"], Matchup("battle", "greedy")
@@ -40,7 +40,7 @@ _SALT = "combat.edit-trial"
 
 
 def answers(old: CardDefinition | None, new: CardDefinition, encounter: str | None) -> list[Json]:
-    """One for the card and one for its upgrade, where they play differently."""
+    """An answer for the card and one for its upgrade, each only if the edit makes it play differently."""
     # Decks know a renamed card by its saved id.
     new = replace(new, id=old.id) if old else new
     rulebook = Library.current().rulebook
@@ -70,13 +70,15 @@ def arenas_for(encounter: str | None) -> tuple[list[Arena], list[str]]:
 
 
 def _arena(encounter: Encounter) -> Arena:
-    """Without the deck's unfinished drafts: one designer's idea must not stop the others' trials."""
+    """The encounter without its deck's unfinished drafts, so that one designer's idea cannot stop others' trials."""
     return Arena(encounter.key, encounter.name, battle_setup(encounter, finished_only=True))
 
 
 def _playable(encounters: list[Encounter]) -> tuple[list[Arena], list[str]]:
     """The arenas that can be played, and a sentence for whatever was left out. Refuses if none can."""
-    arenas, refusals, drafts = [], [], list[str]()
+    arenas = []
+    refusals = []
+    drafts: list[str] = []
     for encounter in encounters:
         try:
             arenas.append(_arena(encounter))
@@ -104,16 +106,18 @@ def _withheld(lab: Lab, change: Revision) -> Json | None:
 def _answer(lab: Lab, change: Revision, found: QuickComparison) -> Json:
     trial, turned, wins = change.trial(BENCH), turned_fight(found), found.win_rate
     copies = {sum(card.id == trial.replacing for card in arena.setup.deck) for arena in lab.arenas}
-    deck = "one copy added to the deck" if copies == {0} else "the deck's own copies, or one added where it has none"
-    if len(copies) == 1 and copies != {0}:
+    if copies == {0}:
+        deck = "one copy added to the deck"
+    elif len(copies) == 1:
         deck = f"the deck's {count(min(copies), 'copy', 'copies')}"
+    else:
+        deck = "the deck's own copies, or one added where it has none"
     where = lab.arenas[0].name if len(lab.arenas) == 1 else count(len(lab.arenas), "encounter")
     played, link = ever_played(change, found), None
     if turned:
-        cards = [_slim(card) for card in (trial.control, change.new.card)]
-        link = signing.Signer(salt=_SALT).sign_object(
-            [lab.arenas[turned[0]].id, turned[1], trial.replacing, *cards], compress=True
-        )
+        index, seed = turned
+        pair = [lab.arenas[index].id, seed, trial.replacing, _slim(trial.control), _slim(change.new.card)]
+        link = signing.Signer(salt=_SALT).sign_object(pair, compress=True)
     return {
         "direction": direction(found.delta) if played else "unplayed",
         "sentence": _sentence(change, found.delta) if played else _unplayed(lab, change),
@@ -126,7 +130,7 @@ def _answer(lab: Lab, change: Revision, found: QuickComparison) -> Json:
 
 def _sentence(change: Revision, delta: Estimate) -> str:
     name = change.new.card.name
-    than = "than with the saved version" if change.old else "than with a 1-cost attack for 6"
+    than = "than with the saved version" if change.old else "than with a 1-cost attack for 6, the reference card"
     if (way := direction(delta)) not in (STRONGER, WEAKER):
         ends = f"between {abs(delta.low):,.1f} more and {abs(delta.high):,.1f} less health a fight"
         return f"No clear difference for {name}: the bot loses {ends} {than} (95% interval)."
@@ -136,13 +140,14 @@ def _sentence(change: Revision, delta: Estimate) -> str:
 
 
 def _unplayed(lab: Lab, change: Revision) -> str:
-    card, energy = change.new.card, max(arena.setup.energy for arena in lab.arenas)
+    card = change.new.card
+    energy = max(arena.setup.energy for arena in lab.arenas)
     why = f"it costs {card.cost:,}, and a turn has {energy:,} energy" if card.cost > energy else "it saw no use for it"
     return f"The bot never played {card.name}: {why}."
 
 
 def _slim(card: CardDefinition) -> Json:
-    """Only what a fight needs, since it travels in a link."""
+    """The card's JSON with only what a fight needs, since it travels in a link."""
     upgrade = card.upgrade and replace(card.upgrade, name=shorten(card.upgrade.name or ""), description="")
     return BATTLE.to_json(
         replace(card, name=shorten(card.name), description="", texture_path="", lore=None, upgrade=upgrade)
@@ -153,15 +158,11 @@ def both_fights(link: str) -> Json:
     """The pair of fights that a link names, round beside round. Raises BadSignature for a link that is not ours."""
     key, seed, replacing, *cards = signing.Signer(salt=_SALT).unsign_object(link)
     refuse_while_compiling()
-    arena, sides = _arena(Encounter.find("battle", key)), list[Json]()
-    for title, card in zip(
-        ("Saved" if replacing else "Reference", "Edited"), map(BATTLE.from_json, cards), strict=True
-    ):
-        events: list[Event] = []
-        outcome = MATCHUP.play(
-            BENCH.on_trial(arena.setup, card, replacing, DatabaseCards(drafts=True)), seed, [events.append]
-        )
+    arena = _arena(Encounter.find("battle", key))
+    titles = ("Saved" if replacing else "", "Edited")  # The reference card's name is title enough.
+    sides = []
+    for title, card in zip(titles, map(BATTLE.from_json, cards), strict=True):
+        setup = BENCH.on_trial(arena.setup, card, replacing, DatabaseCards(drafts=True))
         text = rewrite_text("", card.effects, card.target, arena.setup.rulebook)
-        rounds = list(rounds_of(arena.setup, events, [TRIAL]))
-        sides.append({"title": title, "card": card, "text": text, "outcome": outcome, "rounds": rounds})
+        sides.append(played_side(title, MATCHUP.bot, setup, seed, [TRIAL]) | {"card": card, "text": text})
     return {"encounter": arena.name} | side_by_side(sides)

@@ -2,12 +2,12 @@
 
 from collections.abc import Container, Iterator, Sequence
 from itertools import zip_longest
-from typing import Any
 
 from cards.library.problems import Refused
 from combat.balance.fights import Matchup
 from combat.engine import Event, Json
 from combat.engine.battle import BattleSetup
+from combat.engine.battle.scripted.state import State
 from combat.engine.kernel.native.library import library
 
 
@@ -24,16 +24,14 @@ def row_to_watch(result: Json, parts: Container[str], part: str, index: int) -> 
 
 
 def refuse_while_compiling() -> None:
-    """So that no request waits for the compiler that `serve` started."""
+    """Raises Refused while the compiler that `serve` started is at work, so that no request waits for it."""
     if library().is_warming:
         raise Refused("the bots are being compiled, which happens only once. Try again in half a minute")
 
 
-def rounds_of(setup: BattleSetup, events: Sequence[Event], marked: Container[str]) -> Iterator[Json]:
-    """Each round's log, and everyone's health at its end. Lines about the cards with those ids stand out."""
-    fighters: dict[Any, Json] = {"player": {"name": "Player", "health": setup.health, "most": setup.health}}
-    for index, (name, enemy) in enumerate(zip(setup.enemy_names, setup.enemies, strict=True)):
-        fighters[index] = {"name": name, "health": enemy.health, "most": enemy.health}
+def rounds_of(setup: BattleSetup, seed: int, events: Sequence[Event], marked: Container[str]) -> Iterator[Json]:
+    """Each round's log, and everyone's health at its end. Lines about the cards with the `marked` ids stand out."""
+    fighters = _fighters_at_start(setup, seed)
     lines: list[Json] = []
     for event in (*events, None):
         if event is None or event.kind == "round_started":
@@ -42,15 +40,27 @@ def rounds_of(setup: BattleSetup, events: Sequence[Event], marked: Container[str
             lines = []
             continue
         lines.append({"text": event.text, "kind": event.kind, "trial": event.data.get("card") in marked})
-        if (change := event.data.get("health_change")) and event.data["fighter"] in fighters:  # Not a summoned one.
+        change = event.data.get("health_change")
+        if change and event.data["fighter"] in fighters:  # A summoned enemy is not shown.
             fighters[event.data["fighter"]]["health"] += change
 
 
+def _fighters_at_start(setup: BattleSetup, seed: int) -> dict[int | str, Json]:
+    """Each fighter's name and health, by the place that events give it. The seed rolls a range of health."""
+    start = State(setup, seed)
+    return {
+        start.place_of(fighter): {"name": fighter.name, "health": fighter.health, "most": fighter.max_health}
+        for fighter in (start.player, *start.enemies)
+    }
+
+
 def played_side(title: str, bot: str, setup: BattleSetup, seed: int, marked: Container[str] = ()) -> Json:
+    """Has the bot play one fight, and returns its column for `side_by_side`."""
     events: list[Event] = []
     outcome = Matchup("battle", bot).play(setup, seed, [events.append])
-    return {"title": title, "outcome": outcome, "rounds": list(rounds_of(setup, events, marked))}
+    return {"title": title, "outcome": outcome, "rounds": list(rounds_of(setup, seed, events, marked))}
 
 
 def side_by_side(sides: Sequence[Json]) -> Json:
+    """The context of a page that shows these fights in columns, round by round."""
     return {"sides": sides, "rounds": list(zip_longest(*(side["rounds"] for side in sides)))}

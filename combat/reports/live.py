@@ -20,6 +20,7 @@ from combat.balance.live.sharing import Interrupted, Turns
 from combat.balance.live.sizing import multiplier_by
 from combat.balance.scaling import scaled
 from combat.balance.worth import Entry, Peers, forms_of
+from combat.models.decks import playing_rules
 
 from .edit_trials import BENCH, MATCHUP, arenas_for
 from .wording import NO_VERDICT
@@ -68,14 +69,19 @@ class Answer:
     #: While the encounters are still being scaled: how many are done, and of how many.
     sized: tuple[int, int] | None = None
 
+    @property
+    def awaits_peers(self) -> bool:
+        """Whether a card has its worth and still lacks a fair range, which takes the first fights of all its peers."""
+        return any(line.reading and not line.reading.fair for line in self.lines)
 
-class Ground:
-    """The library's cards and encounters as one token has them, with the fights played in them so far."""
+
+class LiveLab:
+    """The library's cards and encounters until the next write, with the fights that have been played in them."""
 
     def __init__(self) -> None:
         self.rulebook = rulebook = Library.current().rulebook
-        own = None if rulebook.is_format else rulebook
-        self.library = CardLibrary(map(rulebook.for_the_game, DatabaseCards(drafts=True).get_all_cards()), own)
+        with_drafts = map(rulebook.for_the_game, DatabaseCards(drafts=True).get_all_cards())
+        self.library = CardLibrary(with_drafts, playing_rules(rulebook))
         arenas, self.notes = arenas_for(None)
         self.lab = Lab(MATCHUP, arenas, games=0, library=self.library)
         published = map(rulebook.for_the_game, DatabaseCards().get_all_cards())
@@ -110,12 +116,13 @@ class Ground:
 
 
 @lru_cache(1)
-def _ground(token: UUID) -> Ground:
-    return Ground()
+def _live_lab(token: UUID) -> LiveLab:
+    """The lab for the library as it is. Every write gives the library a new token, and so starts a new lab."""
+    return LiveLab()
 
 
 def _wordless(card: CardDefinition) -> CardDefinition:
-    """Without what no fight can see, so that a card with new words keeps its scores."""
+    """The card without its names, texts and picture, so that editing those keeps its scores."""
     upgrade = card.upgrade and replace(card.upgrade, name="", description="")
     return replace(card, name="", description="", texture_path="", lore=None, upgrade=upgrade)
 
@@ -135,15 +142,15 @@ def answer(question: Question) -> Answer:
 
 def _play(question: Question, stages: int, pulse: Pulse) -> Answer:
     card, saved = question.read()
-    end, ground = monotonic() + _TURN_SECONDS, _ground(Library.current().token)
-    forms = ground.forms(card, saved)
-    reasons = [ground.lab.withheld(entry.card) for entry, _ in forms]
-    if not (ground.book or all(reasons)):
+    end, live_lab = monotonic() + _TURN_SECONDS, _live_lab(Library.current().token)
+    forms = live_lab.forms(card, saved)
+    reasons = [live_lab.lab.withheld(entry.card) for entry, _ in forms]
+    if not (live_lab.book or all(reasons)):
         try:
-            ground.prepare(end, pulse)
+            live_lab.prepare(end, pulse)
         except Interrupted:
-            return Answer(sized=(len(ground.multipliers), len(ground.lab.arenas)))
-    measured = [None if reason else ground.gauge(*form) for form, reason in zip(forms, reasons, strict=True)]
+            return Answer(sized=(len(live_lab.multipliers), len(live_lab.lab.arenas)))
+    measured = [None if reason else live_lab.gauge(*form) for form, reason in zip(forms, reasons, strict=True)]
     playable = list(filter(None, measured))
     with suppress(Interrupted):
         for _ in gauges.play(playable, stages, pulse):
@@ -153,6 +160,6 @@ def _play(question: Question, stages: int, pulse: Pulse) -> Answer:
         Line(entry.is_upgrade, entry.card.cost, gauge.read() if gauge else None, reason and NO_VERDICT[reason])
         for (entry, _), gauge, reason in zip(forms, measured, reasons, strict=True)
     ]
-    multipliers = list(ground.multipliers.values())
-    energy = max(arena.setup.energy for arena in ground.lab.arenas)
-    return Answer(lines, ground.notes, multipliers, energy, all(gauge.is_finished for gauge in playable))
+    multipliers = list(live_lab.multipliers.values())
+    energy = max(arena.setup.energy for arena in live_lab.lab.arenas)
+    return Answer(lines, live_lab.notes, multipliers, energy, all(gauge.is_finished for gauge in playable))

@@ -35,7 +35,9 @@ def _scaling(multipliers: list[float]) -> str:
 
 
 def _line(line: Line, answer: Answer, is_final: bool) -> Json:
-    name = "Upgrade" if line.is_upgrade else "Card" if len(answer.lines) > 1 else ""
+    name = "Card" if len(answer.lines) > 1 else ""
+    if line.is_upgrade:
+        name = "Upgrade"
     if not (reading := line.reading):
         return {"name": name, "title": "No verdict", "reason": f"It is {line.withheld}. You can still playtest it."}
     return {
@@ -47,7 +49,7 @@ def _line(line: Line, answer: Answer, is_final: bool) -> Json:
         "fair": reading.fair and [signed(end, "health") for end in reading.fair],
         "marks": _marks(reading),
         "change": reading.change and _change(reading.change),
-        "reason": _unplayed(line.cost, answer.energy) if reading.verdict == UNPLAYED else None,
+        "reason": _reason(reading, line.cost, answer.energy, is_final),
     }
 
 
@@ -60,8 +62,14 @@ def _undecided(reading: Reading, is_final: bool) -> str:
     return "Fair or strong" if reading.worth.value > (low + high) / 2 else "Weak or fair"
 
 
-def _unplayed(cost: int, energy: int) -> str:
-    return f"It costs {cost:,}, and a turn has {energy:,} energy." if cost > energy else "The bot saw no use for it."
+def _reason(reading: Reading, cost: int, energy: int, is_final: bool) -> str | None:
+    if reading.verdict == UNPLAYED and cost > energy:
+        return f"It costs {cost:,}, and a turn has {energy:,} energy."
+    if reading.verdict == UNPLAYED:
+        return "The bot saw no use for it."
+    if reading.verdict not in _TITLES and reading.fair and is_final:
+        return "These fights cannot tell which: the dot and the edges of the green range are all estimates."
+    return None
 
 
 def _change(change: Estimate) -> Json:

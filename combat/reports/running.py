@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any, Protocol
 
@@ -16,7 +16,8 @@ from django.utils import timezone
 from cards.library import advice
 from cards.library.problems import Refused
 from cards.store.writing import author_name
-from combat.balance.crews import Crew, cores, local_crew
+from combat.balance.crews import WorkerPool, cores, local_crew
+from combat.balance.fights import Matchup
 from combat.balance.lab import Progress
 from combat.engine import Json
 from combat.models.reports import BalanceReport, ReportQuerySet, Status
@@ -40,8 +41,12 @@ class LongStudy(Protocol):
     def release(self) -> str | None: ...
 
     @property
+    def matchup(self) -> Matchup | None:
+        """Who plays, which decides between threads and processes. None for work that is mostly Python."""
+
+    @property
     def arguments(self) -> list[str]:
-        """Of the command that answers it: `combat`, the question's name, and options."""
+        """The words of the command that answers it: `combat`, the question's name, and options."""
 
     @property
     def command(self) -> str: ...
@@ -49,11 +54,11 @@ class LongStudy(Protocol):
     def check(self) -> None:
         """Refuses now what cannot be run."""
 
-    def weigh(self, crew: Crew, progress: Progress) -> Json: ...
+    def weigh(self, crew: WorkerPool, progress: Progress) -> Json: ...
 
 
 def start(study: LongStudy, user: Any, **columns: object) -> BalanceReport:
-    """Refuses if the study cannot be run, or while another report is running."""
+    """Makes a report, and starts the process that fills it. Refuses a study that cannot be run, or a second at once."""
     study.check()
     BalanceReport.objects.fail_silent()
     try:
@@ -133,16 +138,13 @@ def _signs_of_life(row: ReportQuerySet) -> Iterator[None]:
 
 
 def fill(pk: int, study: Study) -> None:
-    fill_with(pk, study, lambda size: local_crew(study.matchup, size), verdict_counts)
+    """`fill_with`, for a report of what cards are worth."""
+    fill_with(pk, study, verdict_counts)
 
 
 @advice.on_pages()
-def fill_with(
-    pk: int,
-    study: LongStudy,
-    workers: Callable[[int], AbstractContextManager[Crew]],
-    summary: Callable[[Json], str],
-) -> None:
+def fill_with(pk: int, study: LongStudy, summary: Callable[[Json], str]) -> None:
+    """Runs the study in this process, and writes its progress and its outcome to the report with that key."""
     row = BalanceReport.objects.filter(pk=pk)
     if hasattr(os, "nice"):
         os.nice(10)  # Editors come first.
@@ -150,8 +152,8 @@ def fill_with(
         with _signs_of_life(row):
             study.check()
             # A pool even on one core, so that this process is free to answer however long a fight takes.
-            with workers(cores()) as crew:
-                result = study.weigh(crew, _Heartbeat(row))
+            with local_crew(study.matchup, cores()) as pool:
+                result = study.weigh(pool, _Heartbeat(row))
         row.end(Status.DONE, result=result, summary=summary(result), fights=result["fights"])
     except Refused as refusal:
         row.end(Status.FAILED, error=str(refusal))

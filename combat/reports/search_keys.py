@@ -50,10 +50,11 @@ def _latest(ruleset: str) -> dict[str, Judgement]:
 
 @lru_cache(maxsize=3 * _REPORTS)
 def _judgements(pk: int, created_at: datetime) -> dict[str, Judgement]:
-    """By card id. A finished report never changes, and its time tells it from one that a restore gave its number."""
+    """A finished report's verdicts, by card id. `created_at` is in the cache's key, since a restore can reuse `pk`."""
     result = BalanceReport.objects.filter(pk=pk).values_list("result", flat=True).first() or {}
     found = {row["card"]: Judgement(row["reason"]) for row in result.get("unjudged", ()) if not row["upgrade"]}
-    for row in (row for row in result.get("cards", ()) if not row["upgrade"]):
-        as_shown = signed(row["delta"], result["measure"]).replace(",", "")
-        found[row["card"]] = Judgement(row["verdict"], float(as_shown))
+    for row in result.get("cards", ()):
+        if not row["upgrade"]:
+            as_shown = signed(row["delta"], result["measure"]).replace(",", "")
+            found[row["card"]] = Judgement(row["verdict"], float(as_shown))
     return found

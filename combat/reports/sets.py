@@ -7,7 +7,7 @@ from cards.store import DatabaseCards, all_cards
 
 
 def cards_in_set(ruleset: str, name: str) -> list[str]:
-    """Their ids. Drafts are among them, as a new set is mostly drafts, but not those that have no effects yet."""
+    """The ids of the set's cards. A new set is mostly drafts, so those count too, unless they have no effects yet."""
     cards = all_cards(ruleset)
     members = [stored.card.id for stored in cards if name and stored.card_set.casefold() == name.casefold()]
     if not members:

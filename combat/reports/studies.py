@@ -2,8 +2,10 @@
 
 import json
 import shlex
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -20,7 +22,7 @@ from cards.models import Library, ReleaseFile
 from cards.store import DatabaseCards, all_cards
 from cards.store.releases import release_file
 from combat.balance.benches import BENCHES
-from combat.balance.crews import Crew
+from combat.balance.crews import WorkerPool
 from combat.balance.difficulty import calibrated
 from combat.balance.edits import Revision, changes_between, weigh_changes
 from combat.balance.fights import Matchup
@@ -32,13 +34,30 @@ from combat.engine.battle.rulebooks import under
 from combat.engine.records import dump_setup
 from combat.engine.upgrades import find_card
 from combat.models import Encounter
+from combat.models.decks import playing_rules
 from combat.releases.arenas import ReleasedEncounters
 from combat.tables import TABLES
+
+from .command_lines import combat_arguments
 
 #: The folder that holds our packages: a checkout, or site-packages.
 ROOT = Path(__file__).resolve().parents[2]
 IN_CHECKOUT = (ROOT / "manage.py").exists()
 PROGRAM = "python manage.py" if IN_CHECKOUT else "cardsite"
+
+
+class HasCommand(ABC):
+    """A study that a command answers. A report runs that command, and shows it so that the answer can be repeated."""
+
+    @property
+    @abstractmethod
+    def arguments(self) -> list[str]:
+        """The words of the command, after the program's name."""
+
+    @property
+    def command(self) -> str:
+        """The command as it is typed into a shell."""
+        return f"{PROGRAM} {shlex.join(self.arguments)}"
 
 
 def arena_of(encounter: Encounter) -> Arena:
@@ -49,34 +68,44 @@ def fingerprint(data: object) -> str:
     return sha256(json.dumps(data).encode()).hexdigest()[:16]
 
 
-def _own(rulebook: Rulebook) -> Rulebook | None:
-    """None for a released format, since the lab takes the cards of either."""
-    return None if rulebook.is_format else rulebook
+def typo_hint(key: str, known: Sequence[str]) -> str:
+    """A sentence to add to a refusal if a known id is spelled nearly like `key`, or else ""."""
+    key = key[:60]
+    if not get_close_matches(key.casefold(), [each.casefold() for each in known], n=1):
+        return ""
+    return f". {suggest(key, tuple(known))}"
+
+
+def encounters_named(ruleset: str, keys: Sequence[str]) -> list[Encounter]:
+    """The encounters with these ids or, without any, all of the ruleset's. Refuses an unknown id, or an empty list."""
+    if keys:
+        return [Encounter.find(ruleset, key) for key in dict.fromkeys(keys)]
+    return list(Encounter.objects.filter(ruleset=ruleset)) or [Encounter.find(ruleset)]
 
 
 def changes_in(file: ReleaseFile) -> list[Revision]:
     """The cards that play differently than in the release before, renamed ones included."""
     previous = file.release.previous
     earlier = previous.files.filter(ruleset=file.ruleset).first() if previous else None
-    old, new = earlier.stored() if earlier else [], file.stored()
-    ids_then, ids_now = ({stored.pk: stored.card.id for stored in side} for side in (old, new))
-    by_id = {stored.card.id: stored.card for stored in old}
-    was = old_ids(ids_then.values(), ids_now.values(), renames(ids_then, ids_now))
-    pairs = [(by_id[was[stored.card.id]], stored.card) for stored in new if stored.card.id in was]
-    library = CardLibrary((stored.card for stored in new), _own(file.release.rulebook))
-    return [
-        change
-        for before, card in pairs
-        if before != card
-        for change in changes_between(
-            BENCHES[file.ruleset], replace(before, id=card.id), card, library, file.release.rulebook
-        )
-        if change.old
-    ]
+    old = earlier.stored() if earlier else []
+    new = file.stored()
+    ids_then = {stored.pk: stored.card.id for stored in old}
+    ids_now = {stored.pk: stored.card.id for stored in new}
+    former_ids = old_ids(ids_then.values(), ids_now.values(), renames(ids_then, ids_now))
+    old_cards = {stored.card.id: stored.card for stored in old}
+    rulebook = file.release.rulebook
+    library = CardLibrary((stored.card for stored in new), playing_rules(rulebook))
+    changes = []
+    for card in (stored.card for stored in new if stored.card.id in former_ids):
+        before = old_cards[former_ids[card.id]]
+        if before != card:
+            found = changes_between(BENCHES[file.ruleset], replace(before, id=card.id), card, library, rulebook)
+            changes += [change for change in found if change.old]
+    return changes
 
 
 @dataclass(frozen=True)
-class Study:
+class Study(HasCommand):
     ruleset: str
     games: int
     bot: str = "greedy"
@@ -116,10 +145,12 @@ class Study:
 
     @cached_property
     def library(self) -> CardLibrary[Any]:
-        cards = (
-            [stored.card for stored in self.file.stored()] if self.file else DatabaseCards(self.ruleset).get_all_cards()
-        )
-        return CardLibrary(map(self.for_the_game, cards), _own(self.rulebook))
+        """The release's cards, or else the published ones."""
+        if self.file:
+            cards = [stored.card for stored in self.file.stored()]
+        else:
+            cards = list(DatabaseCards(self.ruleset).get_all_cards())
+        return CardLibrary(map(self.for_the_game, cards), playing_rules(self.rulebook))
 
     @cached_property
     def nameable(self) -> CardService[Any]:
@@ -141,12 +172,11 @@ class Study:
         if self.released_encounters:
             arenas = self.released_encounters.arenas(self.ruleset, self.encounters, self.library)
             return [arena._replace(setup=under(self.rulebook, arena.setup, self.library)) for arena in arenas]
-        chosen: Iterable[Encounter] = [Encounter.find(self.ruleset, key) for key in dict.fromkeys(self.encounters)]
-        chosen = chosen or Encounter.objects.filter(ruleset=self.ruleset) or [Encounter.find(self.ruleset)]
-        return [self._as_released(arena) if self.file else arena for arena in map(arena_of, chosen)]
+        arenas = [arena_of(encounter) for encounter in encounters_named(self.ruleset, self.encounters)]
+        return [self._as_released(arena) for arena in arenas] if self.file else arenas
 
     def _as_released(self, arena: Arena) -> Arena:
-        """With the release's version of the deck's cards, so that later edits leave its report as it is."""
+        """The arena with the release's version of the deck's cards, so that later edits leave its report as it is."""
         ids = {f"{new}+": f"{old}+" for new, old in self.renamed.items()} | self.renamed
 
         def released(card: Any) -> Any:
@@ -164,6 +194,7 @@ class Study:
 
     @cached_property
     def wanted(self) -> list[Entry] | None:
+        """The forms of the named cards, or None for every card."""
         if not self.cards and not self.library.get_all_cards():
             raise Refused(f"the library has no {SHAPES[self.ruleset].label} cards")
         entries = {entry.card.id: entry for card_id in self.cards for entry in self.forms(card_id)}
@@ -172,16 +203,21 @@ class Study:
     def forms(self, card_id: str) -> list[Entry]:
         """A card with its upgrade or, for `strike+`, the upgrade alone. A draft may be named too."""
         library = self.library if self.file else DatabaseCards(self.ruleset, drafts=True)
-        for source in (card_id, card_id.removesuffix("+")):
-            if card := library.get_card(source):
-                refuse_errors(
-                    problem.of(f"card {source}") for problem in SHAPES[self.ruleset].validate(card, _own(self.rulebook))
-                )
-                if forms := forms_of(self.for_the_game(card), library)[source != card_id :]:
-                    return forms
-        hint = suggest(card_id[:60], tuple(card.id for card in self.library.get_all_cards()))
-        hint = f". {hint}" if hint.endswith("?") else ""
+        if forms := self._checked_forms(card_id, library):
+            return forms
+        if upgrades := self._checked_forms(card_id.removesuffix("+"), library)[1:]:
+            return upgrades
+        hint = typo_hint(card_id, [card.id for card in self.library.get_all_cards()])
         raise Refused(f"there is no {SHAPES[self.ruleset].label} card with the id {show(card_id)}{hint}")
+
+    def _checked_forms(self, card_id: str, library: CardService[Any]) -> list[Entry]:
+        """The card with exactly that id and its upgrade, or nothing if there is none. Refuses an invalid card."""
+        card = library.get_card(card_id)
+        if not card:
+            return []
+        problems = SHAPES[self.ruleset].validate(card, playing_rules(self.rulebook))
+        refuse_errors(problem.of(f"card {card_id}") for problem in problems)
+        return forms_of(self.for_the_game(card), library)
 
     @cached_property
     def changes(self) -> list[Revision]:
@@ -196,9 +232,11 @@ class Study:
 
     def check(self) -> None:
         """Reads all that the lab will need, and so refuses now what cannot be run."""
-        _ = self.matchup, self.changes if self.file else self.wanted, self.arenas
+        _ = self.matchup
+        _ = self.changes if self.file else self.wanted
+        _ = self.arenas
 
-    def lab(self, crew: Crew, progress: Progress) -> Lab:
+    def lab(self, crew: WorkerPool, progress: Progress) -> Lab:
         lab = Lab(self.matchup, self.arenas, self.games, self.seed, crew, progress, self.nameable)
         if self.scale:
             lab.arenas = calibrated(lab)
@@ -206,38 +244,30 @@ class Study:
             lab.looks = looks_for(self.matchup)
         return lab
 
-    def weigh(self, crew: Crew, progress: Progress) -> Json:
+    def weigh(self, crew: WorkerPool, progress: Progress) -> Json:
         lab = self.lab(crew, progress)
         result = weigh_changes(lab, self.changes) if self.file else weigh(lab, self.library, self.wanted)
         return result | {"release": self.release, "command": self.command, **self.hashes()}
 
     def hashes(self) -> Json:
-        """The cards' hash is that of the file which `cards export` writes."""
+        """Digests that tell later whether the cards or encounters have changed. The cards' is of `cards export`."""
         setups = [dump_setup(RULESETS[self.ruleset], arena.setup) for arena in self.arenas]
         cards = sha256(dump_cards(self.library.get_all_cards())).hexdigest()
         return {"cards_sha256": cards, "encounters_fingerprint": fingerprint(setups)}
 
     @property
     def arguments(self) -> list[str]:
-        """Every encounter is named, so that adding one later does not change what the command does."""
-        options = [
-            ("ruleset", self.ruleset),
-            ("release", self.file and self.file.release.name),
-            *(("card", card_id) for card_id in self.cards),
-            *(("encounter", arena.id) for arena in self.arenas),
-            *((name, getattr(self, name)) for name in ("bot", "opponent", "games", "seed")),
-        ]
-        return [
-            "combat",
+        """The command's words. Every encounter is named, so that adding one later does not change what it does."""
+        return combat_arguments(
             "balance",
-            *(f"--{name}={value}" for name, value in options if value is not None),
-            *self.flags,
-        ]
-
-    @property
-    def flags(self) -> list[str]:
-        return [f"--{name}" for name in ("scale", "settle") if getattr(self, name)]
-
-    @property
-    def command(self) -> str:
-        return f"{PROGRAM} {shlex.join(self.arguments)}"
+            ruleset=self.ruleset,
+            release=self.file.release.name if self.file else None,
+            card=list(self.cards),
+            encounter=[arena.id for arena in self.arenas],
+            bot=self.bot,
+            opponent=self.opponent,
+            games=self.games,
+            seed=self.seed,
+            scale=self.scale,
+            settle=self.settle,
+        )

@@ -4,6 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from cards.library.problems import count, listing
+from combat.balance.difficulty import LEAST_WINS, MOST_WINS
+from combat.balance.verdicts import FAIR, INCONCLUSIVE, NOT_SIMULATED
 from combat.engine import Json
 
 NOT_PLAYERS = "Bots are not players: they plan a few turns at most. Treat a verdict as a reason to playtest."
@@ -17,9 +19,7 @@ MEANINGS = {
     "inconclusive": "these games cannot tell, or fresh seeds did not confirm them; more games would help",
     "unplayed": "the bot never played it, or could not afford it",
 }
-NO_VERDICT = {
-    "not simulated": "not simulated, since the engine skips an effect that has no script",
-}
+NO_VERDICT = {NOT_SIMULATED: "not simulated, since the engine skips an effect that has no script"}
 
 
 class Grid(NamedTuple):
@@ -47,12 +47,16 @@ def mean(estimate: Json, form: str = ",.1f") -> str:
 
 
 def headline(result: Json) -> str:
-    """What `delta` is in this result."""
-    what = "Health saved in a fight" if result["measure"] == "health" else "Win rate gained, in points,"
+    """A sentence that says what `delta` is in this result."""
+    if result["measure"] == "health":
+        what = "Health saved in a fight"
+        how = "adding one copy of the card to the deck, rather than the reference card, a 1-cost attack for 6"
+    else:
+        what = "Win rate gained, in points,"
+        how = "the card, against the reference card in its place"
     if result["kind"] == "changes":
-        return f"{what} by each card of release {result['release']} against its version in the release before."
-    how = "adding one copy of the card, against adding a 1-cost attack for 6"
-    return f"{what} by {how if result['measure'] == 'health' else 'the card, against a plain one in its place'}."
+        how = f"each card of release {result['release']} against its version in the release before"
+    return f"{what} by {how}."
 
 
 def verdict_counts(result: Json) -> str:
@@ -64,7 +68,7 @@ def verdict_counts(result: Json) -> str:
 def doubt(row: Json) -> str | None:
     """Why a card is not flagged although its whole interval is outside its fair range."""
     fair = row["fair"]
-    if row["verdict"] not in ("fair", "inconclusive") or not fair:
+    if row["verdict"] not in (FAIR, INCONCLUSIVE) or not fair:
         return None
     if row["low"] <= fair["high"] and row["high"] >= fair["low"]:
         return None
@@ -81,7 +85,7 @@ def scaling_note(result: Json) -> list[str]:
     missed = ", ".join(
         f"{each['win_rate']['mean']:.0%} in {each['name']}"
         for each in scaled
-        if each["win_rate"]["low"] > 0.8 or each["win_rate"]["high"] < 0.6
+        if each["win_rate"]["low"] > MOST_WINS or each["win_rate"]["high"] < LEAST_WINS
     )
     notes = [f"Enemies' health and attacks were multiplied, so that the deck wins 60–80%: {by}."] if by else []
     if missed:
@@ -105,13 +109,36 @@ def effort(result: Json) -> str:
     return f"{fights} by the {result['bot']} bot{against}, seed {result['seed']}, in {result['seconds']:,.1f} s.{slow}"
 
 
+def worth_grid(result: Json, by_encounter: bool) -> Grid:
+    """A row for each card and, with `by_encounter`, one under it for each encounter."""
+    measure = result["measure"]
+    is_battle = measure == "health"
+
+    def numbers(row: Json) -> list[str]:
+        cells = [signed(row["delta"], measure), interval(row, measure)]
+        if is_battle:
+            cells.append(with_interval(row["win_rate"], "win_rate"))
+        return [*cells, f"{row['played_when_held']:.0%}"]
+
+    rows = []
+    for row in result["cards"]:
+        rows.append([row["id"], row["group"], row["verdict"], *numbers(row)])
+        if by_encounter:
+            rows += [[f"  in {each['id']}", "", "", *numbers(each)] for each in row["encounters"]]
+    headings = ["Card", "Rarity" if is_battle else "Kind", "Verdict", MEASURES[measure], "95% interval"]
+    if is_battle:
+        headings.append("Win rate, points")
+    return Grid([*headings, "Played"], rows)
+
+
 def encounter_grid(result: Json) -> Grid:
-    battle, rows = result["encounters"][0]["health_lost"] is not None, []
+    is_battle = result["encounters"][0]["health_lost"] is not None
+    rows = []
     for each in result["encounters"]:
-        middle = mean(each["health_lost"]) if battle else f"{each['draws']:,}"
+        middle = mean(each["health_lost"]) if is_battle else f"{each['draws']:,}"
         rounds = f"{each['rounds']['mean']:.1f}"
         rows.append([each["name"], mean(each["win_rate"], ".1%"), middle, rounds, f"{each['timeouts']:,}"])
-    return Grid(["Encounter", "Win rate", "Health lost" if battle else "Draws", "Rounds", "Timeouts"], rows)
+    return Grid(["Encounter", "Win rate", "Health lost" if is_battle else "Draws", "Rounds", "Timeouts"], rows)
 
 
 def encounter_notes(result: Json) -> list[str]:

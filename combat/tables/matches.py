@@ -31,7 +31,8 @@ def feature(setup: MatchSetup[Any] | None, card: Any) -> tuple[MatchSetup[Any], 
     if card not in mine:
         most = Counter(mine).most_common(1)[0][0]
         place = mine.index(most)
-        mine, notice = (*mine[:place], card, *mine[place + 1 :]), f"{card.name} takes the place of one {most.name}."
+        mine = (*mine[:place], card, *mine[place + 1 :])
+        notice = f"{card.name} takes the place of one {most.name}."
     return replace(setup, decks=(mine, theirs), opening=(card.id,)), notice
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from combat.engine import Answer, Event, Json, Request
-from combat.engine.sitting import Sitting
+from combat.engine.sitting import PlaySession
 from combat.models import Encounter
 
 
@@ -24,7 +24,7 @@ class Scene:
     news: Sequence[Event]
 
     @classmethod
-    def of(cls, sitting: Sitting, seat: int) -> "Scene":
+    def of(cls, sitting: PlaySession, seat: int) -> "Scene":
         game = sitting.fight.game
         cards = {card_id: sitting.setup.cards[card_id] for card_id in game.known_cards(seat)}
         return cls(seat, game.table(seat), cards, sitting.request_for(seat), sitting.log(seat), sitting.news(seat))

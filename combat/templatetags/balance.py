@@ -18,7 +18,8 @@ def edit_tools(context: template.Context) -> dict[str, Any]:
     card = context.get("original")
     if context["opts"].label != "cards.Card" or not context["has_change_permission" if card else "has_add_permission"]:
         return {}
-    encounters, may_tune = Encounter.objects.filter(ruleset="battle"), "combat.add_balancereport" in context["perms"]
+    encounters = Encounter.objects.filter(ruleset="battle")
+    may_tune = "combat.add_balancereport" in context["perms"]
     return {"offered": True, "card": card, "encounters": encounters, "may_tune": may_tune}
 
 

@@ -1,6 +1,7 @@
 """Importing, serving and browsing a large library, each against a baseline in the same run."""
 
 import os
+import subprocess
 import sys
 import time
 from statistics import median
@@ -16,11 +17,18 @@ from cards.models import Card, Effect, Snapshot
 from cards.signals import card_was_saved, connect, row_will_change
 from cardsite import urls
 from tests.forms import admin_url, card_form
-from tests.processes import Site
+from tests.processes import MANAGE, Site
 from tests.rulebooks import adopt
 from tests.samples import add_cards, edit, many_cards
 
 pytestmark = pytest.mark.benchmark
+
+#: Runs a command and prints its peak memory. A child of pytest itself would count pytest's memory as its own.
+PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 #: Each with its declaration, and the value that every card has.
 TEN_FIELDS = {
@@ -118,15 +126,15 @@ def test_the_whole_file_against_a_nested_serializer(db, client, added):
     assert baseline / ours >= 50
 
 
-@pytest.mark.skipif(os.name == "nt", reason="reads a child's peak memory from wait4")
+@pytest.mark.skipif(os.name == "nt", reason="reads a child's peak memory from getrusage")
 def test_a_hundred_thousand_cards_against_ten_thousand(tmp_path, write):
     def measure(size):
         with Site(tmp_path, CARDSITE_HOME=str(tmp_path / str(size)), DATABASE_URL="") as site:
             site.run("setup", "--empty")
             file, start = write(*many_cards(size)), time.perf_counter()
-            _, status, usage = os.wait4(site.start("cards", "import", file).pid, 0)
-            assert status == 0
-            return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+            command = [sys.executable, "-c", PEAK_MEMORY, sys.executable, MANAGE, "cards", "import", file]
+            peak = int(subprocess.check_output(command, cwd=site.folder, env=site.env))
+            return time.perf_counter() - start, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
     (small, _), (large, megabytes) = measure(10_000), measure(100_000)
     print(f"\nImport: 10,000 in {small:.1f} s, 100,000 in {large:.1f} s ({large / small:.1f}×), {megabytes:.0f} MB")

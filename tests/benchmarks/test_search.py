@@ -17,6 +17,11 @@ VIEWS = {
 }
 
 
+def at_depth(depth, call, *arguments):
+    """CPython calls slowly at the few depths where its stack needs a new block, so no two turns share a depth."""
+    return at_depth(depth - 1, call, *arguments) if depth else call(*arguments)
+
+
 def test_a_search_at_ten_thousand_cards_against_the_plain_list(db, admin_client):
     def seconds(query):
         start = time.process_time()
@@ -30,10 +35,11 @@ def test_a_search_at_ten_thousand_cards_against_the_plain_list(db, admin_client)
         return seconds(query)
 
     add_cards(*many_cards(10_000))
-    seconds({})
+    print(f"\nthe first list, which checks the whole library: {seconds({}):.1f} s", end="")
     for name, query in VIEWS.items():
-        after_saves = [after_a_save(query) / after_a_save({}) for _ in range(7)]
-        turns = [(seconds(query), seconds({})) for _ in range(15)]
+        depths = range(0, 105, 7)
+        after_saves = [at_depth(n, after_a_save, query) / at_depth(n, after_a_save, {}) for n in depths[::2]]
+        turns = [(at_depth(n, seconds, query), at_depth(n, seconds, {})) for n in depths]
         warm, first = median(ours / plain for ours, plain in turns), median(after_saves)
         milliseconds = median(ours for ours, _ in turns) * 1000
         print(f"\n{name}: {milliseconds:.0f} ms, {warm:.2f}× the plain list, and {first:.2f}× after a save", end="")

@@ -103,7 +103,8 @@ def test_a_spreadsheet_for_the_team_comes_back_without_a_change(name, sheet, ope
 
 def test_the_games_file_is_checked_by_the_rulebook_beside_it(opened, run):
     path = opened("table.csv")
-    assert "--rulebook" in run("cards", "check", path).out
+    unruled = run("cards", "check", path).out
+    assert ("going by the built-in formats" in unruled, "--rulebook" in unruled) == (True, True)
     assert run("cards", "rulebook", "export", "rulebook.json").code == run("cards", "check", path).code == 0
     path.write_bytes(TABLE.replace(";Draw;", ";Dram;").encode())
     assert "row 5 (102) effects[1].type" in run("cards", "check", path).err
@@ -225,3 +226,16 @@ def test_without_targets_a_spreadsheet_is_told_that_the_effects_decide(opened, r
     (tmp_path / "hit.csv").write_text("id,effects\nlid,DAMAGE 3\n")
     assert run("cards", "import", "hit.csv", "--update").code == 0
     assert [Card.objects.get(game_id=each).target for each in ("pebble", "lid")] == ["SINGLE_ENEMY"] * 2
+
+
+@pytest.mark.parametrize("options", [(), ("--learn",)])
+@pytest.mark.parametrize(
+    ("name", "content"), [("game.tsv", TABLE.encode()), ("game.ods", b"PK\x03\x04\xff\x81")], ids=["tsv", "ods"]
+)
+def test_a_kind_of_file_that_cannot_be_exported_is_not_learnt(name, content, options, run, db, tmp_path):
+    (tmp_path / name).write_bytes(content)
+    outcome = run("cards", "import", name, *options)
+    assert outcome.code == 1
+    assert ".json, .csv or .xlsx, not as" in outcome.err
+    assert "--learn" not in outcome.err
+    assert not Card.objects.exists()

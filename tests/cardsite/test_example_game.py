@@ -60,6 +60,16 @@ def test_setup_with_the_games_own_file_takes_only_the_rulebook(run, write):
     assert (ids(), Library.current().rulebook) == (["study"], rulebook_for("deckbuilder"))
 
 
+def test_a_file_that_only_lies_at_the_usual_path_is_neither_read_nor_overwritten(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    stray = tmp_path / "configs/cards.json"
+    stray.parent.mkdir()
+    stray.write_text(text := json.dumps({"cards": [card("stray")]}))
+    assert "cards.json was not read" in run("setup", "--format", "deckbuilder").out
+    assert library() == CARDS["cards"]
+    assert (run("cards", "export").code, stray.read_text()) == (1, text)
+
+
 def test_setup_leaves_a_site_with_another_format_alone(run):
     run("setup", "--empty")
     assert "keeps the base format" in run("setup", "--format", "deckbuilder").err

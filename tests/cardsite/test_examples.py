@@ -153,3 +153,19 @@ def test_a_click_on_an_outdated_offer_removes_nothing(team, admin_client):
     edit("hamstring", cost=3)
     assert Form(admin_client, URL, admin_client.post(URL, {"confirm": fingerprint})).can_confirm
     assert Snapshot.objects.count() == snapshots + 1
+
+
+def test_a_team_without_fights_of_its_own_can_keep_ours_until_it_has_one(team, admin_client):
+    home = lxml.html.fromstring(admin_client.get("/admin/").text)
+    assert "your cards will get no verdict" in home.text_content()
+    [button] = home.xpath("//button[.='Remove all but the fights']")
+    battles = set(Encounter.objects.filter(ruleset="battle"))
+    admin_client.post(button.get("formaction"), {"confirm": button.get("value")})
+    assert (set(Encounter.objects.all()), ids("gwent"), ids("duel")) == (battles, [], [])
+    assert ("strike" in ids(), "rockslide" in ids()) == (True, False)
+    assert not offer(admin_client)
+    fight = {"id": "fight", "deck": "starter", "enemies": ["grain_weevil"]}
+    import_content(json.dumps({"encounters": [fight]}).encode())
+    assert "all but the fights" not in admin_client.get("/admin/").text
+    remove(admin_client)
+    assert keys(Encounter) == ["fight"]

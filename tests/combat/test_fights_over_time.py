@@ -9,7 +9,7 @@ import pytest
 from cards import store
 from cards.models import Card, Effect
 from combat import sessions
-from combat.balance.crews import Crew
+from combat.balance.crews import WorkerPool
 from combat.engine import Refusal
 from combat.models import BalanceReport, CombatSession, Encounter
 from combat.reports.studies import Study
@@ -79,7 +79,7 @@ def test_a_card_that_took_a_deleted_cards_id_is_not_dealt_for_it(content, admin_
 
 
 def test_a_report_follows_a_renamed_card_and_encounter(content, admin_client):
-    result = Study("battle", 2, encounters=["ditch"], cards=["strike"]).weigh(Crew(), lambda *progress: None)
+    result = Study("battle", 2, encounters=["ditch"], cards=["strike"]).weigh(WorkerPool(), lambda *progress: None)
     report = BalanceReport.objects.create(ruleset="battle", status="done", result=result)
     edit("strike", game_id="blow")
     add_cards(card("strike"))
@@ -125,9 +125,10 @@ def test_a_replay_that_ends_otherwise_says_so(broken):
     assert "saved as a win, and its moves now lead to no end" in sessions.replay_warning(broken, sessions.sit(broken))
 
 
-def test_a_fight_that_cannot_be_set_up_says_why(broken, admin_client):
+@pytest.mark.parametrize("page_name", ["", "scenario.json"])
+def test_a_fight_that_cannot_be_set_up_says_why(broken, admin_client, page_name):
     CombatSession.objects.update(setup=broken.setup | {"start": broken.setup["start"] | {"hand_rule": "juggle"}})
-    page = admin_client.get(broken.get_absolute_url(), follow=True).text
+    page = admin_client.get(broken.get_absolute_url() + page_name, follow=True).text
     assert "cannot set it up" in page
     assert "juggle" in page
 

@@ -15,7 +15,7 @@ from combat.engine.battle import Battle
 from combat.engine.battle.scripted import ScriptedBattle
 from combat.engine.records import as_scenario, dump_setup, load_setup
 from combat.engine.scenarios import differences, read_scenarios
-from combat.engine.sitting import PERSON, Sitting
+from combat.engine.sitting import PERSON, PlaySession
 from combat.tables import TABLES
 from combat.tables.table import Scene
 from tests.combat.golden import record
@@ -108,7 +108,7 @@ def test_the_table_shows_a_choice_a_status_and_the_exhaust_pile(admin_client, ad
 def test_random_rulebooks_end_keep_their_cards_replay_and_survive_json(seed):
     setup = random_setup(seed)
     assert load_setup(BATTLE, json.loads(json.dumps(dump_setup(BATTLE, setup)))) == setup
-    sitting, bot = Sitting(BATTLE, setup, seed, [PERSON]), BATTLE.bot("random", setup, seed)
+    sitting, bot = PlaySession(BATTLE, setup, seed, [PERSON]), BATTLE.bot("random", setup, seed)
     fight, table = sitting.fight, TABLES["battle"]
     while fight.pending:
         answer = bot(fight.pending, None)

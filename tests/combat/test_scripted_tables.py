@@ -4,7 +4,7 @@ import pytest
 
 from combat import sessions
 from combat.engine.records import load_setup
-from combat.engine.sitting import PERSON, Sitting
+from combat.engine.sitting import PERSON, PlaySession
 from combat.tables import TABLES, Scene
 from tests.rulebooks import adopt
 from tests.samples import card, effect
@@ -23,7 +23,7 @@ def sit(script="pass", moves=("attack(player, 3)",), statuses=(), starting=()):
         "statuses": [{"type": status} for status in starting],
     }
     cards = [card("it", name="It", description="Do it.", effects=[effect("IT", 1)])]
-    return Sitting(BATTLE, load_setup(BATTLE, {"rulebook": rulebook, "cards": cards, "start": start}), 1, [PERSON])
+    return PlaySession(BATTLE, load_setup(BATTLE, {"rulebook": rulebook, "cards": cards, "start": start}), 1, [PERSON])
 
 
 def screen(sitting):
@@ -70,7 +70,7 @@ def test_a_stored_fight_keeps_the_scripts_that_it_began_with(db, admin_user):
 @pytest.mark.parametrize("seed", range(40))
 def test_a_forecast_that_names_no_chance_comes_true(seed):
     setup = random_setup(seed)
-    fight, bot = Sitting(BATTLE, setup, seed, [PERSON]).fight, BATTLE.bot("random", setup, seed)
+    fight, bot = PlaySession(BATTLE, setup, seed, [PERSON]).fight, BATTLE.bot("random", setup, seed)
     while fight.pending and len(fight.answers) < 15:
         answer, before = bot(fight.pending, None), fight.game.table(0)
         forecast = before["forecast"]

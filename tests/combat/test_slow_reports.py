@@ -1,9 +1,10 @@
-"""A report that is slow to start is not taken for dead."""
+"""A report that is slow to start is not taken for dead, and one that cannot start says why."""
 
 import time
 from types import SimpleNamespace
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from cards.library.problems import Refused
@@ -28,3 +29,12 @@ def test_a_report_answers_while_it_loads_its_encounters(monkeypatch):
 
     running.fill(report.pk, SimpleNamespace(check=load_slowly))
     assert BalanceReport.objects.get().error == "it got this far"
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("question", ["balance", "grid"])
+def test_a_report_whose_bot_is_refused_says_why(question, monkeypatch):
+    monkeypatch.delattr("os.nice", raising=False)
+    report = BalanceReport.objects.create(ruleset="gwent")
+    call_command("combat", question, "--ruleset=gwent", "--bot=search", f"--report={report.pk}")
+    assert BalanceReport.objects.get().error.startswith("bot for Gwent cards")

@@ -62,7 +62,8 @@ class CardList(ChangeList):
         for order in reversed(self.orders):
             pks = self.catalogue.sorted(pks, order.key, descending=order.descending)
         if self.multi_page and not (self.show_all and self.can_show_all):
-            pks = pks[(self.page_num - 1) * self.list_per_page :][: self.list_per_page]
+            start = (self.page_num - 1) * self.list_per_page
+            pks = pks[start : start + self.list_per_page]
         rows = {row.pk: row for row in self.root_queryset.among(pks)}
         self.result_list = [rows[pk] for pk in pks if pk in rows]
 
@@ -86,14 +87,18 @@ class CardList(ChangeList):
 
     @cached_property
     def columns(self) -> list[Key]:
-        """The name always comes first, since it leads to the card."""
+        """The keys that the table shows. The name always comes first, since it leads to the card."""
         names = self._names(COLUMNS) if COLUMNS in self.params else self._usual_columns()
         return list(dict.fromkeys(self._known(["name", *names])))
 
     def sort_link(self, key: Key) -> str:
-        """Sorts by the column, then the other way, and then as the library has it."""
-        first = self.orders[0] if self.orders and self.orders[0].key is key else None
-        wanted = None if first and first.descending else joined([f"-{key.name}" if first else key.name])
+        """The address behind a heading. Clicks sort by the column, then the other way, then as the library has it."""
+        if not self.orders or self.orders[0].key is not key:
+            wanted = joined([key.name])
+        elif not self.orders[0].descending:
+            wanted = joined([f"-{key.name}"])
+        else:
+            wanted = None
         return self.get_query_string({SORT: wanted, ORDER_VAR: None, PAGE_VAR: None})
 
     def query_link(self, query: str) -> str:
@@ -101,7 +106,7 @@ class CardList(ChangeList):
 
     @property
     def unfiltered_link(self) -> str:
-        """Every card, in the same view."""
+        """The address that lists every card, in the same view."""
         return self.get_query_string(dict.fromkeys(self.params.keys() - {COLUMNS, SORT, "view"}))
 
     def _usual_columns(self) -> Iterator[str]:

@@ -35,9 +35,9 @@ def grid_view(request: HttpRequest, model: type[BaseCard]) -> HttpResponse:
         context = {"posted": posted, "grid": edit, "text_warnings": listing(edit.warnings), **outcome}
         return page(request, model, "grid/save.html", f"Save {count(len(cells), 'cell')}", **context)
 
-    response = (
-        back if "discard" in request.POST else confirm_plan(request, edit.plan, show, Source.BULK, "in the table")
-    )
+    response: HttpResponse = back
+    if "discard" not in request.POST:
+        response = confirm_plan(request, edit.plan, show, Source.BULK, "in the table")
     if isinstance(response, HttpResponseRedirect):
         taken = [*request.session.get(TAKEN, ()), request.POST.get("batch", "")[:100]]
         request.session[TAKEN] = taken[-_BATCHES_KEPT:]

@@ -51,7 +51,7 @@ class BattleCardForm(CardForm):
         self.initial["upgrade_exists"] = "1" if upgrade else ""
         self.initial["upgrade_no_effects"] = bool(upgrade) and upgrade.effects == ()
         if self.rulebook.allows("no_effects") or self.initial["upgrade_no_effects"]:
-            self.fields["upgrade_no_effects"] = forms.BooleanField(label="Takes every effect away", required=False)
+            self.fields["upgrade_no_effects"] = forms.BooleanField(label="It has no effects at all", required=False)
 
     def clean(self) -> dict[str, Any]:
         self.instance.fields = self.own.clean()

@@ -29,7 +29,7 @@ class ConstantFilter(admin.ChoicesFieldListFilter):
 
 class _LinkedFilter(admin.SimpleListFilter):
     def has_output(self) -> bool:
-        """The admin does not apply a filter that it does not show."""
+        """Also true if only the address names a value: the admin does not apply a filter that it does not show."""
         return super().has_output() or bool(self.value())
 
 
@@ -40,7 +40,8 @@ class UsesFilter(_LinkedFilter):
         return [(field.key, field.title) for field in Library.current().rulebook.fields]
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
-        return queryset.among(field_index().using(key)) if (key := self.value()) else queryset
+        key = self.value()
+        return queryset.among(field_index().using(key)) if key else queryset
 
 
 class FieldFilter(_LinkedFilter):
@@ -69,8 +70,8 @@ class FieldFilter(_LinkedFilter):
 
 def field_filters(rulebook: Rulebook) -> list[type[admin.SimpleListFilter]]:
     """A filter for each field, as `?field.KEY=VALUE`, and `?uses=KEY`."""
-    each = [
-        type("FieldFilter", (FieldFilter,), {"field": f, "title": f.title.lower(), "parameter_name": f"field.{f.key}"})
-        for f in rulebook.fields
-    ]
-    return [*each, UsesFilter]
+    filters = []
+    for field in rulebook.fields:
+        attributes = {"field": field, "title": field.title.lower(), "parameter_name": f"field.{field.key}"}
+        filters.append(type("FieldFilter", (FieldFilter,), attributes))
+    return [*filters, UsesFilter]

@@ -13,8 +13,14 @@ from cards.models import Card
 from cards.models.rows import choices
 
 #: The form's input for each part that a game may lack.
-INPUTS = {part: part for part in ("name", "description", "cost", "type", "rarity", "target")} | {
-    "texturePath": "texture_path"
+INPUTS = {
+    "name": "name",
+    "description": "description",
+    "cost": "cost",
+    "type": "type",
+    "rarity": "rarity",
+    "target": "target",
+    "texturePath": "texture_path",
 }
 
 
@@ -43,20 +49,30 @@ class CostField(forms.IntegerField):
 def lacking_inputs(layout: Layout | None) -> set[str]:
     if layout is None:
         return set()
-    own = {name for part, name in INPUTS.items() if not layout.has(part)}
-    return own | {f"upgrade_{part}" for part in UPGRADE_KEYS[:-1] if not layout.upgrades(layout.keys.get(part))}
+    lacking = {name for part, name in INPUTS.items() if not layout.has(part)}
+    for part in UPGRADE_KEYS:
+        if part != "effects" and not layout.upgrades(layout.keys.get(part)):
+            lacking.add(f"upgrade_{part}")
+    return lacking
 
 
 def fit_to_layout(form: forms.ModelForm[Any], layout: Layout) -> None:
-    """What the game lacks stays as a hidden input that takes no value, since the page's script looks for it."""
+    """Spells the form's inputs as the game does, and hides those that it lacks.
+
+    Such an input stays on the page and takes no value, since the page's script looks for it.
+    """
     fields, is_new = form.fields, form.instance.pk is None
-    for name in fields.keys() & {"cost", "upgrade_cost"} if layout.spelling["cost"].all else ():
-        fields[name] = CostField(layout, label=fields[name].label, required=fields[name].required)
-    if isinstance(target := fields.get("target"), forms.ChoiceField) and layout.has("target"):
+    if layout.spelling["cost"].all:
+        for name in fields.keys() & {"cost", "upgrade_cost"}:
+            fields[name] = CostField(layout, label=fields[name].label, required=fields[name].required)
+    target = fields.get("target")
+    if isinstance(target, forms.ChoiceField) and layout.has("target"):
         target.choices = [("", "---------"), *choices(layout.spelling["target"].all)]
     stand_ins = NOTHING | {"target": Target.SELF.value}
     for name in fields.keys() & lacking_inputs(layout):
-        fields[name].disabled, fields[name].required, fields[name].widget = True, False, forms.HiddenInput()
+        fields[name].disabled = True
+        fields[name].required = False
+        fields[name].widget = forms.HiddenInput()
         if is_new and name in stand_ins:
             form.initial[name] = stand_ins[name]
     if "texture_path" in fields:

@@ -37,7 +37,8 @@ class FieldGroup:
     ) -> None:
         """`saved` is None where the form replaces no stored object, as a copy's or an effect's does not."""
         self.form, self.prefix = form, prefix
-        self.inputs = {f"{prefix}-{each.name}": each for each in (input_for(f, inherits=inherits) for f in fields)}
+        inputs = [input_for(field, inherits=inherits) for field in fields]
+        self.inputs = {f"{prefix}-{each.name}": each for each in inputs}
         self.carrier = f"{prefix}_values"
         form.fields[self.carrier] = forms.CharField(required=False, widget=forms.HiddenInput)
         form.initial[self.carrier] = json.dumps(saved) if saved else ""
@@ -66,7 +67,7 @@ class FieldGroup:
         return dict(saved)
 
     def _fill_in(self, name: str, each: Input, kept: Mapping[str, Any]) -> None:
-        """The page was opened before the field was declared as it is now, so its value stays as it is."""
+        """Supplies the kept value for an input that the page lacked, as it is older than the field's declaration."""
         key = each.field.key
         if key in kept:
             self.first[key] = kept[key]

@@ -180,8 +180,9 @@ class TicksInput(LinesInput):
         return text.split("\n")
 
     def edited(self, text: str, first: Any) -> Any:
-        """Boxes cannot show an order or a repeat, so what stays ticked keeps both, and new ticks come last."""
-        ticked, before = self.value(text), thawed(self.field.default) if first is None else first
+        """The ticked items. Boxes show no order or repeat, so what stays ticked keeps both, and new ticks come last."""
+        ticked = self.value(text)
+        before = thawed(self.field.default) if first is None else first
         if not ticked or not isinstance(before, list):
             return ticked
         return [item for item in before if item in ticked] + [item for item in ticked if item not in before]
@@ -207,7 +208,10 @@ class JsonInput(Input):
 def input_for(field: Field, *, inherits: bool = False) -> Input:
     if isinstance(field, ListOf) and field.choices and not inherits:
         return TicksInput(field)
-    return next((kind for of, kind in _INPUTS.items() if isinstance(field, of)), Input)(field, inherits)
+    for field_class, input_class in _INPUTS.items():
+        if isinstance(field, field_class):
+            return input_class(field, inherits)
+    return Input(field, inherits)
 
 
 _INPUTS: dict[type[Field], type[Input]] = {
@@ -223,7 +227,7 @@ _INPUTS: dict[type[Field], type[Input]] = {
 
 
 def _always_posted(name: str, html: SafeString) -> SafeString:
-    """A browser posts nothing for an empty box, which would look like a page that never had the field."""
+    """The boxes after a blank hidden input. Without it, empty boxes would look like a page that lacks the field."""
     return format_html('<input type="hidden" name="{}" value="">{}', name, html)
 
 

@@ -71,7 +71,7 @@ def _run_form(request: HttpRequest, merged: Merged, item: Item) -> tuple[HttpRes
 
 
 def _write(writer: store.Writer, merged: Merged, item: Item) -> int:
-    """Returns the card's primary key. It is written unchecked, since the form is where its errors are mended."""
+    """Writes the proposed card and returns its primary key. It goes unchecked: the form is where errors are mended."""
     stored, kind = item.edit.latest, item.kind
     if merged.plan.rulebook_edit or merged.plan.format:
         writer.apply(merged.plan)
@@ -79,13 +79,14 @@ def _write(writer: store.Writer, merged: Merged, item: Item) -> int:
     pk = item.live.pk if item.live else 0
     taken = {id for id, holder in kind.pks_by_id().items() if holder != pk}
     if stored.card.id in taken:
-        free = next(id for number in count(2) if (id := f"{stored.card.id}_{number}") not in taken)
+        numbered = (f"{stored.card.id}_{number}" for number in count(2))
+        free = next(id for id in numbered if id not in taken)
         stored = replace(stored, card=replace(stored.card, id=free))
     return kind.write([replace(stored, pk=pk)])[0]
 
 
 def _propose_afresh(request: HttpRequest, proposal: Proposal, item: Item, version: Stored) -> HttpResponse:
-    """The proposal was decided while the form was open, and what was typed must not be lost."""
+    """Keeps what was typed as a new proposal, since this one was decided while the form was open."""
     messages.warning(request, f"Proposal {proposal.pk} was {proposal.status} while you had the form open.")
     edit = Edit(item.live, replace(version, pk=item.live.pk if item.live else 0))
     if edit.old == edit.new:

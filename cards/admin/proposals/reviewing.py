@@ -10,7 +10,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from cards import store
-from cards.library.merge import Side
 from cards.library.problems import Refused, listing, printable
 from cards.models import MODELS, Edit, Proposal
 from cards.store import proposals
@@ -19,8 +18,9 @@ from cards.store.proposals.deciding import still_open
 from cards.store.proposals.warnings import warnings_after
 from cards.store.references import removal_warnings
 from cards.store.review import needs_review
+from cards.web.parameters import chosen_sides, primary_key_in
 
-from ..pages import admin_url, page, permission, permissions_for, tell_done
+from ..pages import admin_url, page, permission, refuse_unpermitted, tell_done
 
 PER_PAGE = 20
 
@@ -40,9 +40,10 @@ def proposal_view(request: HttpRequest, proposal: Proposal) -> HttpResponse:
 
 
 def _allowed(request: HttpRequest, proposal: Proposal) -> dict[str, bool]:
-    """By action. Without review, whoever could make the change themselves may decide it."""
+    """Whether the user may take each action. Without review, whoever could make the change may decide it."""
     edits = request.user.has_perm(permission("change", Proposal))
-    decides, is_author = edits and not needs_review(request.user), edits and proposal.user_id == request.user.pk
+    decides = edits and not needs_review(request.user)
+    is_author = edits and proposal.user_id == request.user.pk
     return {
         "comment": edits,
         "drop": edits,
@@ -71,21 +72,19 @@ def _act(request: HttpRequest, proposal: Proposal) -> None:
         if not text.strip():
             raise Refused("write the comment first")
         proposals.comment(proposal, user, text)
-    else:
-        if action == "drop":
-            proposals.drop(proposal, int(argument) if argument.isdecimal() and len(argument) < 19 else 0, user)
-        else:
-            _reword(request, proposal)
-        if text.strip():
-            proposals.comment(proposal, user, text)
+    elif action == "drop":
+        proposals.drop(proposal, primary_key_in(argument), user)
+    elif action == "reword":
+        _reword(request, proposal)
+    if action in ("drop", "reword") and text.strip():  # The other actions keep the text in their own comment.
+        proposals.comment(proposal, user, text)
 
 
 def _accept(request: HttpRequest, proposal: Proposal, text: str) -> None:
     with still_open(proposal):
-        choices = _choices(request)
+        choices = chosen_sides(request.POST)
         plan = proposals.merge(proposal, choices).plan
-        if not request.user.has_perms(permissions_for(plan)):
-            raise Refused(f"your role does not allow all of this ({plan.summary}): ask a lead")
+        refuse_unpermitted(request, plan)
         change = proposals.accept(proposal, request.user, choices=choices, seen=request.POST.get("seen", ""), text=text)
     tell_done(request, plan, change)
 
@@ -95,17 +94,11 @@ def _reword(request: HttpRequest, proposal: Proposal) -> None:
         old, proposal.reason = proposal.reason, printable(request.POST.get("reason", "").strip())
         if old != proposal.reason:
             proposal.save()
-            proposals.comment(proposal, request.user, old and f"It was: {old}", action="changed the reason")
-
-
-def _choices(request: HttpRequest) -> dict[str, Side]:
-    sides: dict[object, Side] = {"file": "file", "library": "library"}
-    posted = ((name, sides.get(value)) for name, value in request.POST.items() if name.startswith("conflict-"))
-    return {name.removeprefix("conflict-"): side for name, side in posted if side}
+            proposals.comment(proposal, request.user, f"It was: {old}" if old else "", action="changed the reason")
 
 
 def _as_it_would_be(request: HttpRequest, proposal: Proposal) -> dict[str, Any]:
-    merged, choices = proposals.merge(proposal), _choices(request)
+    merged, choices = proposals.merge(proposal), chosen_sides(request.POST)
     return _items_page(request, merged.items, warnings_after(merged.plan)) | {
         "merged": merged,
         "rulebook": None if merged.problems else merged.plan.rules,
@@ -117,7 +110,7 @@ def _as_it_would_be(request: HttpRequest, proposal: Proposal) -> dict[str, Any]:
 
 
 def _as_it_was(request: HttpRequest, proposal: Proposal) -> dict[str, Any]:
-    """An accepted one shows what its author asked for, and leads to what was done."""
+    """The page's context for a decided proposal: what its author asked for, unmerged."""
     return _items_page(request, [Item(row, row.edit, row.edit) for row in proposal.edits.all()], {})
 
 

@@ -25,7 +25,7 @@ class ProposalAdmin(admin.ModelAdmin[Proposal]):
 
     @admin.display(description="proposal", ordering="pk")
     def title(self, proposal: Proposal) -> str:
-        return str(proposal).removeprefix("Proposal ")
+        return proposal.title
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

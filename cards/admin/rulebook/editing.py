@@ -41,8 +41,7 @@ def _form_view(request: HttpRequest, section: Section, name: str | None) -> Http
 
         def show(outcome: Mapping[str, Any]) -> HttpResponse:
             title = f"Edit the {section.noun} {name}" if form.old_name else f"New {section.noun}"
-            clash = {"form": {"clash": form.clash, "kind": section}}
-            context = {"form": form, "adminform": clash, "names": NAMES, "targets": TARGETS}
+            context = {**form.context(section.noun), "names": NAMES, "targets": TARGETS}
             context |= {"subject": section.key, "suggested": suggested_cards}
             return rulebook_page(request, "form.html", title, section=section, **context, **outcome)
 
@@ -53,8 +52,10 @@ def _form_view(request: HttpRequest, section: Section, name: str | None) -> Http
         new_name = form.cleaned_data[form.name_input]
         if not form.old_name:
             note = f"add {section.noun} {new_name}"
+        elif new_name == name:
+            note = f"edit {section.noun} {name}"
         else:
-            note = f"edit {section.noun} {name}" if new_name == name else f"rename {section.noun} {name} to {new_name}"
+            note = f"rename {section.noun} {name} to {new_name}"
         return save(request, rulebook, note, show, renames=form.renames(), anchor=section.key)
 
 
@@ -72,8 +73,13 @@ def bring_in_view(request: HttpRequest, section: Section) -> HttpResponse:
         rulebook, name = Library.current().rulebook, request.GET.get("name", "")
         if name not in (*section.absent(rulebook), *section.inherited(rulebook)):
             return redirect(admin_url(LibraryRulebook, "changelist"))
-        verb = "Allow" if section is ALLOW else "Reset" if name in section.known(rulebook) else "Bring back"
-        return _confirm(request, section, name, section.bring_in(rulebook, name), verb, ask=verb == "Reset")
+        if section is ALLOW:
+            verb, ask = "Allow", False
+        elif name in section.known(rulebook):  # The team's own edits to it would go.
+            verb, ask = "Reset", True
+        else:
+            verb, ask = "Bring back", False
+        return _confirm(request, section, name, section.bring_in(rulebook, name), verb, ask=ask)
 
 
 @require_POST

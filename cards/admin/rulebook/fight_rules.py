@@ -58,8 +58,7 @@ def edit_view(request: HttpRequest) -> HttpResponse:
         form = FightRulesForm(request.POST if request.method == "POST" else None, Library.current().rulebook)
 
         def show(outcome: Mapping[str, Any]) -> HttpResponse:
-            clash = {"form": {"clash": form.clash, "kind": {"noun": "rulebook"}}}
-            context = {"form": form, "adminform": clash, "subject": FIGHTS, "suggested": suggested_cards}
+            context = {**form.context("rulebook"), "subject": FIGHTS, "suggested": suggested_cards}
             return rulebook_page(request, "form.html", "Keywords and the hand", **context, **outcome)
 
         if not form.is_bound or form.has_clash():

@@ -21,13 +21,13 @@ from cards.library.rulebook.sections import EFFECTS, FIELDS, RARITIES, STATUSES,
 from cards.library.rulebook.terms import PARAMS, Term
 from cards.models.rows import sentence
 
-from ..clashes import Clash
-from .inputs import KeyInputs, Lines, Words
+from ..clashes import UNREADABLE, Clash
+from .inputs import KeyInputs, Lines, OptionalText
 from .script_inputs import EFFECT_SCRIPTS, STATUS_SCRIPTS, ScriptGroup, ScriptInputs, input_name
 
 #: Marks an input whose name scripts can use before it is saved.
 DECLARES = {"data-declares": True}
-_NOTHING = "Write one that does nothing, such as pass."
+_LEFT_BLANK = "Left blank, the built-in script would come back. Write one that does nothing, such as pass."
 _STACKINGS = {
     "add": "Stacks add up, and the longer timer stays",
     "extend": "Timers add up, and the larger stacks stay",
@@ -57,13 +57,17 @@ class ClashingForm(forms.Form):
         self.initial["seen"] = "" if saved is None else json_text(saved)
         self.clash: Clash | None = None
 
+    def context(self, noun: str) -> dict[str, object]:
+        """The form for its template, and its clash where `clash.html` looks for that of one of Django's own pages."""
+        return {"form": self, "adminform": {"form": {"clash": self.clash, "kind": {"noun": noun}}}}
+
     def has_clash(self) -> bool:
         """Whether somebody else saved this part after the page was opened. They are told once."""
         seen, now = self.data.get("seen", ""), self.initial["seen"]
         if seen == now:
             return False
         changed = []
-        with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        with suppress(*UNREADABLE):
             changed = differences(_spelled(json.loads(seen)), _spelled(json.loads(now)))
         self.clash = Clash(changed, None, deleted=not now)
         self.data["seen"] = now  # type: ignore[index]
@@ -155,7 +159,7 @@ class ScriptedForm(DeclarationForm):
         if rulebook and self.old and scripts_of(vars(self.old)):
             kept = scripts_of(vars(self.section.known(rulebook)[self.cleaned_data[self.name_input]]))
             for path in kept.keys() - self.scripts.typed().keys():
-                self.add_error(input_name(path), "Left blank, the built-in script would come back. " + _NOTHING)
+                self.add_error(input_name(path), _LEFT_BLANK)
         return None if self.errors else rulebook
 
     def report(self, problem: Problem) -> None:
@@ -166,8 +170,8 @@ class StatusForm(ScriptedForm):
     name_input = "id"
     script_groups = STATUS_SCRIPTS
     id = forms.CharField(help_text="As the game's file spells it, such as SPIKES.", widget=forms.TextInput(DECLARES))
-    name = Words(help_text="What players see.")
-    text = Words(rows=2, help_text="What it does, for players. {stacks} stands for its stacks.")
+    name = OptionalText(help_text="What players see.")
+    text = OptionalText(rows=2, help_text="What it does, for players. {stacks} stands for its stacks.")
     debuff = forms.BooleanField(label="It is a debuff", required=False, help_text="Cleansing removes it.")
     stacking = forms.ChoiceField(label="When it is applied again", choices=list(_STACKINGS.items()))
     ticks = forms.ChoiceField(
@@ -177,7 +181,7 @@ class StatusForm(ScriptedForm):
     always = forms.BooleanField(
         label="The player always has it",
         required=False,
-        help_text="One stack, which is not shown: for keeping a tally.",
+        help_text="The player starts each fight with one hidden stack, so its scripts always run.",
     )
 
     def declaration(self) -> StatusDeclaration:
@@ -233,11 +237,11 @@ class EffectForm(ScriptedForm):
     script_groups = EFFECT_SCRIPTS
     type = forms.CharField(help_text="As the game's file spells it, such as DRAW.")
     helpful = forms.BooleanField(required=False, help_text="It is for whoever plays the card, as Block is.")
-    text = Words(label="Sentence", rows=2, help_text="Such as: Draw {value} {value:card|cards}.")
+    text = OptionalText(label="Sentence", rows=2, help_text="Such as: Draw {value} {value:card|cards}.")
     duration = forms.ChoiceField(
         choices=[("never", "It has none"), ("always", "It always has one"), ("optional", "It may have one")]
     )
-    timed_text = Words(label="Sentence when it has a duration", rows=2)
+    timed_text = OptionalText(label="Sentence when it has a duration", rows=2)
     ignored = forms.BooleanField(label="The game ignores its value", required=False)
     least = forms.IntegerField(label="Least value", required=False, help_text="1, if blank.")
     most = forms.IntegerField(label="Most value", required=False)
@@ -248,7 +252,8 @@ class EffectForm(ScriptedForm):
 
     def show(self, old: Any) -> None:
         super().show(old)
-        value, params = (old.value, old.params) if old else (ValueRange(), ())
+        value = old.value if old else ValueRange()
+        params = old.params if old else ()
         usual = ANY_VALUE if value.ignored else ValueRange()
         self.initial["ignored"] = value.ignored
         self.initial["least"] = None if value.min == usual.min else value.min
@@ -270,12 +275,15 @@ class EffectForm(ScriptedForm):
     def declaration(self) -> EffectDeclaration:
         data = self.cleaned_data
         value = ANY_VALUE if data["ignored"] else ValueRange()
-        bounds = {key: data[name] for key, name in (("min", "least"), ("max", "most")) if data[name] is not None}
+        if data["least"] is not None:
+            value = replace(value, min=data["least"])
+        if data["most"] is not None:
+            value = replace(value, max=data["most"])
         return replace(
             self.old or EffectDeclaration(data["type"]),
             **{key: data[key] for key in ("type", "helpful", "text", "duration", "nouns", "verbs")},
             timed_text=data["timed_text"] if data["duration"] == "optional" else None,
-            value=replace(value, **bounds),
+            value=value,
             params=tuple(form.key_declaration() for form in self.kept_parameters),
             **self.scripts.declared(),
         )

@@ -13,7 +13,7 @@ from cards.library.rulebook import FieldDeclaration
 from cards.library.rulebook.declarations import KINDS
 
 
-class Words(forms.CharField):
+class OptionalText(forms.CharField):
     """Optional text, which is None when it is blank."""
 
     def __init__(self, rows: int = 0, **options: Any) -> None:
@@ -26,7 +26,7 @@ class Words(forms.CharField):
         return text and text.replace("\r\n", "\n")
 
 
-class Lines(Words):
+class Lines(OptionalText):
     """A tuple of texts, typed one to a line."""
 
     def __init__(self, **options: Any) -> None:
@@ -52,19 +52,19 @@ KINDS_WITH = {"choices": ("choice", "list"), "min": ("number",), "max": ("number
 class KeyInputs(forms.Form):
     key = forms.CharField(help_text="As the game's file spells it.")
     kind = forms.ChoiceField(choices=list(KINDS.items()), initial="flag")
-    label = Words(help_text="What forms call it, if not its key.")
-    help = Words(rows=2, help_text="Shown under it on a card's form.")
+    label = OptionalText(help_text="What forms call it, if not its key.")
+    help = OptionalText(rows=2, help_text="Shown under it on a card's form.")
     choices = Lines(help_text="One to a line. A list without any takes any text.")
     min = forms.IntegerField(label="Least", required=False)
     max = forms.IntegerField(label="Most", required=False)
     default_flag = forms.BooleanField(label="Yes by default", required=False)
     default_number = forms.IntegerField(label="Default", required=False)
-    default_text = Words(label="Default", rows=2)
-    default_choice = Words(label="Default", widget=forms.Select)
+    default_text = OptionalText(label="Default", rows=2)
+    default_choice = OptionalText(label="Default", widget=forms.Select)
     default_list = Lines(label="Default", help_text="One to a line.")
-    default_card = Words(label="Default", help_text="A card's id.")
-    default_status = Words(label="Default", widget=forms.Select)
-    default_json = Words(label="Default", rows=2, help_text="A JSON value, as the game's file would have it.")
+    default_card = OptionalText(label="Default", help_text="A card's id.")
+    default_status = OptionalText(label="Default", widget=forms.Select)
+    default_json = OptionalText(label="Default", rows=2, help_text="A JSON value, as the game's file would have it.")
     required = forms.BooleanField(required=False, help_text="Cards that lack it get the default written in.")
 
     def prepare(self, declared: FieldDeclaration | None, rulebook: Rulebook) -> None:
@@ -99,8 +99,10 @@ class KeyInputs(forms.Form):
         name = self.input_for("default")
         if old and old.kind == data["kind"] and name not in self.changed_data:
             default = old.default
+        elif data["kind"] in ("flag", "list"):  # An empty box or list is no default.
+            default = data[name] or None
         else:
-            default = (data[name] or None) if data["kind"] in ("flag", "list") else data[name]
+            default = data[name]
         base = old or FieldDeclaration(data["key"], data["kind"])
         return replace(base, default=default, **{key: value for key, value in data.items() if hasattr(base, key)})
 

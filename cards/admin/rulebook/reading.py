@@ -16,6 +16,7 @@ from cards.library.rulebook.script_fields import script_lines
 from cards.library.rulebook.sections import ALLOW, EFFECTS, ORDERED, PARTS, SECTIONS, STATUSES, Section
 from cards.library.rulebook.terms import Term
 from cards.library.shapes import BATTLE
+from cards.library.text.writing import blank_sentence
 from cards.models import Library, Stored
 from cards.models.rulebook import LibraryRulebook
 from cards.store.refitting import users_by_term
@@ -40,7 +41,9 @@ class Entry:
     is_guess: bool = False
 
 
-class Catalogue:
+class _Entries:
+    """Makes the entry of each thing in a rulebook, going through the cards once for all of them."""
+
     def __init__(self, rulebook: Rulebook) -> None:
         self.rulebook, self.cards = rulebook, store.all_cards(BATTLE.ruleset)
 
@@ -52,7 +55,12 @@ class Catalogue:
         item, inherited = section.known(self.rulebook).get(name), section.inherited(self.rulebook).get(name)
         if item is None:
             return Entry(name, self._about(section, inherited or name))
-        origin = "own" if inherited is None else "inherited" if inherited == item else "changed"
+        if inherited is None:
+            origin = "own"
+        elif inherited == item:
+            origin = "inherited"
+        else:
+            origin = "changed"
         skipped = section is EFFECTS and not self._is_simulated(name)
         skipped = skipped or (section is STATUSES and name in self.rulebook.unknown_statuses)
         is_guess = getattr(item, "guess", False) and not skipped
@@ -83,10 +91,12 @@ class Catalogue:
             return " · ".join(filter(None, notes))
         if isinstance(item, EffectDeclaration):
             kind = self.rulebook.effects.get(item.type)
-            return kind.sentence if kind else item.text or ""
+            return blank_sentence(kind) if kind else item.text or ""
         if isinstance(item, StatusDeclaration):
             return ": ".join(filter(None, (item.name, item.text)))
-        return {ALLOW: ALLOWANCES, PARTS: _PARTS}.get(section, {}).get(item, "")
+        if section is ALLOW:
+            return ALLOWANCES.get(item, "")
+        return _PARTS.get(item, "") if section is PARTS else ""
 
 
 def _applies(effect: EffectDeclaration, status: str) -> bool:
@@ -105,20 +115,19 @@ def rulebook_page(request: HttpRequest, template: str, title: str, **context: An
 
 def overview(request: HttpRequest) -> HttpResponse:
     rulebook = Library.current().rulebook
-    catalogue = Catalogue(rulebook)
-    groups = [
-        {
-            "section": section,
-            "entries": [
-                catalogue.entry(section, name) for name in (*section.known(rulebook), *section.absent(rulebook))
-            ],
-            "known": len(section.known(rulebook)),
-            "has_form": section in FORMS,
-            "ordered": section in ORDERED,
-        }
-        for section in SECTIONS.values()
-        if section in FORMS or section.known(rulebook) or section.absent(rulebook)
-    ]
+    entries, groups = _Entries(rulebook), []
+    for section in SECTIONS.values():
+        known = section.known(rulebook)
+        names = [*known, *section.absent(rulebook)]
+        if names or section in FORMS:
+            group = {
+                "section": section,
+                "entries": [entries.entry(section, name) for name in names],
+                "known": len(known),
+                "has_form": section in FORMS,
+                "ordered": section in ORDERED,
+            }
+            groups.append(group)
     return rulebook_page(
         request,
         "overview.html",
@@ -135,7 +144,7 @@ def show(request: HttpRequest, section: Section) -> HttpResponse:
     rulebook, name = Library.current().rulebook, request.GET.get("name", "")
     if (item := section.known(rulebook).get(name)) is None:
         raise Http404
-    entry = Catalogue(rulebook).entry(section, name)
+    entry = _Entries(rulebook).entry(section, name)
     cards = entry.cards if request.user.has_perm("cards.view_card") else []
     return rulebook_page(
         request,

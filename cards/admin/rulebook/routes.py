@@ -27,7 +27,8 @@ class RulebookAdmin(admin.ModelAdmin[LibraryRulebook]):
     has_delete_permission = has_add_permission
 
     def get_urls(self) -> list[URLPattern]:
-        """A thing's name goes in the query, as `?name=`, since it may hold any sign."""
+        """The pages' routes. A thing's name goes in the query, as `?name=`, since it may hold any sign."""
+        # Each row has the address, the end of the route's name, the permission that it needs, and the view.
         routes: list[tuple[str, str, str, View]] = [
             ("", "changelist", "view", reading.overview),
             ("rulebook.json", "download", "view", transfer.download),
@@ -37,13 +38,8 @@ class RulebookAdmin(admin.ModelAdmin[LibraryRulebook]):
             ("check-script/", "check_script", "view", check_view),
             ("scripts/edit/try/", "try", "change", trying.try_view),
             ("fights/edit/", "fight_rules", "change", fight_rules.edit_view),
-            ("<int:pk>/change/", "change", "view", lambda request, pk: redirect(admin_url(self.model, "changelist"))),
-            (
-                "<int:pk>/history/",
-                "history",
-                "view",
-                lambda request, pk: card_history_view(request, self.model, f"{pk}"),
-            ),
+            ("<int:pk>/change/", "change", "view", _to_overview),
+            ("<int:pk>/history/", "history", "view", _history_view),
             ("<slug:section>/show/", "show", "view", reading.show),
             ("<slug:section>/add/", "declare", "change", editing.add_view),
             ("<slug:section>/edit/", "edit", "change", editing.edit_view),
@@ -67,3 +63,12 @@ class RulebookAdmin(admin.ModelAdmin[LibraryRulebook]):
             return view(request, **arguments)
 
         return self.admin_site.admin_view(guarded)
+
+
+def _to_overview(request: HttpRequest, pk: int) -> HttpResponse:
+    """Answers the links to an item's form, which the rulebook lacks."""
+    return redirect(admin_url(LibraryRulebook, "changelist"))
+
+
+def _history_view(request: HttpRequest, pk: int) -> HttpResponse:
+    return card_history_view(request, LibraryRulebook, str(pk))

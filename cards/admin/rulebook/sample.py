@@ -81,8 +81,16 @@ def _example(declared: FieldDeclaration, rulebook: Rulebook) -> Any:
 
 
 def errors_of(form: forms.Form, *others: forms.Form) -> Iterator[Note]:
-    parameters = [(each, "Parameter ") for each in getattr(form, "parameters", ()) if not each["DELETE"].value()]
-    for each, prefix in ((form, ""), *parameters, *((other, "") for other in others)):
-        for name, messages in each.errors.items():
-            title = f"{prefix}{each[name].label}".capitalize() if name in each.fields else ""
-            yield from (Note(str(message), each.add_prefix(name), title) for message in messages)
+    """The errors of the form, then of the parameters that it keeps, and then of the other forms."""
+    yield from _errors(form)
+    for parameter in getattr(form, "parameters", ()):
+        if not parameter["DELETE"].value():
+            yield from _errors(parameter, "Parameter ")
+    for other in others:
+        yield from _errors(other)
+
+
+def _errors(form: forms.Form, prefix: str = "") -> Iterator[Note]:
+    for name, messages in form.errors.items():
+        title = f"{prefix}{form[name].label}".capitalize() if name in form.fields else ""
+        yield from (Note(str(message), form.add_prefix(name), title) for message in messages)

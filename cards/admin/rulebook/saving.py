@@ -1,6 +1,5 @@
 """Saves a new rulebook: at once if the cards can stay as they are, and else after a preview."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -15,6 +14,7 @@ from cards.library.rulebook.script_renames import ScriptRefit
 from cards.library.rulebook.terms import Term
 from cards.models import Library, Source
 from cards.models.rulebook import LibraryRulebook
+from cards.store.fingerprints import fingerprint_of
 from cards.store.refitting import LooseEnd, Proposal, propose
 
 from ..pages import admin_url, confirm_plan
@@ -24,7 +24,7 @@ DROP, NAMED = "drop", "to:"
 
 
 def lock_for(request: HttpRequest) -> AbstractContextManager[object]:
-    """A post reads the rulebook, edits it and saves it with nobody in between."""
+    """The library's lock for a post, which so reads the rulebook, edits it and saves it with nobody in between."""
     return store.locked() if request.method == "POST" else nullcontext()
 
 
@@ -38,7 +38,7 @@ def save(
     ask: bool = False,
     anchor: str = "",
 ) -> HttpResponse:
-    """With `ask`, there is a preview whatever the change does."""
+    """Makes this the library's rulebook, or shows the preview. With `ask`, there is one whatever the change does."""
     renames = renames or {}
     proposal = _as_answered(request, rulebook, renames)
     questions = [_question(end) for end in proposal.loose_ends if end.term not in renames]
@@ -60,7 +60,10 @@ def _breaking_no_script(plan: store.Plan, renames: Renames) -> store.Plan:
 
 
 def _as_answered(request: HttpRequest, rulebook: Rulebook, renames: Renames) -> Proposal:
-    """An answer can raise further questions, as an effect type's new name does about its parameters."""
+    """The change with the answers that were posted.
+
+    An answer can raise further questions, as an effect type's new name does about its parameters.
+    """
     answers = dict(renames)
     while True:
         proposal = propose(rulebook, answers, guess=True)
@@ -72,17 +75,20 @@ def _as_answered(request: HttpRequest, rulebook: Rulebook, renames: Renames) -> 
 
 
 def _input_for(term: Term) -> str:
-    return f"answer-{hashlib.sha256(ascii(term).encode()).hexdigest()[:12]}"
+    return f"answer-{fingerprint_of(term)[:12]}"
 
 
 def _question(end: LooseEnd) -> dict[str, object]:
     options = [(NAMED + name, f"Change it to {name}") for name in end.options]
     if end.may_drop:
         options.append((DROP, "Take it off those cards"))
+    chosen = ""
+    if end.settled:
+        chosen = NAMED + end.answer if end.answer else DROP
     return {
         "input": _input_for(end.term),
         "end": end,
         "names": listing([stored.card.name for stored in end.cards], 8),
         "options": options,
-        "chosen": (NAMED + end.answer if end.answer else DROP) if end.settled else "",
+        "chosen": chosen,
     }

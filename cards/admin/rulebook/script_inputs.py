@@ -157,11 +157,12 @@ class ScriptInputs:
 
     def typed(self) -> dict[ScriptPath, ScriptText]:
         """The scripts that are not blank. One that was left alone stays as the file has it, as a text or as lines."""
-        scripts = {
-            slot.path: self.form.cleaned_data.get(name) if name in self.form.changed_data else self.saved.get(slot.path)
-            for name, slot in self.slots.items()
-        }
-        return {path: script for path, script in scripts.items() if script}
+        scripts = {}
+        for name, slot in self.slots.items():
+            script = self.form.cleaned_data.get(name) if name in self.form.changed_data else self.saved.get(slot.path)
+            if script:
+                scripts[slot.path] = script
+        return scripts
 
     def declared(self) -> dict[str, Any]:
         """The keys of a declaration that hold these scripts."""

@@ -9,6 +9,7 @@ from django.utils.http import content_disposition_header
 from cards.library.problems import Problem, Refused, listing
 from cards.library.rulebook.files import FILENAME, dump_rulebook, parse_rulebook
 from cards.models import Library
+from cards.store.privacy import as_imported
 
 from .. import pending
 from .reading import rulebook_page
@@ -31,7 +32,8 @@ def import_view(request: HttpRequest) -> HttpResponse:
     notes: list[Problem] = []
     try:
         upload = request.FILES.get("file")
-        if not (ticket := pending.keep(upload) if upload else request.POST.get("ticket")):
+        ticket = pending.keep(upload) if upload else request.POST.get("ticket")
+        if not ticket:
             raise Refused("choose a file to import")
         name, data = pending.fetch(ticket)
         rulebook = parse_rulebook(data, name, notes)
@@ -39,4 +41,5 @@ def import_view(request: HttpRequest) -> HttpResponse:
         return show({"problems": listing(refusal.problems)})
     context |= {"ticket": ticket, "name": name, "notes": listing(notes)}
     with lock_for(request):
+        rulebook = as_imported(rulebook, Library.current().rulebook)
         return save(request, rulebook, f"import {name}", show, ask=True)

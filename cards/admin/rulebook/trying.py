@@ -48,12 +48,12 @@ class Settings(forms.Form):
 
 @require_POST
 def try_view(request: HttpRequest) -> HttpResponse:
-    """The query says which form is posted: its `subject`, and the `name` that it was opened with."""
+    """Plays the posted form. The query says which that is: its `subject`, and the `name` that it was opened with."""
     form, settings = _form(request), Settings(request.POST)
     rulebook = form.result()
     context: dict[str, Any] = {"errors": list(errors_of(form, settings))}
     if rulebook and settings.is_valid():
-        trial = _trial(request, form, rulebook, settings.cleaned_data)
+        trial = _trial(request, form, rulebook, settings)
         context["steps"] = [step for play in _players for step in play(trial)]
     return TemplateResponse(request, "admin/cards/rulebook/trial.html", context)
 
@@ -70,8 +70,9 @@ def _form(request: HttpRequest) -> EffectForm | StatusForm | FightRulesForm:
 
 
 def _trial(
-    request: HttpRequest, form: EffectForm | StatusForm | FightRulesForm, rulebook: Rulebook, settings: dict[str, Any]
+    request: HttpRequest, form: EffectForm | StatusForm | FightRulesForm, rulebook: Rulebook, panel: Settings
 ) -> Trial:
+    settings = panel.cleaned_data
     trial = Trial(rulebook, settings["card"], seed=settings["seed"] or 0)
     if isinstance(form, FightRulesForm):
         return trial

@@ -33,7 +33,10 @@ EFFECT_PLACES = ("effect", "requires")
 
 @require_POST
 def check_view(request: HttpRequest) -> HttpResponse:
-    """Takes `place`, `script`, and those inputs of the form that declare names which are not saved yet."""
+    """Answers with the script's first error, a warning, and the names in its scope.
+
+    It takes `place`, `script`, and those inputs of the form that declare names which are not saved yet.
+    """
     place = request.POST.get("place", "")
     if place not in PLACES and place not in EFFECT_PLACES:
         return HttpResponseBadRequest("place must say where the script stands", content_type="text/plain")
@@ -59,7 +62,7 @@ def _scope(place: str, posted: QueryDict, whole: Declarations) -> Scope:
 
 
 def _parameters(posted: QueryDict) -> Iterator[FieldDeclaration]:
-    """A renamed parameter counts under its old key too, since saving rewrites the script."""
+    """The posted parameters. A renamed one counts under its old key too, since saving rewrites the script."""
     for index in range(10 * limits.PARAMETERS):
         was, key, kind, dropped = (
             posted.get(f"params-{index}-{name}", "") for name in ("was", "key", "kind", "DELETE")

@@ -36,7 +36,9 @@ class ScriptInput(forms.CharField):
     def to_python(self, value: Any) -> ScriptText | None:  # type: ignore[override]
         text = "\n".join(value) if isinstance(value, tuple | list) else super().to_python(value) or ""
         lines = tuple(text.replace("\r\n", "\n").rstrip().split("\n"))
-        return lines if len(lines) > 1 else lines[0] or None
+        if len(lines) > 1:
+            return lines
+        return lines[0] or None
 
     def has_changed(self, initial: Any, data: Any) -> bool:
         return self.to_python(initial) != self.to_python(data)

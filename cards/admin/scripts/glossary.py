@@ -2,6 +2,7 @@
 
 from cards.library.scripts import Kind, Scope
 
+_STATUSES = "Statuses"
 MEANINGS = {
     "me": "who plays the card, makes the move or has the status",
     "target": "whom it is aimed at",
@@ -65,8 +66,10 @@ def grouped_names(scope: Scope) -> dict[str, list[tuple[str, str]]]:
         elif name.startswith("card."):
             heading = "Of any card"
         elif kind == Kind.STATUS.value:
-            heading, meaning = "Statuses", f"its stacks are me.{name}"
+            heading, meaning = _STATUSES, f"its stacks are me.{name}"
         else:
             heading = "Of the fight"
         groups.setdefault(heading, []).append((spelling, meaning))
-    return dict(sorted(groups.items(), key=lambda group: group[0] == "Statuses"))
+    if _STATUSES in groups:  # They are many, so they go last.
+        groups[_STATUSES] = groups.pop(_STATUSES)
+    return groups

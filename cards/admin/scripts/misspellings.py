@@ -28,4 +28,8 @@ def _known_names(term: Term, rulebook: Rulebook, fields: dict[str, FieldDeclarat
         return "card with the id", list(Card.objects.values_list("game_id", flat=True))
     if term.group == CHOICES:
         return term.field, fields[term.field].choices if term.field in fields else ()
-    return {"types": ("type", rulebook.types), "rarities": ("rarity", rulebook.rarities)}.get(term.group, ("", ()))
+    if term.group == "types":
+        return "type", rulebook.types
+    if term.group == "rarities":
+        return "rarity", rulebook.rarities
+    return "", ()

@@ -59,8 +59,9 @@ def move_to_set(model_admin: Any, request: HttpRequest, queryset: Any) -> HttpRe
 
 @admin.action(description="Write the blank descriptions of selected %(verbose_name_plural)s…", permissions=["change"])
 def write_descriptions(model_admin: Any, request: HttpRequest, queryset: Any) -> HttpResponse:
+    rulebook = Library.current().rulebook
+
     def written(stored: Stored) -> Stored:
         return replace(stored, card=with_blanks_written(stored.card, rulebook))
 
-    rulebook = Library.current().rulebook
     return _confirm(request, queryset, written, "Write the blank descriptions of {cards}", "write blank descriptions")

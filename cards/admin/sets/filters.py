@@ -17,7 +17,9 @@ class SetFilter(admin.SimpleListFilter):
         asked = self.value()
         if asked and asked != _NO_SET and asked not in names:
             names.append(asked)  # A link to a set that is empty by now must show no cards, and not all of them.
-        return [*((name, name) for name in names), (_NO_SET, "In no set")] if names else []
+        if not names:
+            return []
+        return [*((name, name) for name in names), (_NO_SET, "In no set")]
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         if not (name := self.value()):

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
+from ..frozen import frozen
 from ..problems import Problem
 from ..repairs import Fields
 
@@ -35,7 +36,7 @@ class Field:
     label: str = ""
     help: str = ""
 
-    #: What a rulebook's field reads as on a card that lacks it, if it has no default.
+    #: The value of this kind that says nothing, which stands in for a missing default.
     empty: ClassVar[Any] = ""
 
     @cached_property
@@ -47,6 +48,11 @@ class Field:
     def title(self) -> str:
         """What a form calls it."""
         return self.label or self.attribute.replace("_", " ").strip().capitalize()
+
+    @cached_property
+    def when_absent(self) -> Any:
+        """What a rulebook's field reads as on a card that lacks it."""
+        return self.empty if self.default is None else frozen(self.default)
 
     def read(self, fields: Fields) -> Any:
         """The value, repaired where it has one meaning. Anything else is passed on for `problems` to refuse."""

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from ..frozen import Values, frozen, json_text
+from ..frozen import Values, json_text
 from ..problems import Problem, show
 from ..repairs import Fields
 from ..values import list_fault
@@ -46,7 +46,7 @@ class Record(Generic[T]):
     @cached_property
     def defaults(self) -> dict[str, Any]:
         """What each added field reads as where it is absent."""
-        return {field.key: field.empty if field.default is None else frozen(field.default) for field in self.added}
+        return {field.key: field.when_absent for field in self.added}
 
     def read(self, fields: Fields) -> T:
         """The definition, with what has one meaning repaired. It may be invalid: `problems` says."""
@@ -98,7 +98,8 @@ class Record(Generic[T]):
 
     def from_json(self, data: Mapping[str, Any]) -> T:
         """The reverse of `to_json`, for data that we wrote. It needs no rulebook: other keys are added fields."""
-        values, added = {}, dict(data)
+        values = {}
+        added = dict(data)
         for field in self.fields:
             value = added.pop(field.key, None)
             values[field.attribute] = field.default if value is None else field.from_json(value)
@@ -168,7 +169,7 @@ class Column:
             value = value[key]
         if value is None:
             return _NULL if self.keeps_null else None
-        if self._quotes and _needs_quotes(value):
+        if self._may_be_quoted and _needs_quotes(value):
             return json_text(value)
         return self.field.to_cell(value)
 
@@ -176,12 +177,12 @@ class Column:
         """The JSON value of a cell that is not blank. Raises Unreadable."""
         if self.keeps_null and text == _NULL:
             return None
-        if self._quotes and _needs_quotes(text):
+        if self._may_be_quoted and _needs_quotes(text):
             return json.loads(text)
         return self.field.from_cell(text)
 
     @cached_property
-    def _quotes(self) -> bool:
+    def _may_be_quoted(self) -> bool:
         return self.keeps_null and isinstance(self.field, Text | Line | Choice)
 
 

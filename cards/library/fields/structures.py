@@ -98,16 +98,16 @@ class AnyJson(Field):
     empty = None
 
     def read(self, fields: Fields) -> Any:
-        return self._settled(fields.get(self.key), fields)
+        return self._frozen_exactly(fields.get(self.key), fields)
 
-    def _settled(self, value: Any, fields: Fields) -> Any:
+    def _frozen_exactly(self, value: Any, fields: Fields) -> Any:
         """The value frozen, with each number as the int or float that is exactly it. Other numbers stay Decimal."""
         if isinstance(value, RepeatedKeys):
             fields.note(self.key, f"the key {show(value.repeated[0])} appears twice inside it", Level.ERROR)
         if isinstance(value, dict):
-            return Values({key: self._settled(item, fields) for key, item in value.items()})
+            return Values({key: self._frozen_exactly(item, fields) for key, item in value.items()})
         if isinstance(value, list):
-            return tuple(self._settled(item, fields) for item in value)
+            return tuple(self._frozen_exactly(item, fields) for item in value)
         if not isinstance(value, Decimal) or not math.isfinite(value):
             return value
         if value.copy_abs() >= _WHOLE_FLOATS:

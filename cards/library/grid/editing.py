@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..battle import UPGRADE_KEYS, record
-from ..definitions import CardDefinition, EffectDefinition, Effects
+from ..battle import record
+from ..definitions import CARD_KEYS, UPGRADE_KEYS, CardDefinition, EffectDefinition, Effects
 from ..fields import Choice, Field, Flag, Number, Text, Unreadable
+from ..frozen import Values
 from ..layouts.effects import with_implied_target
 from ..problems import Problem, Refused, show
 from ..repairs import Fields
 from ..rulebook import Rulebook
-from ..rulebook.declarations import CARD_KEYS
 from ..rulebook.effect_lists import EffectList
 from ..search import Key, Kind
 from ..search.meaning import loosely
@@ -28,7 +28,8 @@ def edited_card(card: Any, typed: Mapping[Key, str], rulebook: Rulebook) -> Any:
 
     Raises Refused, with each cell that cannot be read. The card as a whole is still to be validated.
     """
-    edited, problems = card, []
+    edited = card
+    problems = []
     # The card before its upgrade, which may inherit from it, and a whole list of effects before one of their values.
     for key in sorted(typed, key=lambda key: (key.of_upgrade, bool(key.effect))):
         try:
@@ -39,17 +40,22 @@ def edited_card(card: Any, typed: Mapping[Key, str], rulebook: Rulebook) -> Any:
         raise Refused(problems)
     if not isinstance(card, CardDefinition):
         return edited
-    edited, names = with_implied_target(edited, rulebook), {key.name for key in typed}
-    if "description" not in names:
-        edited = replace(edited, description=_text_in_step(card, edited, rulebook))
-    if card.upgrade and edited.upgrade and "upgrade.description" not in names:
-        inherits_both = edited.upgrade.description is None and edited.upgrade.effects is None
-        was, now = card.upgraded(), edited.upgraded()
-        if not inherits_both and (was.effects != now.effects or "description" not in names):
-            text = _text_in_step(was, now, rulebook)
-            if text != now.description:
-                edited = replace(edited, upgrade=replace(edited.upgrade, description=text))
-    return edited
+    return _with_text_in_step(card, with_implied_target(edited, rulebook), {key.name for key in typed}, rulebook)
+
+
+def _with_text_in_step(old: CardDefinition, new: CardDefinition, typed: set[str], rulebook: Rulebook) -> CardDefinition:
+    """The new card, with each description that is not among the `typed` keys following its effects."""
+    if "description" not in typed:
+        new = replace(new, description=_text_in_step(old, new, rulebook))
+    if not (old.upgrade and new.upgrade) or "upgrade.description" in typed:
+        return new
+    if new.upgrade.description is None and new.upgrade.effects is None:  # It inherits both.
+        return new
+    was, now = old.upgraded(), new.upgraded()
+    if "description" in typed and was.effects == now.effects:
+        return new
+    text = _text_in_step(was, now, rulebook)
+    return new if text == now.description else replace(new, upgrade=replace(new.upgrade, description=text))
 
 
 def kept_value(key: Key, text: str) -> Any:
@@ -58,21 +64,27 @@ def kept_value(key: Key, text: str) -> Any:
         return bool(text.strip()) and Flag(key.name).from_cell(text)
     text = unix_lines(text).strip()
     # A name that is known in other letters is that one, and any other is new.
-    return text if text in key.choices else next((c for c in key.choices if c.casefold() == text.casefold()), text)
+    if text in key.choices:
+        return text
+    return next((choice for choice in key.choices if choice.casefold() == text.casefold()), text)
 
 
 def text_warnings(old: Any, new: Any, rulebook: Rulebook) -> Iterator[str]:
     """Where the text and the effects of a valid card disagree after an edit to either."""
     if not isinstance(new, CardDefinition):
         return
-    for was, now in [(old, new), (old.upgraded(), new.upgraded())] if new.upgrade else [(old, new)]:
+    sides = [(old, new)]
+    if new.upgrade:
+        sides.append((old.upgraded(), new.upgraded()))
+    for was, now in sides:
         if now.description.strip() and (was.description, was.effects) != (now.description, now.effects):
             yield from (f"{now.name}: {each.message}" for each in check_text(now.description, now.effects, rulebook))
 
 
 def _with_cell(card: Any, key: Key, text: str, rulebook: Rulebook) -> Any:
     if key.declared:
-        name, value = key.declared.key, _read(key.declared, text, may_inherit=_may_inherit(key, rulebook))
+        name = key.declared.key
+        value = _read(key.declared, text, may_inherit=key.of_upgrade and rulebook.allows("partial_upgrades"))
     else:
         name, value = "effects", _with_values(key.side(card).effects, key.effect, text)
         _check(record(rulebook).by_key["effects"], value)
@@ -85,11 +97,7 @@ def _with_cell(card: Any, key: Key, text: str, rulebook: Rulebook) -> Any:
     return replace(card, **{key.declared.attribute if key.declared else name: value})
 
 
-def _may_inherit(key: Key, rulebook: Rulebook) -> bool:
-    return key.of_upgrade and rulebook.allows("partial_upgrades")
-
-
-def _with_field(fields: Any, name: str, value: Any) -> Any:
+def _with_field(fields: Values, name: str, value: Any) -> Values:
     return fields.without({name}) if value is None else fields.updated({name: value})
 
 
@@ -98,8 +106,10 @@ def _read(field: Field, text: str, *, may_inherit: bool = False) -> Any:
     if not text.strip():
         if may_inherit or not field.required:
             return None
-        if isinstance(field, Text | EffectList):
-            return "" if isinstance(field, Text) else ()
+        if isinstance(field, Text):
+            return ""
+        if isinstance(field, EffectList):
+            return ()
         raise Unreadable("cannot be blank")
     if isinstance(field, Choice):
         text = _completed(text.strip(), field.choices)
@@ -144,7 +154,10 @@ def _with_values(effects: Effects, effect_type: str, text: str) -> Effects:
 
 
 def _text_in_step(old: CardDefinition, new: CardDefinition, rulebook: Rulebook) -> str:
-    """New values replace the old ones where they stand. Any other change of effects rewrites the rules sentences."""
+    """The old description, made to fit the new effects.
+
+    New values replace the old ones where they stand. Any other change of effects rewrites the rules sentences.
+    """
     if old.effects == new.effects or not old.description.strip():
         return old.description
     if [replace(effect, value=0) for effect in old.effects] == [replace(effect, value=0) for effect in new.effects]:

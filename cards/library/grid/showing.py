@@ -6,7 +6,7 @@ from ..search.catalogue import values_in
 
 
 def cell_text(key: Key, entry: Entry) -> str:
-    """A card that has an effect twice shows both values, as `3 + 3`."""
+    """The text of the card's cell. A card that has an effect twice shows both values, as `3 + 3`."""
     if key.effect:
         return " + ".join(map(str, key.effect_values(entry.card)))
     value = key.read(entry)
@@ -20,7 +20,10 @@ def cell_text(key: Key, entry: Entry) -> str:
 
 
 def is_editable(key: Key, entry: Entry) -> bool:
-    """An id is changed in the card's form, which tells what depends on it, and an upgrade is added there."""
+    """Whether the cell can be typed over.
+
+    An id is changed in the card's form, which tells what depends on it, and an upgrade is added there.
+    """
     if key.of_upgrade and not entry.card.upgrade:
         return False
     return bool(key.effect or key.kept_as or (key.declared and key.declared.key != "id"))

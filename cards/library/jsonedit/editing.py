@@ -60,7 +60,7 @@ class _Editor:
         )
 
     def _slots(self, node: Node, new: object) -> list[_Slot] | None:
-        """None if the node is not the same kind of thing, and so has nothing to keep."""
+        """The entries of the edited list or object, or None if the node is of another kind and has nothing to keep."""
         old = node.old
         if node.bracket == "{" and isinstance(new, Mapping) and isinstance(old, Mapping):
             return self._members(node, old, new)
@@ -90,19 +90,25 @@ class _Editor:
     def _join(self, node: Node, slots: Sequence[_Slot], spacing: Spacing) -> str:
         inside = node.inside
         leads, left_over = _leads(node, {entry.value for slot in slots if (entry := slot.entry)})
-        parts, remark, indent = [node.bracket, inside.remark], inside.remark, node.indent
+        parts = [node.bracket, inside.remark]
+        remark = inside.remark
+        indent = node.indent
         before = inside.entries[0].value if inside.entries else None
         for index, slot in enumerate(slots):
             entry = slot.entry
             space, comments = leads[entry.value] if entry else (None, "")
-            if not index or space is None:
-                space = spacing.between if index else spacing.first
+            if index == 0:
+                space = spacing.first
+            elif space is None:
+                space = spacing.between
             space = self._after(remark, space, indent)
             indent = indent_after(space + comments, indent)
             parts += [space, comments, *self._entry(slot, before, spacing, indent)]
             parts.append(_comma(entry, spacing, wanted=index < len(slots) - 1 or spacing.trailing_comma))
-            remark, before = (entry.remark, entry.value) if entry else ("", before)
+            remark = entry.remark if entry else ""
             parts.append(remark)
+            if entry:
+                before = entry.value
         closing = left_over + inside.closing
         if not slots and not (remark + closing).strip():
             return node.bracket + CLOSING[node.bracket]
@@ -145,11 +151,12 @@ def _leads(node: Node, staying: set[Node]) -> tuple[dict[Node, tuple[str | None,
             else:
                 space = entry.space if line_start is None or breaks_line(entry.space) else line_start
             is_first = not index or (space == node.inside.entries[0].space and not leads)
-            leads[entry.value] = None if is_first else space, "".join([*orphans, entry.comments])
+            leads[entry.value] = (None if is_first else space), "".join([*orphans, entry.comments])
             orphans, line_start = [], None
             continue
         if entry.comments:
-            orphans_space = orphans_space if orphans else entry.space
+            if not orphans:
+                orphans_space = entry.space
             orphans.append(entry.comments)
         if breaks_line(entry.space):
             line_start = entry.space

@@ -83,16 +83,18 @@ class Layout:
         for node in nearby:
             if node and node.bracket == bracket and node.inside.entries:
                 return node
-        while (
-            name in self._container_keys
-            and (name, bracket) not in self._examples
-            and (entry := next(self._unseen, None))
-        ):
-            self._examples.setdefault((entry.name, entry.value.bracket), entry.value)
+        if name in self._container_keys and (name, bracket) not in self._examples:
+            for entry in self._unseen:  # It goes on from where the last search stopped.
+                self._examples.setdefault((entry.name, entry.value.bracket), entry.value)
+                if (name, bracket) in self._examples:
+                    break
         return self._examples.get((name, bracket))
 
     def spacing_for(self, value: object, example: Node | None, around: Spacing, indent: str) -> Spacing:
-        """Without an example, a value is spaced like the one around it, but a list of single values takes one line."""
+        """The spacing of a new list or object: the example's, or else that of the one around it.
+
+        Without an example, a list of single values takes one line.
+        """
         if example:
             return self.spacing_of(example).moved(indent)
         if isinstance(value, list | tuple) and not any(map(bracket_of, value)):
@@ -107,13 +109,13 @@ class Layout:
         if not value:
             return bracket + CLOSING[bracket]
         spacing = self.spacing_for(value, example, around, indent)
-        parts = (
-            self._members(value, example, spacing)
-            if isinstance(value, Mapping)
-            else self._items(value, example, spacing)
-        )
+        if isinstance(value, Mapping):
+            parts = self._members(value, example, spacing)
+        else:
+            parts = self._items(value, example, spacing)
         comma = f"{spacing.before_comma},"
-        return bracket + comma.join(parts) + (comma if spacing.trailing_comma else "") + spacing.last + CLOSING[bracket]
+        trailing = comma if spacing.trailing_comma else ""
+        return bracket + comma.join(parts) + trailing + spacing.last + CLOSING[bracket]
 
     def _items(self, items: Sequence[object], example: Node | None, spacing: Spacing) -> Iterator[str]:
         models = example.inside.entries if example else []
@@ -127,7 +129,9 @@ class Layout:
         written = [name for name, value in members.items() if not (example and is_implied(example, name, value))]
         indent = spacing.indent
         for index, name in enumerate(interleaved([name for name in models if name in members], written or members)):
-            model, space, colon = models.get(name), spacing.between if index else spacing.first, spacing.colon
+            model = models.get(name)
+            space = spacing.between if index else spacing.first
+            colon = spacing.colon
             if example and model:
                 source = replace(spacing, indent=example.indent)
                 if index and model is not example.inside.entries[0]:
@@ -148,14 +152,18 @@ def is_implied(node: Node, name: str, value: object) -> bool:
 
 def interleaved(settled: Sequence[str], wanted: Iterable[str]) -> list[str]:
     """`settled` in its own order, with each other name of `wanted` after the one that it follows there."""
-    known, after = set(settled), defaultdict[str | None, list[str]](list)
+    known = set(settled)
+    after: dict[str | None, list[str]] = defaultdict(list)
     previous = None
     for name in wanted:
         if name in known:
             previous = name
         else:
             after[previous].append(name)
-    return [*after[None], *(each for name in settled for each in (name, *after[name]))]
+    names = after[None]
+    for name in settled:
+        names += [name, *after[name]]
+    return names
 
 
 def _after_comments(filler: str) -> str:
@@ -164,7 +172,9 @@ def _after_comments(filler: str) -> str:
 
 def _containers(node: Node) -> Iterator[Entry]:
     """Every list and object that has entries, in the order of the text."""
-    for entry in node.inside.entries if node.bracket else ():
+    if not node.bracket:
+        return
+    for entry in node.inside.entries:
         if entry.value.bracket and entry.value.inside.entries:
             yield entry
             yield from _containers(entry.value)

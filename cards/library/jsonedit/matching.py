@@ -20,7 +20,8 @@ def match_items(old: Sequence[object], new: Sequence[object], key: Key, renamed:
 
     def pair(old_marks: Sequence[Hashable | None], new_marks: Sequence[Hashable | None]) -> None:
         """Pairs the items that are left and have equal marks, in order."""
-        taken, waiting = set(matched.values()), defaultdict[Hashable, deque[int]](deque)
+        taken = set(matched.values())
+        waiting: dict[Hashable | None, deque[int]] = defaultdict(deque)
         for index, mark in enumerate(old_marks):
             if mark is not None and index not in taken:
                 waiting[mark].append(index)

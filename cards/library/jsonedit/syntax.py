@@ -90,7 +90,8 @@ class Node:
         entries: list[Entry] = []
         opening_remark = _take(_REST_OF_LINE, source, self.start + 1)
         at = self.start + 1 + len(opening_remark)
-        while at + len(lead := _take(_FILLER, source, at)) < self.end - 1:
+        lead = _take(_FILLER, source, at)
+        while at + len(lead) < self.end - 1:
             at += len(lead)
             indent = indent_after(lead, indent)
             key, colon = _key_and_colon(source, at) if self.bracket == "{" else ("", "")
@@ -107,6 +108,7 @@ class Node:
             entries.append(
                 Entry(space, comments, key, colon, value, before_comma if has_comma else "", has_comma, remark)
             )
+            lead = _take(_FILLER, source, at)
         return Inside(opening_remark, entries, lead)
 
 

@@ -8,23 +8,27 @@ from ..problems import Problem, count, show
 from ..rulebook.effect_lists import ANY_EFFECT
 from ..rulebook.layout import OTHER_VALUE, PARTS, Layout
 from .effects import EffectTranslator
-from .exact import whole
+from .exact import is_plain_number
 
-NO_PLACE = "the game's file has no place for this"
+#: The code of a problem with a part of a card that the game's file has no key for.
+NO_PLACE = "no place"
+
+
+def _no_place(key: str) -> Problem:
+    return Problem("the game's file has no place for this", (key,), code=NO_PLACE)
 
 
 def layout_problems(card: CardDefinition, effects: EffectTranslator) -> Iterator[Problem]:
+    """A problem for everything on the card that could not be written to the game's file."""
     layout = effects.layout
-    if (
-        layout.numeric_id
-        and isinstance(card.id, str)
-        and (isinstance(whole(card.id), str) or str(whole(card.id)) != card.id)
-    ):
+    if layout.numeric_id and isinstance(card.id, str) and not is_plain_number(card.id):
         yield Problem(f"must be a whole number, as the game's ids are, got {show(card.id)}", ("id",))
     if not layout.has("name") and card.name != card.id:
         yield Problem("must be the same as the id, as the game's file has one key for both", ("name",))
     given = {"description": card.description, "cost": card.cost, "texturePath": card.texture_path}
-    yield from (Problem(NO_PLACE, (part,)) for part, value in given.items() if value and not layout.has(part))
+    for part, value in given.items():
+        if value and not layout.has(part):
+            yield _no_place(part)
     if layout.has("target") and (fault := _target_fault(card.target, layout)):
         yield Problem(fault, ("target",))
     yield from effect_problems(card.effects, effects)
@@ -35,7 +39,7 @@ def layout_problems(card: CardDefinition, effects: EffectTranslator) -> Iterator
 
 
 def upgraded_effects_fault(own: Effects, upgraded: Effects | None, effects: EffectTranslator) -> str | None:
-    """What an upgrade that is spread over keys has no key for."""
+    """What is wrong if the upgrade changes an effect that has no key such as `upgradedDamage`, or None."""
     sides = (own, upgraded)
     if not effects.layout.upgrade_keys or not all(map(_is_readable, sides)):
         return None
@@ -53,9 +57,12 @@ def _is_readable(listed: object) -> bool:
 def _upgrade_problems(upgrade: UpgradeDefinition, effects: EffectTranslator) -> Iterator[Problem]:
     layout, changed = effects.layout, upgrade.fields.given
     given = {part: getattr(upgrade, part) for part in ("name", "description", "cost", "rarity")} | changed
-    for name in (name for name, value in given.items() if value is not None):
-        if not layout.upgrades(layout.keys.get(name) if name in PARTS else layout.spelling["field"].theirs(name)):
-            yield Problem(NO_PLACE, (name,))
+    for name, value in given.items():
+        if value is None:
+            continue
+        game_key = layout.keys.get(name) if name in PARTS else layout.spelling["field"].theirs(name)
+        if not layout.upgrades(game_key):
+            yield _no_place(name)
     if layout.has("target") and (fault := _target_fault(changed.get("target"), layout)):
         yield Problem(fault, ("target",))
     yield from effect_problems(upgrade.effects, effects)
@@ -63,35 +70,42 @@ def _upgrade_problems(upgrade: UpgradeDefinition, effects: EffectTranslator) -> 
 
 def _target_fault(target: object, layout: Layout) -> str | None:
     known = layout.spelling["target"].all
-    if target is None or not isinstance(target, str) or target in known:
+    if not isinstance(target, str) or target in known:
         return None
     return f"the game has no target that means {target}" + (f": use {' or '.join(known)}" if known else "")
 
 
 def effect_problems(listed: Effects | None, effects: EffectTranslator) -> Iterator[Problem]:
+    """A problem for each effect that the game's file has no room or no keys for."""
     if not isinstance(listed, tuple):
         return
-    layout, seen, others = effects.layout, Counter[str](), 0
+    layout = effects.layout
+    seen = Counter[str]()
+    not_flat = 0
     for index, effect in enumerate(listed):
         if not isinstance(effect, EffectDefinition) or not isinstance(effect.type, str):
             continue
         is_flat = effect.type in effects.flat
         seen[effect.type] += 1
-        others += not is_flat
+        if not is_flat:
+            not_flat += 1
         is_object = not is_flat and not layout.slot_types and layout.effect_form in ("list", "json")
         if seen[effect.type] > 1 and (is_flat or (layout.effect_form == "map" and not layout.slot_types)):
             fault: str | None = f"the game's file has one {effect.type} for a card, so add the two together"
         elif is_flat and effects.is_nothing(effect.type, effect.value):
             fault = f"the game reads {effect.type} {effect.value} as no effect, so remove it"
-        elif not is_flat and "effects" not in layout.keys and others > len(layout.slot_types):
+        elif not is_flat and "effects" not in layout.keys and not_flat > len(layout.slot_types):
             fault = f"the game's file has room for {count(len(layout.slot_types), 'effect')} on a card"
+        elif is_object:
+            fault = _object_fault(effect, effects)
         else:
-            fault = _object_fault(effect, effects) if is_object else _pair_fault(effect, is_flat=is_flat)
+            fault = _pair_fault(effect, is_flat=is_flat)
         if fault:
             yield Problem(fault, ("effects", index, "type"))
 
 
 def _pair_fault(effect: EffectDefinition, *, is_flat: bool) -> str | None:
+    """What is wrong with an effect that the file keeps as just a type and a value, or None."""
     if effect.duration or effect.params.without(() if is_flat else (OTHER_VALUE,)):
         return f"the game's file has only a value for {effect.type}, with no duration, target or parameter"
     return _two_values_fault(effect)

@@ -9,7 +9,7 @@ from .. import limits
 from ..problems import CardLoadError, Level, Problem, show
 from ..rulebook.layout import Layout
 from ..sheets.cells import letters
-from .documents import Document, Entry, new_places, read_around, woven
+from .documents import Document, Entry, new_places, read_around, with_others
 from .exact import Json
 
 _MOST_COLUMNS = 1_000
@@ -44,19 +44,21 @@ def _is_quoted(cell: str) -> bool:
 
 
 def rows_of(text: str, delimiter: str) -> Iterator[Row]:
-    """The csv module gives a cell's value but not its spelling, which an export must keep."""
+    """The text's rows. The csv module would give a cell's value but not its spelling, which an export must keep."""
     mark = re.escape(delimiter)
     cell = re.compile(rf'( *"(?:[^"]++|"")*+" *|(?! *")[^{mark}\r\n]*+)({mark}|\r\n?|\n|\Z)')
-    at, number, spelt = 0, 1, list[str]()
+    at, number = 0, 1
+    spelt: list[str] = []
     while at < len(text) or spelt:
         if not (found := cell.match(text, at)):
             raise CardLoadError([Problem("a quotation mark is misplaced or never closed", owner=f"row {number}")])
         if len(spelt) > _MOST_COLUMNS or number > limits.ROWS:
             raise CardLoadError(f"the limit is {_MOST_COLUMNS:,} columns and {limits.ROWS:,} rows")
         at = found.end()
-        spelt.append(found[1])
-        if found[2] != delimiter:
-            yield Row(spelt, found[2], delimiter)
+        spelling, follower = found.groups()
+        spelt.append(spelling)
+        if follower != delimiter:
+            yield Row(spelt, follower, delimiter)
             number, spelt = number + 1, []
 
 
@@ -70,16 +72,19 @@ def _headings(row: Row, width: int) -> list[str]:
 
 
 class Table:
+    """A CSV's rows, parted into its head and its body as the layout says."""
+
     def __init__(self, text: str, layout: Layout) -> None:
-        rows, self.layout = list(rows_of(text, layout.delimiter)), layout
+        self.layout = layout
+        rows = list(rows_of(text, layout.delimiter))
         if len(rows) < layout.heading_row:
             raise CardLoadError(f"the file has no row {layout.heading_row}, where the headings should be")
         start = layout.heading_row + layout.rows_under_heading
         self.head, self.body = rows[:start], rows[start:]
-        self.headings = _headings(
-            rows[layout.heading_row - 1], max(len(row.cells) for row in rows[start - 1 :] or rows)
-        )
-        self.ending, self.last_ending = self.head[0].ending or "\n", rows[-1].ending
+        width = max(len(row.cells) for row in rows[start - 1 :] or rows)
+        self.headings = _headings(rows[layout.heading_row - 1], width)
+        self.ending = rows[0].ending or "\n"
+        self.last_ending = rows[-1].ending
 
     def document(self) -> Document:
         id_key = self.layout.keys.get("id")
@@ -117,9 +122,10 @@ class Table:
         lines, columns = list(self.head), [*self.headings, *added]
         if added:
             heading = lines[self.layout.heading_row - 1]
-            spelt = [*heading.spelt, *[""] * (len(self.headings) - len(heading.spelt)), *map(self._spell, added)]
+            padding = [""] * (len(self.headings) - len(heading.spelt))
+            spelt = [*heading.spelt, *padding, *map(self._spell, added)]
             lines[self.layout.heading_row - 1] = replace(heading, spelt=spelt)
-        lines += woven([self._row(card, old, columns, quoted, bool(added)) for card, old in rows], others)
+        lines += with_others([self._row(card, old, columns, quoted, bool(added)) for card, old in rows], others)
         ended = "".join(line.text + (line.ending or self.ending) for line in lines)
         return ended if self.last_ending else ended.removesuffix(lines[-1].ending or self.ending)
 
@@ -132,6 +138,7 @@ class Table:
                 spelt.append(was if old.cells[index] == cell else self._spell(cell, quoted=_is_quoted(was)))
             else:
                 spelt.append(self._spell(cell, quoted=quoted))
+        # A row that ended early stays as short, unless it now has something for a later column.
         while old and not is_wider and len(spelt) > len(old.spelt) and not card.get(columns[len(spelt) - 1]):
             spelt.pop()
         return Row(spelt, old.ending if old else "", self.layout.delimiter)
@@ -143,6 +150,7 @@ class Table:
 
 
 def fresh_text(cards: Mapping[str, Json], layout: Layout) -> str:
+    """A whole file with these entries, which are given by their ids."""
     frame, others = read_around(layout.around)
     head = frame.get("head") or "\n" * (layout.heading_row - 1) + f"{layout.keys['id']}\n"
     rows = [(card, None) for card in cards.values()]
@@ -155,8 +163,10 @@ def fresh_text(cards: Mapping[str, Json], layout: Layout) -> str:
 def edited_text(
     text: str, old_ids: Sequence[str], cards: Mapping[str, Json], layout: Layout, renamed: Mapping[str, str]
 ) -> str:
+    """The text with these entries in place of its own, in which unchanged cells keep their spelling."""
     table = Table(text, layout)
-    document, places = table.document(), new_places(old_ids, list(cards), renamed)
+    document = table.document()
+    places = new_places(old_ids, list(cards), renamed)
     by_number = dict(enumerate(table.body, len(table.head) + 1))
     old_rows = {at: by_number[entry.key] for at, entry in zip(places, document.cards, strict=True)}
     rows = [(card, old_rows.get(at)) for at, card in enumerate(cards.values())]

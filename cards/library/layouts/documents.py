@@ -48,20 +48,25 @@ class Document:
 
         `places` has each card's index in a new list, or None if it is gone. The counts are then for that list.
         """
-        seen, before, total = 0, 0, len(self.cards)
+        total = len(self.cards)
+        cards_seen = 0
+        cards_before = 0
         for entry in self.entries:
             if entry.card is None:
-                yield AT_THE_END if seen == total and total else before, entry
+                is_last = total > 0 and cards_seen == total
+                yield (AT_THE_END if is_last else cards_before), entry
                 continue
-            if (place := places[seen] if places is not None else seen) is not None:
-                before = place + 1
-            seen += 1
+            place = cards_seen if places is None else places[cards_seen]
+            if place is not None:
+                cards_before = place + 1
+            cards_seen += 1
 
     def around(self) -> Json:
+        """All that the file holds beside its cards, as a layout's `around` keeps it."""
         others = [
             [place, entry.key if isinstance(entry.key, str) else None, entry.raw] for place, entry in self.others()
         ]
-        return self.frame | ({"among": others} if others else {})
+        return {**self.frame, "among": others} if others else dict(self.frame)
 
 
 def read_around(around: str) -> tuple[Json, list[tuple[int, Entry]]]:
@@ -73,12 +78,16 @@ def read_around(around: str) -> tuple[Json, list[tuple[int, Entry]]]:
         raise Refused("the layout's `around` is damaged: import the game's file to mend it") from error
 
 
-def woven(cards: Sequence[T], others: Sequence[tuple[int, T]]) -> list[T]:
+def with_others(cards: Sequence[T], others: Sequence[tuple[int, T]]) -> list[T]:
     """The cards, with each other entry after as many of them as its place says."""
     by_place = defaultdict(list)
     for place, other in others:
         by_place[place if 0 <= place < len(cards) else len(cards)].append(other)
-    return [*(each for at, card in enumerate(cards) for each in (*by_place.get(at, ()), card)), *by_place[len(cards)]]
+    entries: list[T] = []
+    for place, card in enumerate(cards):
+        entries += by_place.get(place, ())
+        entries.append(card)
+    return entries + by_place[len(cards)]
 
 
 def new_places(old_ids: Sequence[str], new_ids: Sequence[str], renamed: Mapping[str, str]) -> list[int | None]:

@@ -10,7 +10,8 @@ from ..definitions import TARGETS, CardDefinition, EffectDefinition, Target
 from ..frozen import thawed
 from ..rulebook import Rulebook
 from ..rulebook.layout import EXACT_TARGET, NONE, OTHER_VALUE, Layout, Spelling
-from .exact import Json, in_order, is_blank, is_whole, loads, one_line, whole
+from ..values import is_blank
+from .exact import Json, in_order, is_whole, loads, one_line, whole
 
 
 def unpacked(held: Any, form: str, separators: tuple[str, ...]) -> Any:
@@ -20,30 +21,46 @@ def unpacked(held: Any, form: str, separators: tuple[str, ...]) -> Any:
     if form == "map" and isinstance(held, dict):
         return [{"type": name, "value": value} for name, value in held.items()]
     if form == "text" and isinstance(held, str):
-        pieces = (piece.strip().split(separators[1], 1) for piece in held.split(separators[0].strip()) if piece.strip())
-        return [dict(zip(("type", "value"), map(str.strip, piece), strict=False)) for piece in pieces]
+        return _effects_in_text(held, *separators[:2])
     if form == "json" and isinstance(held, str):
         with suppress(ValueError):
             return loads(held)
     return held
 
 
+def _effects_in_text(text: str, between: str, within: str) -> list[Json]:
+    """The effects of a text such as `damage:6; stun`. One without a number gets no `value`."""
+    effects = []
+    for piece in text.split(between.strip() or between):
+        if not piece.strip():
+            continue
+        name, has_value, value = piece.strip().partition(within)
+        effects.append({"type": name.strip(), "value": value.strip()} if has_value else {"type": name.strip()})
+    return effects
+
+
 def read_target(value: Any, spelling: Spelling) -> Json:
+    """Our keys for one of the game's targets: `target`, and `exact_target` if it is not the usual spelling."""
     target = spelling.ours(value)
     is_variant = spelling.knows(value) and isinstance(value, str) and value.strip() and value != spelling.theirs(target)
     return {"target": target, EXACT_TARGET: value} if is_variant else {"target": target}
 
 
 def written_target(target: str, exact: Any, spelling: Spelling) -> Any:
+    """The game's value for a target: the `exact` one for as long as that means the same, or else the usual one."""
     return exact if exact is not None and spelling.ours(exact) == target else spelling.theirs(target)
 
 
 def implied_target(effects: Iterable[tuple[Any, Any]], rulebook: Rulebook) -> str:
     """The target of a card whose game gives it none, from each effect's type and own target."""
     kinds = rulebook.effects
-    harmful = (own for name, own in effects if isinstance(name, str) and name in kinds and not kinds[name].helpful)
-    aims = {own if own in TARGETS else Target.SINGLE_ENEMY for own in harmful}
-    return next((aim for aim in (Target.SINGLE_ENEMY, Target.ALL_ENEMIES) if aim in aims), Target.SELF).value
+    aims = set()
+    for name, own in effects:
+        if isinstance(name, str) and name in kinds and not kinds[name].helpful:
+            aims.add(own if own in TARGETS else Target.SINGLE_ENEMY)
+    if Target.SINGLE_ENEMY in aims:
+        return Target.SINGLE_ENEMY.value
+    return Target.ALL_ENEMIES.value if Target.ALL_ENEMIES in aims else Target.SELF.value
 
 
 def with_implied_target(card: CardDefinition, rulebook: Rulebook) -> CardDefinition:
@@ -56,15 +73,22 @@ def with_implied_target(card: CardDefinition, rulebook: Rulebook) -> CardDefinit
 
 
 class EffectTranslator:
+    """Reads and writes a card's effects: flat ones, those in slots, and those under one key."""
+
     def __init__(self, rulebook: Rulebook, layout: Layout) -> None:
-        self.layout, self._kinds = layout, rulebook.effects
-        self._types, self._parameters = layout.spelling["effect"], layout.spelling["parameter"]
+        self.layout = layout
+        self._kinds = rulebook.effects
+        self._types = layout.spelling["effect"]
+        self._parameters = layout.spelling["parameter"]
         self._list_key: str | None = layout.keys.get("effects")
         self._slots = list(zip(layout.slot_types, layout.slot_values, strict=True))
-        flat = {name: name for name in rulebook.effects if layout.only_flat} | dict(layout.flat_effects)
+        flat = {name: name for name in rulebook.effects} if layout.only_flat else {}
+        flat.update(layout.flat_effects)
         places = {key: place for place, key in enumerate(layout.order)}
         #: The game's key of each flat effect type, in the file's order.
-        self.flat: dict[str, str] = dict(sorted(flat.items(), key=lambda pair: places.get(pair[1], len(places))))
+        self.flat: dict[str, str] = {
+            name: flat[name] for name in sorted(flat, key=lambda name: places.get(flat[name], len(places)))
+        }
         #: All the keys of a card that are about its effects.
         self.keys = {*self.flat.values(), *layout.slot_types, *layout.slot_values, self._list_key}
         self._statuses = {
@@ -83,16 +107,15 @@ class EffectTranslator:
         return value in (0, whole(self.layout.blanks.get(self.flat[flat_type], 0)))
 
     def read(self, entry: Json, of_card: Json | None = None) -> Any:
-        """Our list. An upgrade has what it lacks from the entry `of_card`."""
-        patches = of_card if self._list_key in entry else None
-        entry = of_card | entry if of_card else entry
-        listed = unpacked(entry.get(self._list_key or ""), self.layout.effect_form, self.layout.separators)
-        if not self._list_key:
-            listed = []
-        elif not isinstance(listed, list):
+        """The entry's effects as our list. An upgrade has what it lacks from the card's entry, `of_card`.
+
+        What the key of the effects holds is returned as it is if it is no list, for validation to refuse.
+        """
+        listed = self._listed(entry, of_card or {})
+        if not isinstance(listed, list):
             return listed
-        elif patches and isinstance(patched := patches.get(self._list_key), list) and len(patched) == len(listed):
-            listed = list(map(self._completed, listed, patched))
+        if of_card:
+            entry = of_card | entry
         flat = [
             {"type": name, "value": whole(entry[key])}
             for name, key in self.flat.items()
@@ -105,21 +128,35 @@ class EffectTranslator:
         ]
         return [*flat, *slots, *(self._read_object(each) if isinstance(each, dict) else each for each in listed)]
 
+    def _listed(self, entry: Json, of_card: Json) -> Any:
+        """The objects under the key of the effects."""
+        key = self._list_key
+        if not key:
+            return []
+        inherited = of_card.get(key)
+        listed = unpacked(entry.get(key, inherited), self.layout.effect_form, self.layout.separators)
+        if key in entry and isinstance(listed, list) and isinstance(inherited, list) and len(inherited) == len(listed):
+            return list(map(self._completed, listed, inherited))
+        return listed
+
     def _completed(self, effect: Any, of_card: Any) -> Any:
-        """An upgrade's effect without a type has only what changes in the card's effect at the same place."""
-        is_patch = (
-            isinstance(effect, dict) and isinstance(of_card, dict) and self.layout.effect_keys.get("type") not in effect
-        )
-        return of_card | effect if is_patch and "type" in self.layout.effect_keys else effect
+        """An upgrade's effect in full. One without a type has only what changes in the card's at the same place."""
+        type_key = self.layout.effect_keys.get("type")
+        if type_key is not None and isinstance(effect, dict) and isinstance(of_card, dict) and type_key not in effect:
+            return of_card | effect
+        return effect
 
     def _read_object(self, raw: Json) -> Json:
-        keys, rest = self.layout.effect_keys, dict[Any, Any](raw)
+        keys = self.layout.effect_keys
+        rest: dict[Any, Any] = dict(raw)  # Popping None, for a part that the game lacks, finds nothing.
         spelt = rest.pop(keys.get("type"), None)
         name = NONE if spelt is None else self._types.ours(spelt)
         effect = {"type": name} | _read_value(rest.pop(self.value_key(name), None))
-        if not is_blank(duration := rest.pop(keys.get("duration"), None)):
+        duration = rest.pop(keys.get("duration"), None)
+        if not is_blank(duration):
             effect["duration"] = whole(duration)
-        if not is_blank(target := rest.pop(keys.get("target"), None)):
+        target = rest.pop(keys.get("target"), None)
+        if not is_blank(target):
             effect |= read_target(target, self.layout.spelling["effect_target"])
         for key, value in rest.items():
             ours = self._parameters.ours(key)
@@ -139,7 +176,9 @@ class EffectTranslator:
         changed |= {key: self._emptied(key) for key in inherited if key not in entry}
         if changed or entry:
             return changed or entry
-        return {key: self._emptied(key) for key in [*filter(None, [self._list_key]), *self.flat.values()][:1]}
+        # An upgrade that states no effects on a card that has none still needs one key to say so.
+        key = self._list_key or next(iter(self.flat.values()), None)
+        return {} if key is None else {key: self._emptied(key)}
 
     def _emptied(self, key: str) -> Any:
         """What an upgrade writes to take the card's effects under this key away."""

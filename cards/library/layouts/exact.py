@@ -18,6 +18,7 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def one_line(value: Any) -> str:
+    """The value as JSON on one line, with each Decimal as it was spelt."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{one_line(key)}: {one_line(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
@@ -28,10 +29,14 @@ def one_line(value: Any) -> str:
 
 
 def indented(value: Any, indent: str = "", *, flat_from: int) -> str:
-    """An entry to a line. A list of plain values takes one line, and from the depth `flat_from` on any item does."""
+    """The value as JSON with an entry to a line.
+
+    A list of plain values takes one line, and from the depth `flat_from` on so does each item of any list.
+    """
     if not isinstance(value, dict | list) or not value:
         return one_line(value)
-    inner, is_deep = f"{indent}  ", len(indent) // 2 >= flat_from
+    inner = f"{indent}  "
+    is_deep = len(indent) // 2 >= flat_from
     if isinstance(value, dict):
         lines = [f"{one_line(key)}: {indented(item, inner, flat_from=flat_from)}" for key, item in value.items()]
     elif not any(isinstance(item, dict | list) for item in value):
@@ -61,7 +66,10 @@ def with_decimals(value: Any) -> Any:
 
 def whole(value: Any) -> Any:
     """The whole number that `6.0` or `"6"` is. Anything else comes back as it is."""
-    if not isinstance(value, str | Decimal) or not _NUMERAL.fullmatch(text := half_width(str(value))):
+    if not isinstance(value, str | Decimal):
+        return value
+    text = half_width(str(value))
+    if not _NUMERAL.fullmatch(text):
         return value
     number = Decimal(text)
     # In a text, 1.000 may be a thousand.
@@ -75,6 +83,7 @@ def as_line(value: Any) -> Any:
 
 
 def is_whole(value: object) -> bool:
+    """Whether it is a whole number in any spelling: `6`, `6.0` or `"6"`."""
     return type(whole(value)) is int
 
 
@@ -83,10 +92,12 @@ def is_whole_number(value: object) -> bool:
     return is_whole(value) and not isinstance(value, str)
 
 
-def is_blank(value: object) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip())
+def is_plain_number(text: str) -> bool:
+    """Whether the text is a whole number as Python would write it: `7`, but not `07` or `7.0`."""
+    number = whole(text)
+    return type(number) is int and str(number) == text
 
 
 def in_order(entry: Json, order: Iterable[str]) -> Json:
-    """The listed keys first, and then the others as they came."""
+    """A copy of the entry with the listed keys first, and then the others as they came."""
     return {key: entry[key] for key in order if key in entry} | entry

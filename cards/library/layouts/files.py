@@ -9,7 +9,7 @@ from ..definitions import CardDefinition
 from ..jsonfile import RepeatedKeys, parse_json
 from ..problems import CardLoadError, Level, Problem, Refused
 from ..progress import Track, untracked
-from ..reader import CardFile
+from ..reading.card_file import CardFile
 from ..rulebook import Rulebook, Rules
 from ..rulebook.layout import AS_WRITTEN, Layout
 from ..shapes import BATTLE
@@ -41,10 +41,12 @@ class GameFile(CardFile[CardDefinition]):
     def locate(self, index: int, problem: Problem) -> Problem:
         if not (layout := layout_of(self.rulebook)):
             return super().locate(index, problem)
-        path, keys = [], layout.keys
+        path = []
+        keys = layout.keys
         for step in problem.path:
             path.append(keys.get(step, layout.spelling["field"].theirs(step)) if isinstance(step, str) else step)
-            keys = layout.effect_keys if step == "effects" else keys
+            if step == "effects":
+                keys = layout.effect_keys
         return super().locate(index, replace(problem, path=tuple(path)))
 
 
@@ -56,7 +58,8 @@ def is_game_file(name: str, rules: Rules, data: bytes = b"") -> bool:
     """Whether a file of battle cards goes by the layout. A spreadsheet of ours does not, and has our own column."""
     layout, suffix = layout_of(rules), PurePath(name).suffix.lower()
     if suffix == ".csv":
-        return bool(layout and layout.is_csv) and AS_WRITTEN.encode() not in data.partition(b"\n")[0]
+        headings, _, _ = data.partition(b"\n")
+        return bool(layout and layout.is_csv) and AS_WRITTEN.encode() not in headings
     return layout is not None and suffix != ".xlsx"
 
 
@@ -81,6 +84,7 @@ def _named_encoding(layout: Layout) -> str | None:
 
 
 def translated(entry: Entry, translator: Translator, notes: list[Problem]) -> Json:
+    """The entry's card in our keys and names."""
     assert entry.card is not None
     card_id = entry.key if translator.layout.container == "map" else translator.id_of(entry.card)
     return translator.read(entry.card, card_id, notes)
@@ -92,9 +96,11 @@ def read_game_file(data: bytes, rulebook: Rulebook, track: Track = untracked, en
 
 
 def read_cards(document: Document, rulebook: Rulebook, track: Track = untracked) -> GameFile:
+    """The document's cards. Each valid one keeps, as its quirks, where it differs from how it would be written."""
     translator, entries = translator_for(rulebook), document.cards
     file = GameFile(BATTLE, notes=list(document.notes), rulebook=rulebook, around=around_text(document))
-    if is_csv := translator.layout.is_csv:
+    is_csv = translator.layout.is_csv
+    if is_csv:
         file.rows = [entry.key for entry in entries]
     for entry in track(entries, "Reading"):
         notes = list(_repeated_keys(entry.card))
@@ -149,11 +155,14 @@ def edit_game_file(
     """The bytes of `file` with these cards in place of its own. `renamed` has new ids by old ones."""
     layout = translator_for(rulebook).layout
     encoding = encoding or _named_encoding(layout)
-    text, old_ids, entries = decode(data, encoding)[0], [card.id for card in file.cards], _entries(cards, rulebook)
+    text, _ = decode(data, encoding)
+    old_ids = [card.id for card in file.cards]
+    entries = _entries(cards, rulebook)
     if layout.is_csv:
         text = csv_files.edited_text(text, old_ids, entries, layout, renamed)
     else:
-        text = json_files.edited_text(text, parse_json(data, encoding)[0], old_ids, entries, layout, renamed)
+        value, _ = parse_json(data, encoding)
+        text = json_files.edited_text(text, value, old_ids, entries, layout, renamed)
     edited = encoded(text, encoding_of(data, encoding), like=data)
     if [entry.card for entry in read_document(edited, layout, encoding).cards] != list(entries.values()):
         raise Refused("the edited file would not read back as these cards. Write it afresh with --force")

@@ -7,7 +7,7 @@ from ..jsonedit import edit_json
 from ..jsonfile import RepeatedKeys
 from ..problems import CardLoadError, Problem, show
 from ..rulebook.layout import Layout
-from .documents import Document, Entry, new_places, read_around, woven
+from .documents import Document, Entry, new_places, read_around, with_others
 from .exact import Json, indented
 
 
@@ -16,10 +16,12 @@ def place_name(path: Sequence[str]) -> str:
 
 
 def is_remark(key: str) -> bool:
+    """Whether a key is one of those that people write comments under."""
     return key.startswith(("//", "#", "$schema", "__")) or "comment" in key.casefold() or key in ("_note", "_meta")
 
 
 def entries_in(held: Any) -> list[Entry]:
+    """The entries of a list or a map, cards or not."""
     pairs = held.items() if isinstance(held, dict) else ((None, item) for item in held)
     return [Entry(item if _is_card(key, item) else None, key, item) for key, item in pairs]
 
@@ -30,7 +32,7 @@ def _is_card(key: str | None, item: object) -> bool:
 
 
 def read_document(value: Any, layout: Layout) -> Document:
-    held = _reached(value, layout.path)
+    held = _value_at(value, layout.path)
     if not isinstance(held, dict if layout.container == "map" else list):
         found = "nothing" if held is None else show(held)
         expected = f"a {layout.container} of cards at {place_name(layout.path)}"
@@ -42,7 +44,7 @@ def read_document(value: Any, layout: Layout) -> Document:
     return Document(entries_in(held), notes, frame)
 
 
-def _reached(value: Any, path: Sequence[str]) -> Any:
+def _value_at(value: Any, path: Sequence[str]) -> Any:
     for step in path:
         if isinstance(value, list):
             value = value[int(step)] if step.isdecimal() and int(step) < len(value) else None
@@ -63,7 +65,7 @@ def _replaced(value: Any, path: Sequence[str], held: Any) -> Any:
 
 
 def _container(cards: Mapping[str, Json], others: Sequence[tuple[int, Entry]], layout: Layout) -> Any:
-    entries = woven([Entry(card, card_id, card) for card_id, card in cards.items()], others)
+    entries = with_others([Entry(card, card_id, card) for card_id, card in cards.items()], others)
     return {entry.key: entry.raw for entry in entries} if layout.container == "map" else [each.raw for each in entries]
 
 

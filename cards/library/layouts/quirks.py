@@ -2,6 +2,9 @@
 
 A layout has the game's habits, and files have exceptions: a key left out, a null, `1.50`, another order of keys.
 Each is kept with the card, and is written again for as long as the value that it stands for is unchanged.
+
+A quirk is an object whose `at` is a path in the card's entry. `for` is the value that the layout would write there,
+and `write` the one that the file has; either is left out where there is no key. Or `order` lists an object's keys.
 """
 
 from collections.abc import Container, Iterator
@@ -35,9 +38,9 @@ QUIRKS = _Quirks(AS_WRITTEN, required=False)
 
 
 def _is_quirk(quirk: object) -> bool:
-    if not isinstance(quirk, dict) or not isinstance(at := quirk.get("at"), list):
+    if not isinstance(quirk, dict) or not isinstance(quirk.get("at"), list):
         return False
-    order = quirk.get("order", [])
+    at, order = quirk["at"], quirk.get("order", [])
     has_place = all(type(step) in (str, int) for step in at) and bool(at or order)
     return has_place and isinstance(order, list) and all(isinstance(key, str) for key in order)
 
@@ -72,11 +75,13 @@ def with_quirks(usual: Json, quirks: str, apart_from: Container[object] = ()) ->
     """A copy of the entry as its file had it, wherever it is unchanged. Quirks under those keys are left out."""
     entry = deepcopy(usual)
     for quirk in loads(quirks):
-        if quirk["at"] and quirk["at"][0] in apart_from:
+        path = quirk["at"]
+        if path and path[0] in apart_from:
             continue
         if "order" not in quirk:
-            _respell(_reached(entry, quirk["at"][:-1]), quirk["at"][-1], quirk)
-        elif isinstance(holder := _reached(entry, quirk["at"]), dict):
+            *to_holder, step = path
+            _respell(_value_at(entry, tuple(to_holder)), step, quirk)
+        elif isinstance(holder := _value_at(entry, path), dict):
             ordered = in_order(holder, quirk["order"])
             holder.clear()
             holder.update(ordered)
@@ -94,7 +99,7 @@ def _respell(holder: Any, step: str | int, quirk: Json) -> None:
             del holder[step]
 
 
-def _reached(value: Any, path: Location) -> Any:
+def _value_at(value: Any, path: Location) -> Any:
     for step in path:
         value = value[step] if _holds(value, step) else None
     return value

@@ -1,6 +1,6 @@
 """The JSON Schema of a file under a layout. A CSV's is that of its rows as objects."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from ..fields import Schema
 from ..rulebook import CardReference, Rulebook
@@ -77,16 +77,24 @@ def _effects(rulebook: Rulebook) -> Schema:
         parameters = [field.key for field in effect_types_of(rulebook).parameters(name)]
         if key := translator.effects.value_key(name):
             properties[key] = {} if OTHER_VALUE in parameters else properties.get(key, _NUMBER)
-        for parameter in (each for each in parameters if each not in ("target", EXACT_TARGET, OTHER_VALUE)):
-            properties[layout.spelling["parameter"].theirs(parameter)] = {}
+        for parameter in parameters:
+            if parameter not in ("target", EXACT_TARGET, OTHER_VALUE):
+                properties[layout.spelling["parameter"].theirs(parameter)] = {}
     effect = {"type": "object", "properties": properties, "additionalProperties": False}
     return {"anyOf": [{"type": "array", "items": effect}, {"type": "null"}, _BLANK]}
 
 
-def _spelt(rulebook: Rulebook, group: str, names: Any) -> Schema:
+def _spelt(rulebook: Rulebook, group: str, names: Iterable[str]) -> Schema:
+    """The schema of a key that holds the game's spelling of one of these names, or nothing."""
     spelling = translator_for(rulebook).layout.spelling[group]
-    values = (each for name in names for each in spelling.all.get(name, () if name == NONE else (name,)))
-    return {"anyOf": [{"enum": list({repr(each): each for each in (*values, None)}.values())}, _BLANK]}
+    values: list[object] = []
+    for name in names:
+        if name in spelling.all:
+            values += spelling.all[name]
+        elif name != NONE:
+            values.append(name)
+    distinct = {repr(each): each for each in (*values, None)}  # To Python, `true` equals 1.
+    return {"anyOf": [{"enum": list(distinct.values())}, _BLANK]}
 
 
 def _or_null(schema: Schema) -> Schema:

@@ -5,7 +5,8 @@ from typing import Any
 
 from ..frozen import thawed
 from ..rulebook.layout import Layout
-from .exact import Json, is_blank, whole
+from ..values import is_blank
+from .exact import Json, whole
 
 
 def gathered(entry: Json, layout: Layout) -> Json:
@@ -17,9 +18,16 @@ def gathered(entry: Json, layout: Layout) -> Json:
 
 
 def spread(upgrade: Json | None, entry: Json, layout: Layout) -> Iterator[tuple[str, Any]]:
-    """The reverse. What the upgrade leaves alone is repeated, so that the game cannot take it for nothing."""
+    """The keys and values that spell an upgrade on the card's entry: the reverse of `gathered`.
+
+    What the upgrade leaves alone is repeated, so that the game cannot take it for nothing.
+    """
     for own, key in layout.upgrade_keys.items():
-        is_blank_here = upgrade is None and key in layout.blanks
-        value = thawed(layout.blanks[key]) if is_blank_here else (upgrade or {}).get(own, entry.get(own))
+        if upgrade is None and key in layout.blanks:
+            value = thawed(layout.blanks[key])
+        elif upgrade and own in upgrade:
+            value = upgrade[own]
+        else:
+            value = entry.get(own)
         if value is not None:
             yield key, value

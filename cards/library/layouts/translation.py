@@ -12,8 +12,9 @@ from ..problems import Level, Problem, show
 from ..rulebook import CardReference, Rulebook
 from ..rulebook.layout import AS_WRITTEN, EXACT_TARGET, NONE, PARTS
 from ..shapes import BATTLE
+from ..values import is_blank
 from .effects import EffectTranslator, implied_target, read_target, written_target
-from .exact import Json, as_line, in_order, is_blank, is_whole_number, one_line, whole, with_decimals
+from .exact import Json, as_line, in_order, is_whole_number, one_line, whole, with_decimals
 from .quirks import with_quirks
 from .spread import gathered, spread
 
@@ -28,20 +29,24 @@ def is_reserved(key: str) -> bool:
 
 
 class Translator:
+    """Reads and writes single cards by a rulebook's layout."""
+
     def __init__(self, rulebook: Rulebook) -> None:
         assert rulebook.layout
         self.rulebook, self.layout = rulebook, rulebook.layout
         self.effects = EffectTranslator(rulebook, self.layout)
         self._fields = {field.key: field for field in rulebook.fields}
         self._parts = {key: part for part, key in self.layout.keys.items() if part not in ("id", "effects")}
-        self._id_keys = [*filter(None, [self.layout.keys.get("id")]), *self.layout.id_copies]
+        self._id_keys = list(self.layout.id_copies)
+        if id_key := self.layout.keys.get("id"):
+            self._id_keys.insert(0, id_key)
         self._read_apart = {*self._id_keys, *self.layout.upgrade_keys.values()}
         keys = self.layout.spelling["field"]
         known = {*self._parts, *self.effects.keys, *(keys.theirs(f.key) for f in rulebook.public.fields)}
         self._blanks = {key: blank for key, blank in self.layout.blanks.items() if key in known}
 
     def id_of(self, entry: Json) -> Any:
-        """That of an entry in a list. A number is read as text."""
+        """The id of an entry in a list or a CSV. A number is read as text."""
         value = entry.get(self.layout.keys["id"])
         return str(whole(value)) if is_whole_number(value) else as_line(value)
 
@@ -49,13 +54,11 @@ class Translator:
         """The card in our keys and names. What has no translation is passed on for validation to refuse."""
         own = {key: value for key, value in entry.items() if key not in self._read_apart}
         card = {"id": card_id, "name": card_id, **NOTHING} | self._side(own, notes)
-        effects = card["effects"] = self.effects.read(entry)
+        card["effects"] = self.effects.read(entry)
         if "target" not in card:
-            listed = [each for each in effects if isinstance(each, dict)] if isinstance(effects, list) else []
-            implied = implied_target(((each["type"], each.get("target")) for each in listed), self.rulebook)
-            known = self.layout.spelling["target"].all
-            card["target"] = implied if implied in known or not known else next(iter(known))
-        if isinstance(upgrade := gathered(entry, self.layout) or card.get("upgrade"), dict):
+            card["target"] = self._implied_target(card["effects"])
+        upgrade = gathered(entry, self.layout) or card.get("upgrade")
+        if isinstance(upgrade, dict):
             found: list[Problem] = []
             card["upgrade"] = self._side(upgrade, found, in_upgrade=True)
             notes += (problem.under("upgrade") for problem in found)
@@ -63,7 +66,15 @@ class Translator:
                 card["upgrade"]["effects"] = self.effects.read(upgrade, entry)
         return card
 
+    def _implied_target(self, effects: Any) -> str:
+        """The target that the effects imply or, if the game has targets and that is none of them, its first."""
+        listed = [each for each in effects if isinstance(each, dict)] if isinstance(effects, list) else []
+        implied = implied_target(((each["type"], each.get("target")) for each in listed), self.rulebook)
+        known = self.layout.spelling["target"].all
+        return implied if implied in known or not known else next(iter(known))
+
     def _side(self, entry: Json, notes: list[Problem], *, in_upgrade: bool = False) -> Json:
+        """The parts and fields of a card or of its upgrade, in our keys and without the effects."""
         side: Json = {}
         for key, value in entry.items():
             part = self._parts.get(key)
@@ -128,18 +139,21 @@ class Translator:
         return self._with_quirks(entry, quirks, card.id) if quirks else entry
 
     def _with_quirks(self, usual: Json, quirks: str, card_id: str) -> Json:
-        """Those of effects and upgrades are passed over if, after an edit, they would change what the card does."""
+        """The entry with its quirks, less those of effects and upgrades if they would now change what it does."""
         entry = with_quirks(usual, quirks)
-        if self._gist(entry, card_id) == self._gist(usual, card_id):
+        if self._gameplay_of(entry, card_id) == self._gameplay_of(usual, card_id):
             return entry
         of_upgrade = (self.layout.keys.get("upgrade"), *self.layout.upgrade_keys.values())
         return with_quirks(usual, quirks, apart_from={*self.effects.keys, *of_upgrade})
 
-    def _gist(self, entry: Json, card_id: str) -> list[object]:
+    def _gameplay_of(self, entry: Json, card_id: str) -> list[object]:
         card = self.read(entry, card_id, [])
-        sides = [card, *([card | card["upgrade"]] if isinstance(card.get("upgrade"), dict) else [])]
+        sides = [card]
+        if isinstance(card.get("upgrade"), dict):
+            sides.append(card | card["upgrade"])
         return [
-            (side["name"], side["cost"], str(side["description"]).split(), _outline(side["effects"])) for side in sides
+            (side["name"], side["cost"], str(side["description"]).split(), _effects_without_params(side["effects"]))
+            for side in sides
         ]
 
     def _written_side(self, side: Json, of_card: Json | None) -> Iterator[tuple[str, Any]]:
@@ -151,14 +165,16 @@ class Translator:
             if key == "effects":
                 yield from self.effects.write(value, of_card["effects"] if of_card else None).items()
             elif key not in PARTS:
-                is_number = self.layout.numeric_id and isinstance(self._fields.get(key), CardReference)
                 if key != EXACT_TARGET:
+                    is_number = self.layout.numeric_id and isinstance(self._fields.get(key), CardReference)
                     yield self.layout.spelling["field"].theirs(key), whole(value) if is_number else value
-            elif key != "id" and key in self.layout.keys and (spelt := self._written_part(key, side)) is not None:
-                yield self.layout.keys[key], spelt
+            elif key != "id" and key in self.layout.keys:
+                spelt = self._written_part(key, side)
+                if spelt is not None:
+                    yield self.layout.keys[key], spelt
 
     def _written_part(self, part: str, side: Json) -> Any:
-        """None where the card has nothing for it."""
+        """The game's value for that part of a card or an upgrade, or None where it has nothing for it."""
         value, spelling = side[part], self.layout.spelling
         if value is None or value == "":
             return None
@@ -184,7 +200,7 @@ class Translator:
         return str(field.to_cell(value)) if field and isinstance(value, list) else one_line(value)
 
 
-def _outline(effects: Any) -> object:
+def _effects_without_params(effects: Any) -> object:
     if not isinstance(effects, list) or not all(isinstance(each, dict) for each in effects):
         return effects
     return [(each["type"], each["value"], each.get("duration", 0), each.get("target")) for each in effects]

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..containers import is_sheet, is_workbook, read_file
+from ..containers import is_sheet, is_workbook, read_file, refuse_unsupported_suffix
 from ..definitions import CardDefinition
 from ..layouts.documents import refuse_resource_file
+from ..layouts.exact import Json
 from ..layouts.files import is_game_file
-from ..problems import CardLoadError, Level, Problem, refuse_errors
+from ..problems import CardLoadError, Level, Problem
 from ..progress import Track, untracked
-from ..reader import CardFile, json_entries, read_entries
+from ..reading.card_file import CardFile
+from ..reading.json_cards import json_entries, read_entries
 from ..rulebook import Rulebook, Rules
 from ..shapes import BATTLE, Shape
 from ..sheets.table import SheetFile
@@ -53,26 +55,27 @@ def read_learning(
     """
     corrections = corrections or Corrections()
     refuse_resource_file(data)
+    refuse_unsupported_suffix(name)
     if not partial and is_of_another_game(name, data, rulebook, encoding):
         return learn_game_file(name, data, rulebook, track, encoding=encoding, corrections=corrections)
     if is_sheet(name):
         learnt = learn(_sheet_entries(name, data, rulebook, encoding, partial), rulebook, corrections)
         learnt = with_namesakes(learnt, corrections)
-        _refuse_unfit(learnt)
+        learnt.refuse_invalid_rulebook()
         lessons = tuple(replace(lesson, known=()) for lesson in learnt.lessons)  # A misspelling is mended in the sheet.
         file = read_file(name, data, BATTLE, encoding=encoding, partial=partial, rulebook=learnt.rulebook)
         return file, replace(learnt, lessons=lessons)
     entries, notes = json_entries(data, encoding)
     learnt = learn(entries, rulebook, corrections)
-    misspelt = [(lesson, corrections.meant.get(lesson.key, "")) for lesson in learnt.lessons]
-    if misspelt := [(lesson, meant) for lesson, meant in misspelt if meant in lesson.known]:
-        for lesson, meant in sorted(misspelt, key=lambda pair: pair[0].topic is not Topic.PARAMETER):
+    misspelt = _misspelt(learnt, corrections)
+    if misspelt:
+        for lesson, meant in _parameters_first(misspelt):
             _respell(entries, lesson, meant)
             message = f"read {lesson.name} as {meant}. The file still has to be mended, or the game may refuse it"
             notes.append(Problem(message, level=Level.WARNING, code="misspelt"))
         learnt = replace(learn(entries, rulebook, corrections), misspelt=tuple(misspelt))
     learnt = with_namesakes(learnt, corrections)
-    _refuse_unfit(learnt)
+    learnt.refuse_invalid_rulebook()
     file = read_entries(entries, BATTLE, track, rulebook=learnt.rulebook)
     file.notes += notes
     return file, learnt
@@ -80,7 +83,7 @@ def read_learning(
 
 def is_of_another_game(name: str, data: bytes, rulebook: Rulebook, encoding: str | None = None) -> bool:
     """Whether the file goes by a layout: the rulebook's, or one that is still to be learnt."""
-    if is_sheet(name) and is_workbook(name):
+    if is_workbook(name):
         return False
     return is_game_file(name, rulebook, data) or not is_near_ours(name, data, encoding)
 
@@ -89,7 +92,8 @@ def read_any_version(name: str, data: bytes, shape: Shape[Any], rulebook: Rules,
     """A file to compare with, which may have what a game's own rulebook lacks now."""
     if shape is not BATTLE or not isinstance(rulebook, Rulebook) or rulebook.is_format:
         return read_file(name, data, shape, encoding=encoding)
-    return read_learning(name, data, rulebook, encoding=encoding)[0]
+    file, _ = read_learning(name, data, rulebook, encoding=encoding)
+    return file
 
 
 def _sheet_entries(name: str, data: bytes, rulebook: Rulebook, encoding: str | None, partial: bool) -> list[object]:
@@ -102,8 +106,16 @@ def _sheet_entries(name: str, data: bytes, rulebook: Rulebook, encoding: str | N
     return list(entries)
 
 
-def _refuse_unfit(learnt: Learnt) -> None:
-    refuse_errors(problem.of("cannot learn this file: in the rulebook,") for problem in learnt.rulebook.problems())
+def _misspelt(learnt: Learnt, corrections: Corrections) -> list[tuple[Lesson, str]]:
+    """Each lesson that a person says is about a misspelling, with the name that was meant."""
+    answers = [(lesson, corrections.meant.get(lesson.key, "")) for lesson in learnt.lessons]
+    return [(lesson, meant) for lesson, meant in answers if meant in lesson.known]
+
+
+def _parameters_first(misspelt: list[tuple[Lesson, str]]) -> list[tuple[Lesson, str]]:
+    """The order to respell in: a parameter is found by its effect type's name, which may be respelt too."""
+    parameters = [(lesson, meant) for lesson, meant in misspelt if lesson.topic is Topic.PARAMETER]
+    return parameters + [pair for pair in misspelt if pair not in parameters]
 
 
 def _respell(entries: Sequence[object], lesson: Lesson, meant: str) -> None:
@@ -116,14 +128,21 @@ def _respell(entries: Sequence[object], lesson: Lesson, meant: str) -> None:
             _rename_key(sides, lesson.name, meant)
         case Topic.PARAMETER:
             _rename_key([effect for effect in effects if effect.get("type") == lesson.of], lesson.name, meant)
-        case _:
-            owners, key = (effects, "type") if lesson.topic is Topic.EFFECT else (sides, lesson.topic.name.lower())
-            for owner in owners:
-                if isinstance(owner.get(key), str) and owner[key].casefold() == lesson.name.casefold():
-                    owner[key] = meant
+        case Topic.EFFECT:
+            _rename_value(effects, "type", lesson.name, meant)
+        case Topic.TYPE:
+            _rename_value(sides, "type", lesson.name, meant)
+        case Topic.RARITY:
+            _rename_value(sides, "rarity", lesson.name, meant)
 
 
-def _rename_key(owners: list[dict[str, Any]], wrong: str, meant: str) -> None:
+def _rename_value(owners: list[Json], key: str, wrong: str, meant: str) -> None:
+    for owner in owners:
+        if isinstance(owner.get(key), str) and owner[key].casefold() == wrong.casefold():
+            owner[key] = meant
+
+
+def _rename_key(owners: list[Json], wrong: str, meant: str) -> None:
     for owner in owners:
         for key in [key for key in owner if key.casefold() == wrong.casefold()]:
             if meant in owner:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from .. import limits
+from ..problems import Problem
 from ..repairs import Fields
 from ..rulebook import FieldDeclaration
 from ..rulebook.kinds import field_for
@@ -58,7 +59,7 @@ def keeps_all(
     """Whether the field takes every value: as it stands or, with `repairing`, as reading would mend it."""
     field = field_for(declared, statuses)
     for value in {repr(value): value for value in values if value is not None}.values():
-        notes: list[Any] = []
+        notes: list[Problem] = []
         read = field.read(Fields({field.key: value}, (field.key,), notes))
         if (notes and not repairing) or any(problem.is_error for problem in field.problems(read)):
             return False
@@ -75,7 +76,8 @@ def widened(declared: FieldDeclaration, uses: Uses, cards: int, statuses: tuple[
     wider = declared
     if declared.kind == "number" and all(type(value) is int for value in values):
         least = None if declared.min is None else min(declared.min, *values)
-        wider = replace(declared, min=least, max=None if declared.max is None else max(declared.max, *values))
+        most = None if declared.max is None else max(declared.max, *values)
+        wider = replace(declared, min=least, max=most)
     elif declared.choices:
         items = [item for value in values for item in (value if isinstance(value, list) else [value])]
         wider = replace(declared, choices=_as_choices([*declared.choices, *items]) or declared.choices)

@@ -5,9 +5,10 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import TypeVar
 
-from ..definitions import Format, Target
+from ..definitions import CARD_KEYS, Format, Target
+from ..problems import lower_first
 from ..rulebook import EffectDeclaration, FieldDeclaration, Rulebook, ValueRange, rulebook_for
-from ..rulebook.declarations import ALLOWANCES, CARD_KEYS, EFFECT_KEYS, KINDS
+from ..rulebook.declarations import ALLOWANCES, EFFECT_KEYS, KINDS
 from ..rulebook.rulebook import OPTIONAL_PARTS
 from .guessing import possible_fields, widened
 from .lessons import Corrections, Learnt, Lesson, Topic, lesson_key
@@ -34,10 +35,13 @@ def learn(entries: Sequence[object], rulebook: Rulebook, corrections: Correction
 
 class _Learner:
     def __init__(self, survey: Survey, rulebook: Rulebook, corrections: Corrections) -> None:
-        self.survey, self.rulebook, self.corrections = survey, rulebook, corrections
+        self.survey = survey
+        self.rulebook = rulebook
+        self.corrections = corrections
         self.lessons: list[Lesson] = []
 
     def learn_format(self) -> None:
+        """Moves a rulebook from the base format to the extended one, if the cards use what that adds."""
         if self.rulebook.declared.extends != Format.BASE:
             return
         survey, base = self.survey, self.rulebook
@@ -53,19 +57,26 @@ class _Learner:
             self._loosen("the extended format", "it adds lore, upgrades, timed healing and five effect types")
 
     def take_back_dropped(self) -> None:
+        """Takes out of `without` whatever the cards use."""
         survey = self.survey
         used = {*survey.needs, *survey.fields, *survey.types, *survey.rarities, *survey.effects}
         without = self.rulebook.declared.without
-        for name in (name for name in without if name in used):
-            self._loosen(name, "the rulebook went without it, and has it again")
+        for name in without:
+            if name in used:
+                self._loosen(name, "the rulebook went without it, and has it again")
         self.rulebook = self.rulebook.changed(without=tuple(name for name in without if name not in used))
 
     def learn_constants(self) -> None:
-        for topic, key in ((Topic.TYPE, "types"), (Topic.RARITY, "rarities")):
-            known, uses = getattr(self.rulebook, key), getattr(self.survey, key)
-            if new := [name for name in uses if name not in known]:
-                self.lessons += (_lesson(topic, name, uses[name], known) for name in new)
-                self.rulebook = self.rulebook.changed(**{key: (*getattr(self.rulebook.declared, key), *new)})
+        own = self.rulebook.declared
+        types = self._new_names(Topic.TYPE, self.survey.types, self.rulebook.types)
+        rarities = self._new_names(Topic.RARITY, self.survey.rarities, self.rulebook.rarities)
+        self.rulebook = self.rulebook.changed(types=own.types + types, rarities=own.rarities + rarities)
+
+    def _new_names(self, topic: Topic, uses: dict[str, Uses], known: tuple[str, ...]) -> tuple[str, ...]:
+        """The names that are used and not known. Records a lesson for each."""
+        new = tuple(name for name in uses if name not in known)
+        self.lessons += (_lesson(topic, name, uses[name], known) for name in new)
+        return new
 
     def learn_fields(self) -> None:
         before = self.rulebook.whole.fields
@@ -82,7 +93,8 @@ class _Learner:
         of: str = "",
     ) -> tuple[FieldDeclaration, ...]:
         """The declarations, widened and added to. `of` names the effect type that they are parameters of."""
-        topic, statuses = Topic.PARAMETER if of else Topic.FIELD, self.rulebook.statuses
+        topic = Topic.PARAMETER if of else Topic.FIELD
+        statuses = self.rulebook.statuses
         fields = {}
         for old in declared:
             new = fields[old.key] = widened(old, uses.get(old.key, Uses()), owners, statuses)
@@ -94,7 +106,9 @@ class _Learner:
             kind = self._guess(lesson_key(topic, key, of), tuple(by_kind))
             fields[key] = by_kind[kind]
             lesson = _lesson(topic, key, uses[key], known)
-            self.lessons.append(replace(lesson, of=of, detail=_holds(fields[key]), guess=kind, guesses=tuple(by_kind)))
+            self.lessons.append(
+                replace(lesson, of=of, detail=_kind_in_words(fields[key]), guess=kind, guesses=tuple(by_kind))
+            )
         return tuple(fields.values())
 
     def learn_effects(self) -> None:
@@ -102,9 +116,10 @@ class _Learner:
         effects = {effect.type: effect for effect in before}
         known = tuple(effects)
         for name, uses in self.survey.effects.items():
-            effect = (
-                self._widened_effect(effects[name], uses) if name in effects else self._new_effect(name, uses, known)
-            )
+            if name in effects:
+                effect = self._widened_effect(effects[name], uses)
+            else:
+                effect = self._new_effect(name, uses, known)
             params = self._fields(effect.params, uses.params, len(uses.targets.cards), EFFECT_KEYS, of=name)
             effects[name] = replace(effect, params=params)
         own = _with_changes(self.rulebook.declared.effects, before, effects.values(), lambda effect: effect.type)
@@ -113,14 +128,14 @@ class _Learner:
     def _new_effect(self, name: str, uses: EffectUses, known: tuple[str, ...]) -> EffectDeclaration:
         guesses = (HELPFUL, HARMFUL) if Target.SELF in uses.targets.values else (HARMFUL, HELPFUL)
         guess = self._guess(lesson_key(Topic.EFFECT, name), guesses)
-        duration = "optional" if len(uses.timed) > 1 else "always" if True in uses.timed else "never"
-        detail = {
-            "never": guess,
-            "always": f"{guess}, with a duration",
-            "optional": f"{guess}, with or without a duration",
-        }
+        if uses.timed == {True, False}:
+            duration, detail = "optional", f"{guess}, with or without a duration"
+        elif uses.timed == {True}:
+            duration, detail = "always", f"{guess}, with a duration"
+        else:
+            duration, detail = "never", guess
         lesson = _lesson(Topic.EFFECT, name, uses.targets, known)
-        self.lessons.append(replace(lesson, detail=detail[duration], guess=guess, guesses=guesses))
+        self.lessons.append(replace(lesson, detail=detail, guess=guess, guesses=guesses))
         value = ValueRange(min=min([1, *uses.values]), ignored=uses.values == {0})
         return EffectDeclaration(name, helpful=guess == HELPFUL, duration=duration, value=value)
 
@@ -145,17 +160,23 @@ class _Learner:
                     if target and not self.rulebook.effects[name].suits(target):
                         mixed.add(None, card_id)
             needs["mixed_targets"] = mixed
-        for allowance, meaning in ALLOWANCES.items():
+        for allowance in ALLOWANCES:
             if allowance in needs and needs[allowance].cards and not self.rulebook.allows(allowance):
-                self.rulebook = self.rulebook.changed(allow=(*self.rulebook.declared.allow, allowance))
-                self._loosen(f"allow {allowance}", meaning[0].lower() + meaning[1:], needs[allowance].card_ids)
+                self.rulebook, lesson = with_allowance(self.rulebook, allowance, needs[allowance].card_ids)
+                self.lessons.append(lesson)
 
     def _guess(self, key: str, guesses: tuple[str, ...]) -> str:
         corrected = self.corrections.guesses.get(key, "")
         return corrected if corrected in guesses else guesses[0]
 
-    def _loosen(self, name: str, detail: str, cards: tuple[str, ...] = ()) -> None:
-        self.lessons.append(Lesson(Topic.RULE, name, detail, cards=cards))
+    def _loosen(self, name: str, detail: str) -> None:
+        self.lessons.append(Lesson(Topic.RULE, name, detail))
+
+
+def with_allowance(rulebook: Rulebook, allowance: str, cards: tuple[str, ...]) -> tuple[Rulebook, Lesson]:
+    """The rulebook with one more of ALLOWANCES, and the lesson that says so. `cards` are the ids that need it."""
+    lesson = Lesson(Topic.RULE, f"allow {allowance}", lower_first(ALLOWANCES[allowance]), cards=cards)
+    return rulebook.changed(allow=(*rulebook.declared.allow, allowance)), lesson
 
 
 def _duration(rulebook: Rulebook, name: str) -> object:
@@ -175,10 +196,10 @@ def _with_changes(own: Iterable[T], before: Iterable[T], after: Iterable[T], nam
     return tuple(({name(each): each for each in own} | changes).values())
 
 
-def _holds(field: FieldDeclaration) -> str:
+def _kind_in_words(field: FieldDeclaration) -> str:
     if field.kind == "choice":
         return f"one of {', '.join(field.choices[:10])}" + (" and more" if len(field.choices) > 10 else "")
-    return KINDS[field.kind][0].lower() + KINDS[field.kind][1:]
+    return lower_first(KINDS[field.kind])
 
 
 def _how_wider(old: FieldDeclaration, new: FieldDeclaration) -> str:
@@ -186,7 +207,7 @@ def _how_wider(old: FieldDeclaration, new: FieldDeclaration) -> str:
     if old.required != new.required:
         ways.append("it is no longer required")
     if old.kind != new.kind:
-        ways.append(f"it takes any JSON, as a value is not {_holds(old)}")
+        ways.append(f"it takes any JSON, as a value is not {_kind_in_words(old)}")
     elif old.choices != new.choices:
         ways.append(f"it also takes {', '.join(new.choices[len(old.choices) :])}")
     elif (old.min, old.max) != (new.min, new.max):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
-from ..problems import CardLoadError, count
+from ..problems import CardLoadError, count, refuse_errors
 from ..rulebook import Rulebook
 from ..rulebook.declarations import KINDS
 
@@ -15,6 +15,8 @@ FIELD = "field"
 
 
 class Topic(Enum):
+    """What a lesson is about. Each value is its noun and that noun's plural."""
+
     #: These three are guesses about another game's layout.
     PLACE = ("place of the cards", "")
     KEY = ("key", "")
@@ -30,9 +32,9 @@ class Topic(Enum):
     #: Something that the rulebook has already, and must now take more of.
     RULE = ("looser rule", "looser rules")
 
-    @property
-    def noun(self) -> str:
-        return self.value[0]
+    def __init__(self, noun: str, plural: str) -> None:
+        self.noun = noun
+        self.plural = plural
 
     @property
     def is_of_layout(self) -> bool:
@@ -41,6 +43,8 @@ class Topic(Enum):
 
 @dataclass(frozen=True)
 class Lesson:
+    """One line of what was learnt: something that the rulebook gains, or a guess about the file's layout."""
+
     topic: Topic
     #: As the file spells it.
     name: str
@@ -59,6 +63,8 @@ class Lesson:
     wordings: tuple[str, ...] = ()
     #: Some of its values in the file.
     samples: tuple[str, ...] = ()
+    #: Whether `detail` explains why a key is not what its name suggests.
+    has_caveat: bool = False
 
     @property
     def key(self) -> str:
@@ -73,7 +79,8 @@ class Lesson:
         if self.topic is Topic.PLACE:
             return "the cards"
         if self.topic.is_of_layout:
-            return f"{'the effects’' if self.of else 'the'} {self.topic.noun} {self.name}"
+            whose = "the effects’" if self.of else "the"
+            return f"{whose} {self.topic.noun} {self.name}"
         return f"new {self.topic.noun} {self.name}" + (f" of {self.of}" if self.of else "")
 
     @property
@@ -85,7 +92,7 @@ class Lesson:
     @property
     def says_little(self) -> bool:
         """Whether it only says that a key is a field, as that field's own lesson does too."""
-        return self.topic is Topic.KEY and self.guess == FIELD and "," not in self.detail
+        return self.topic is Topic.KEY and self.guess == FIELD and not self.has_caveat
 
     def __str__(self) -> str:
         line = f"{self.title}: {self.detail}" if self.detail else self.title
@@ -119,6 +126,8 @@ class Undecided(CardLoadError):
 
 @dataclass(frozen=True)
 class Learnt:
+    """The rulebook that a file needs, and how that differs from the one that learning started with."""
+
     rulebook: Rulebook
     lessons: tuple[Lesson, ...] = ()
     #: The lessons that corrections have made needless, each with the name that was meant.
@@ -131,12 +140,17 @@ class Learnt:
         """Whether the file names things that the rulebook lacks, as against breaking rules that it has."""
         return any(lesson.topic is not Topic.RULE for lesson in self.lessons)
 
+    def refuse_invalid_rulebook(self) -> None:
+        """Raises CardLoadError if the file needs what no rulebook can have."""
+        refuse_errors(problem.of("cannot learn this file: in the rulebook,") for problem in self.rulebook.problems())
+
     @property
     def summary(self) -> str:
         """Such as "3 new fields, 1 new effect type"."""
         counts = Counter(lesson.topic for lesson in self.lessons)
         parts = ["the file's own layout"] if any(topic.is_of_layout for topic in counts) else []
-        for topic in (topic for topic in Topic if counts[topic] and not topic.is_of_layout):
-            nouns = topic.value if topic is Topic.RULE else [f"new {noun}" for noun in topic.value]
-            parts.append(count(counts[topic], *nouns))
+        for topic in Topic:
+            if counts[topic] and not topic.is_of_layout:
+                new = "" if topic is Topic.RULE else "new "
+                parts.append(count(counts[topic], new + topic.noun, new + topic.plural))
         return ", ".join(parts)

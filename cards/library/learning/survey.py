@@ -5,13 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..battle import UPGRADE_KEYS
-from ..definitions import TARGETS
+from ..definitions import CARD_KEYS, TARGETS, UPGRADE_KEYS
+from ..layouts.exact import Json, whole
 from ..rulebook import Rulebook
-from ..rulebook.declarations import CARD_KEYS, EFFECT_KEYS
+from ..rulebook.declarations import EFFECT_KEYS
 from ..rulebook.layout import AS_WRITTEN
-
-Json = dict[str, Any]
 
 
 class Spellings:
@@ -70,8 +68,7 @@ class Survey:
         self.rarity = Spellings(rulebook.rarities, spaces_as_underscores=True)
         self.effect_type = Spellings(effect_types, spaces_as_underscores=True)
         self._target = Spellings(TARGETS, spaces_as_underscores=True)
-        declared = {effect.type: [parameter.key for parameter in effect.params] for effect in rulebook.whole.effects}
-        self._declared = declared
+        self._declared = {effect.type: [each.key for each in effect.params] for effect in rulebook.whole.effects}
         self._parameters: dict[str, Spellings] = {}
         self._effect_key = Spellings(EFFECT_KEYS)
         for entry in entries:
@@ -101,7 +98,8 @@ class Survey:
         for key, spelling, uses in (("type", self.type, self.types), ("rarity", self.rarity, self.rarities)):
             if isinstance(side.get(key), str) and side[key].strip():
                 uses[spelling(side[key])].add(None, card_id)
-        if type(side.get("cost")) is int and side["cost"] < 0:
+        cost = whole(side.get("cost"))
+        if type(cost) is int and cost < 0:
             self.needs["negative_cost"].add(None, card_id)
         if side.get("effects") == []:
             self.needs["no_effects"].add(None, card_id)
@@ -116,17 +114,18 @@ class Survey:
         if name not in self._parameters:
             self._parameters[name] = Spellings([*declared, "target"])
         params = {self._parameters[name](key): value for key, value in effect.items() if key not in EFFECT_KEYS}
-        if "target" not in declared and self._aim(params.get("target")):
+        if "target" not in declared and self._known_target(params.get("target")):
             target = params.pop("target")
             self.needs["effect_targets"].add(None, card_id)
-        uses.targets.add(self._aim(target), card_id)
-        if type(value := effect.get("value") or 0) is int:
-            uses.values.add(value)
-        uses.timed.add(effect.get("duration") not in (None, 0, "0"))
+        uses.targets.add(self._known_target(target), card_id)
+        amount = whole(effect.get("value") or 0)
+        if type(amount) is int:
+            uses.values.add(amount)
+        uses.timed.add(whole(effect.get("duration")) not in (None, 0))
         for key, value in params.items():
             uses.params[key].add(value, card_id)
 
-    def _aim(self, target: object) -> str | None:
+    def _known_target(self, target: object) -> str | None:
         return self._target(target) if isinstance(target, str) and self._target(target) in TARGETS else None
 
 

@@ -30,14 +30,16 @@ def card_notes(
     """One ruleset's section, or nothing. `uploads` and `formats` are the old and the new, where both are known."""
     changed: list[str] = []
     technical: list[str] = []
+    old_uploads, new_uploads = uploads
     for old, new in cards.pairs:
         old_path, new_path = old.get("texturePath"), new.get("texturePath")
-        picture = _picture_change(uploads[0].get(old["id"]), uploads[1].get(new["id"]), moved=old_path != new_path)
+        picture = _picture_change(old_uploads.get(old["id"]), new_uploads.get(new["id"]), moved=old_path != new_path)
         changed += _changes(old, new, picture)
         if old_path != new_path:
             technical.append(f"Texture path of {code(new['id'])}: {_path(old_path)} → {_path(new_path)}")
-    if formats and formats[0] != formats[1]:
-        technical.append(f"Format switched from {formats[0]} to {formats[1]}")
+    old_format, new_format = formats or ("", "")
+    if old_format != new_format:
+        technical.append(f"Format switched from {old_format} to {new_format}")
     return cards.section(f"{shape.label.capitalize()} cards", _describe, changed, technical)
 
 
@@ -74,7 +76,7 @@ def _changes(old: JsonObject, new: JsonObject, picture: str | None) -> Iterator[
 
 
 def _phrases(old: JsonObject, new: JsonObject, but: Sequence[str] = ()) -> list[str]:
-    """What changes play comes first, and prose last."""
+    """A phrase for each key that differs, `but` for those. What changes play comes first, and prose last."""
     play: list[str] = []
     prose: list[str] = []
     for key, before, after in differing(old, new):

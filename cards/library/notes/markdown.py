@@ -21,9 +21,9 @@ def code(words: str) -> str:
 def bullets(lines: Iterable[str]) -> str:
     """A list of lines that are Markdown already, or nothing if there are none."""
     body = "".join(f"- {line}\n" for line in lines)
-    return body and f"{body}\n"
+    return f"{body}\n" if body else ""
 
 
 def headed(level: int, title: str, body: str) -> str:
     """The body under a heading, or nothing if it is empty."""
-    return body and f"{'#' * level} {title}\n\n{body}"
+    return f"{'#' * level} {title}\n\n{body}" if body else ""

@@ -41,7 +41,7 @@ def differing(old: JsonObject, new: JsonObject) -> Iterator[tuple[str, Any, Any]
             yield key, before, after
 
 
-def spoken(value: object) -> str:
+def in_words(value: object) -> str:
     """A value as a sentence has it: constants in lower case, and other text in quotes."""
     if value is None or value is ABSENT or value == []:
         return "none"
@@ -50,7 +50,7 @@ def spoken(value: object) -> str:
     if isinstance(value, str):
         return label(value).lower() if _CONSTANT.fullmatch(value) else f"“{value}”"
     if isinstance(value, list):
-        return " and ".join(map(_whole, value))
+        return " and ".join(map(_described, value))
     return literal(value)
 
 
@@ -66,15 +66,18 @@ def changes(subject: str, old: object, new: object) -> list[str]:
         return [f"gains {subject}"]
     if old is True and (new is False or new is ABSENT):
         return [f"loses {subject}"]
-    tell = spoken if spoken(old) != spoken(new) else literal
-    return [f"{subject} {tell(old)} → {tell(new)}"]
+    if in_words(old) == in_words(new):  # As null and an empty list are.
+        return [f"{subject} {literal(old)} → {literal(new)}"]
+    return [f"{subject} {in_words(old)} → {in_words(new)}"]
 
 
 def list_changes(old: Sequence[object], new: Sequence[object], reordered: str) -> Iterator[str]:
     """The phrases for two lists that differ, such as a card's effects. `reordered` leads in a new order."""
     if sorted(map(literal, old)) == sorted(map(literal, new)):
         names = [_name(item) for item in new]
-        yield f"{reordered} {', '.join(names if len(set(names)) == len(names) else map(_whole, new))}"
+        if len(set(names)) < len(names):
+            names = [_described(item) for item in new]
+        yield f"{reordered} {', '.join(names)}"
         return
     for same, old_run, new_run in _runs(old, new, literal):
         if not same:
@@ -87,8 +90,8 @@ def _run_changes(old: Sequence[object], new: Sequence[object]) -> Iterator[str]:
             for before, after in zip(old_run, new_run, strict=True):
                 yield from _item_changes(before, after)
         else:
-            yield from (f"loses {_whole(item)}" for item in old_run)
-            yield from (f"gains {_whole(item)}" for item in new_run)
+            yield from (f"loses {_described(item)}" for item in old_run)
+            yield from (f"gains {_described(item)}" for item in new_run)
 
 
 def _runs(
@@ -119,21 +122,22 @@ def _naming_key(item: JsonObject) -> str | None:
 def _name(item: object) -> str:
     """What an item of a list is, such as `poison`."""
     if not isinstance(item, Mapping):
-        return _whole(item)
+        return _described(item)
     if key := _naming_key(item):
-        return _AMOUNTS.get(item[key]) or spoken(item[key])
+        return _AMOUNTS.get(item[key]) or in_words(item[key])
     return "item"
 
 
-def _whole(item: object) -> str:
+def _described(item: object) -> str:
     """All of an item of a list, such as `poison 2 for 3 turns (times 2)`."""
     if not isinstance(item, Mapping) or not (naming_key := _naming_key(item)):
-        return literal(item) if isinstance(item, list) else spoken(item)
-    words, rest = [_name(item)], {key: value for key, value in item.items() if key != naming_key}
+        return literal(item) if isinstance(item, list) else in_words(item)
+    words = [_name(item)]
+    rest = {key: value for key, value in item.items() if key != naming_key}
     if "value" in rest:
-        words.append(spoken(rest.pop("value")))
+        words.append(in_words(rest.pop("value")))
     if type(rest.get("duration")) is int and (turns := rest.pop("duration")):
         words.append(f"for {count(turns, 'turn')}")
     if rest:
-        words.append(f"({', '.join(f'{key} {spoken(value)}' for key, value in rest.items())})")
+        words.append(f"({', '.join(f'{key} {in_words(value)}' for key, value in rest.items())})")
     return " ".join(words)

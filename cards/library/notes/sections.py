@@ -26,7 +26,8 @@ def key_changes(key: str, old: object, new: object) -> list[str]:
     if key == "name" and isinstance(old, str):
         return [f"renamed from {old}"]
     if key in ("description", "lore") and isinstance(new, str) and new:
-        return [f"new {'wording' if key == 'description' else key} “{new}”"]
+        noun = "wording" if key == "description" else key
+        return [f"new {noun} “{new}”"]
     if key in ("description", "lore") and isinstance(old, str) and old:
         return [f"loses its {key}"]
     return changes(key, old, new)

@@ -12,13 +12,13 @@ def bridge(new: Rulebook, old: Rulebook) -> Rulebook:
     effects = EFFECTS.known(old) | EFFECTS.known(new)
     for earlier in old.whole.effects:
         effects[earlier.type] = replace(
-            effects[earlier.type], params=_keys(effects[earlier.type].params, earlier.params)
+            effects[earlier.type], params=_either_keys(effects[earlier.type].params, earlier.params)
         )
     return new.changed(
         types=tuple(TYPES.known(new) | TYPES.known(old)),
         rarities=tuple(RARITIES.known(new) | RARITIES.known(old)),
         statuses=tuple((STATUSES.known(old) | STATUSES.known(new)).values()),
-        fields=_keys(tuple(FIELDS.known(new).values()), old.whole.fields),
+        fields=_either_keys(tuple(FIELDS.known(new).values()), old.whole.fields),
         effects=tuple(effects.values()),
     )
 
@@ -34,7 +34,8 @@ def without_bridge(learnt: Rulebook, bridged: Rulebook, new: Rulebook) -> Rulebo
     return learnt
 
 
-def _keys(new: tuple[FieldDeclaration, ...], old: tuple[FieldDeclaration, ...]) -> tuple[FieldDeclaration, ...]:
+def _either_keys(new: tuple[FieldDeclaration, ...], old: tuple[FieldDeclaration, ...]) -> tuple[FieldDeclaration, ...]:
+    """The fields or parameters of both versions, with the choices of both, and none of them required."""
     keys = {declared.key: declared for declared in (*old, *new)}
     for earlier in old:
         if earlier.choices and (choices := keys[earlier.key].choices):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import limits
+from ..definitions import CARD_KEYS
 from ..fields import AnyJson, Blank, Choice, Each, Flag, Id, Line, ListOf, Nested, Number, Record, Text
 from ..frozen import NO_VALUES, Values
 from ..problems import Location, Problem, show
@@ -39,10 +40,7 @@ ALLOWANCES = {
 STACKINGS = ("add", "extend", "longest", "replace", "separate")
 TICKS = ("turn_end", "turn_start")
 DURATIONS = ("never", "always", "optional")
-#: The keys that every battle card and every effect has. A rulebook's own cannot take them.
-CARD_KEYS = (
-    "id", "name", "description", "lore", "cost", "type", "rarity", "target", "effects", "texturePath", "upgrade",
-)  # fmt: skip
+#: The keys that every effect has. A parameter cannot take them.
 EFFECT_KEYS = ("type", "value", "duration")
 IGNORED = "ignored"
 
@@ -173,7 +171,7 @@ class _Declared(Each):
 
 
 def _repeats(names: Iterable[str], key: str, *within: str) -> Iterator[Problem]:
-    """Letter case does not tell two names apart, since reading a card repairs it."""
+    """A problem for each name that came before, in any letter case, since reading a card repairs that."""
     first: dict[str, int] = {}
     for index, name in enumerate(names):
         if first.setdefault(name.casefold(), index) != index:
@@ -236,11 +234,9 @@ def _range_fault(declared: FieldDeclaration | ValueRange) -> str | None:
 
 
 def _private_fault(field: FieldDeclaration) -> str | None:
-    return (
-        "a private field cannot be required, as the game's file never has it"
-        if field.private and field.required
-        else None
-    )
+    if field.private and field.required:
+        return "a private field cannot be required, as the game's file never has it"
+    return None
 
 
 def _sentence_problems(effect: EffectDeclaration) -> Iterator[Problem]:

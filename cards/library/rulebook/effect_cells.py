@@ -35,13 +35,13 @@ def _effect(text: str) -> dict[str, Any]:
     found = next(filter(None, (spelling.fullmatch(head) for spelling in _SPELLINGS)), None)
     if not found:
         raise Unreadable(f'cannot read "{shorten(" ".join(words))}": write effects like DAMAGE 4; POISON 3 for 3')
-    effect = {"type": found[1], "value": typed_number(found[2]), "duration": typed_number(found[3] or "0")}
+    name, amount, turns = found.groups()
+    effect = {"type": name, "value": typed_number(amount), "duration": typed_number(turns or "0")}
     for key, value in parameters:
         if key in effect:
             raise Unreadable(f'"{shorten(" ".join(words))}" gives {key} twice')
-        effect[key] = (
-            value if re.fullmatch(PARAMETER, value) and value not in ("true", "false", "null") else typed_json(value)
-        )
+        is_bare_word = re.fullmatch(PARAMETER, value) and value not in ("true", "false", "null")
+        effect[key] = value if is_bare_word else typed_json(value)
     return effect
 
 

@@ -107,10 +107,12 @@ class EffectTypes:
         """What is wrong with giving this effect to a card with that target, at the effect's `type`."""
         if not isinstance(effect, EffectDefinition) or not isinstance(effect.type, str):
             return None
-        kind, own = self.rulebook.effects.get(effect.type), self._own_target(effect)
-        target, who = (own, "it") if own else (card_target, "the card")
+        kind = self.rulebook.effects.get(effect.type)
+        own = self._own_target(effect)
+        target = own or card_target
         if not kind or target not in TARGETS or kind.suits(target) or self.rulebook.allows("mixed_targets"):
             return None
+        who = "it" if own else "the card"
         clash = f"{effect.type} is {'helpful' if kind.helpful else 'harmful'}, but {who} targets {target}"
         if self.rulebook.allows("unplayable_targets"):
             return Problem(f"{clash}: the game loads it and cannot play it", ("type",), Level.WARNING, "target")
@@ -132,10 +134,9 @@ class EffectTypes:
         ]
         schema = ANY_EFFECT.schema()
         schema["properties"]["type"] = _one_of(list(kinds))
-        if any(
-            record.added or record.by_key["value"].schema() != schema["properties"]["value"]
-            for record in self.records.values()
-        ):
+        usual_value = schema["properties"]["value"]
+        if any(record.added or record.by_key["value"].schema() != usual_value for record in self.records.values()):
+            # The types differ in their keys or their values, so each gets a schema of its own.
             schema = {"type": "object", **where(type=_one_of(list(kinds))), "required": ["type"]}
             conditions += ({"if": where(type={"const": name}), "then": self._own_schema(name)} for name in kinds)
         return schema | {"allOf": conditions}

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from ..decoding import read_path
@@ -35,10 +34,10 @@ def read_rulebook(document: object, notes: list[Problem] | None = None) -> Ruleb
 def parse_rulebook(data: bytes, name: str = FILENAME, notes: list[Problem] | None = None) -> Rulebook:
     """The rulebook in a file's bytes. Each error names the file."""
     try:
-        return read_rulebook(parse_json(data)[0], notes)
+        document, _ = parse_json(data)
+        return read_rulebook(document, notes)
     except CardLoadError as error:
-        named = (replace(problem, owner=f"{name} {problem.owner}".strip()) for problem in error.problems)
-        raise CardLoadError(named) from error
+        raise CardLoadError(problem.in_file(name) for problem in error.problems) from error
 
 
 def load_rulebook(path: str | os.PathLike[str]) -> Rulebook:
@@ -50,7 +49,8 @@ def as_rulebook(given: Rulebook | Mapping[str, Any] | str | os.PathLike[str]) ->
     if isinstance(given, Rulebook):
         return given
     if isinstance(given, Mapping):
-        return read_rulebook(parse_json(json.dumps(dict(given)).encode())[0])
+        document, _ = parse_json(json.dumps(dict(given)).encode())
+        return read_rulebook(document)
     return rulebook_for(given) if isinstance(given, str) and given in BUILT_IN else load_rulebook(given)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import limits
 from ..decoding import is_encoding
-from ..definitions import TARGETS
+from ..definitions import CARD_KEYS, TARGETS
 from ..fields import AnyJson, Choice, Flag, Line, ListOf, Number, Record, Text
 from ..frozen import NO_VALUES, Values
 from ..problems import Problem, show
@@ -16,8 +16,10 @@ from ..values import suggest, text_fault
 CONTAINERS = ("list", "map", "csv")
 #: How the key of the effects holds them: as objects, as `{"damage": 6}`, as `damage:6;draw:1`, or as JSON in text.
 EFFECT_FORMS = ("list", "map", "text", "json")
-PARTS = ("id", "name", "description", "lore", "cost", "type", "rarity", "target", "effects", "texturePath", "upgrade")
+#: What a key of the game's can stand for: on a card, and on an effect.
+PARTS = CARD_KEYS
 EFFECT_PARTS = ("type", "value", "duration", "target")
+#: The groups of names for which a layout keeps the game's spelling.
 SPELT = ("cost", "type", "rarity", "target", "effect", "effect_target", "status", "field", "parameter", "flag")
 #: The type, the rarity or the effect type of something for which the game's file gives none.
 NONE = "NONE"
@@ -40,10 +42,11 @@ class Spelling:
         return repr(value) in self._names
 
     def ours(self, value: Any) -> Any:
+        """Our name for one of the game's values, or the value itself if it has none."""
         return self._names.get(repr(value), value)
 
     def theirs(self, name: str) -> Any:
-        """None stands for leaving the key out."""
+        """The game's value for one of our names, or else that name. None stands for leaving the key out."""
         return self.all[name][0] if name in self.all else name
 
 
@@ -102,6 +105,7 @@ class Layout:
         return "effects" not in self.keys and not self.slot_types
 
     def has(self, part: str) -> bool:
+        """Whether the game's file has a place for this one of PARTS."""
         return part in self.keys or part in ("id", "effects") or (part == "upgrade" and bool(self.upgrade_keys))
 
     def upgrades(self, key: str | None) -> bool:

@@ -14,14 +14,15 @@ from .script_fields import ScriptText
 
 #: The code of a problem with what a script says.
 SCRIPT = "script"
+_EMPTY_VALUES: dict[Kind, object] = {NUMBER: 0, Kind.LIST: ()}
 
 
-def _readable(fields: tuple[FieldDeclaration, ...]) -> dict[str, tuple[Kind, Any]]:
+def _readable_fields(fields: tuple[FieldDeclaration, ...]) -> dict[str, tuple[Kind, Any]]:
     """The kind and the default of each field that a script can read. A private one is in no fight."""
     found = {}
     for field in fields:
         if (kind := FIELD_KINDS.get(field.kind)) and not field.private:
-            nothing = 0 if kind is NUMBER else () if kind is Kind.LIST else ""
+            nothing = _EMPTY_VALUES.get(kind, "")
             found[field.key] = (kind, nothing if field.default is None else frozen(field.default))
     return found
 
@@ -30,7 +31,7 @@ class Scopes:
     """What each kind of script may use, under one rulebook."""
 
     def __init__(self, whole: Declarations) -> None:
-        self._base = Scope({}, tuple(status.id for status in whole.statuses), _readable(whole.fields))
+        self._base = Scope({}, tuple(status.id for status in whole.statuses), _readable_fields(whole.fields))
 
     def _with(self, given: Mapping[str, Kind], *, expression: bool = False, chance: bool = False) -> Scope:
         return replace(self._base, given={"me": FIGHTER, **given}, expression=expression, chance=chance)
@@ -38,7 +39,7 @@ class Scopes:
     def effect(self, effect: EffectDeclaration, *, requires: bool = False) -> Scope:
         """For its `script` and its `on`, or for its `requires`."""
         given = {"target": FIGHTER, "card": CARD, "value": NUMBER, "duration": NUMBER}
-        given |= {key: kind for key, (kind, _) in _readable(effect.params).items()}
+        given |= {key: kind for key, (kind, _) in _readable_fields(effect.params).items()}
         return self._with(given, expression=requires)
 
     def keyword(self) -> Scope:
@@ -83,11 +84,17 @@ class StatusScripts:
 
 
 class Mechanics:
-    """A script that does not compile is left out, and is among the `problems` if the rulebook's own file has it."""
+    """A rulebook's compiled scripts.
+
+    One that does not compile is left out, and is among the `problems` if the rulebook's own file has it.
+    """
 
     def __init__(self, whole: Declarations, own: Declarations) -> None:
-        self.scopes, self.problems, self.scripts = Scopes(whole), list[Problem](), list[Script]()
-        self.hand_limit, self.fields = whole.hand_limit, _readable(whole.fields)
+        self.scopes = Scopes(whole)
+        self.problems: list[Problem] = []
+        self.scripts: list[Script] = []
+        self.hand_limit = whole.hand_limit
+        self.fields = _readable_fields(whole.fields)
         effects = {effect.type: ("effects", index) for index, effect in enumerate(own.effects)}
         statuses = {status.id: ("statuses", index) for index, status in enumerate(own.statuses)}
         self.statuses = {
@@ -95,13 +102,14 @@ class Mechanics:
         }
         self.effects = {each.type: self._effect(each, effects.get(each.type, ())) for each in whole.effects}
         scope = self.scopes.keyword()
-        self.keywords = {
-            name: script
-            for name, text in whole.keywords.items()
-            if (script := self._compile(text, scope, ("keywords",) if name in own.keywords else (), name))
-        }
+        self.keywords: dict[str, Script] = {}
+        for name, text in whole.keywords.items():
+            owner = ("keywords",) if name in own.keywords else ()
+            if script := self._compile(text, scope, owner, name):
+                self.keywords[name] = script
 
     def _compile(self, text: ScriptText | None, scope: Scope, owner: Location, *path: str) -> Script | None:
+        """The script, or None. `owner` is its place in the rulebook's own file, and empty if it is inherited."""
         if text is None:
             return None
         try:
@@ -113,15 +121,19 @@ class Mechanics:
         return self.scripts[-1]
 
     def _effect(self, effect: EffectDeclaration, owner: Location) -> EffectScripts:
-        """An effect with only `on` does nothing when played. One that cannot be played whole has no scripts."""
+        """The effect type's scripts, or none if any is broken. One with only `on` does nothing when played."""
         scope = self.scopes.effect(effect)
         script = self._compile("pass" if effect.on and effect.script is None else effect.script, scope, owner, "script")
         requires = self._compile(effect.requires, self.scopes.effect(effect, requires=True), owner, "requires")
         on = {name: self._compile(text, scope, owner, "on", name) for name, text in effect.on.items()}
-        needed = [*on.values(), *([script] if script else ()), *([requires] if effect.requires else ())]
+        needed = list(on.values())
+        if script:
+            needed.append(script)
+        if effect.requires:
+            needed.append(requires)
         if not all(each and self._has_its_statuses(each) for each in needed):
-            return EffectScripts(effect.helpful, None, None, {}, _readable(effect.params))
-        return EffectScripts(effect.helpful, script, requires, dict(_present(on)), _readable(effect.params))
+            return EffectScripts(effect.helpful, None, None, {}, _readable_fields(effect.params))
+        return EffectScripts(effect.helpful, script, requires, dict(_present(on)), _readable_fields(effect.params))
 
     def _has_its_statuses(self, script: Script) -> bool:
         """False if it gives a status that lost a script, because `without` dropped something that one names."""

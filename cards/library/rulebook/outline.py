@@ -8,6 +8,7 @@ from typing import Any
 
 from ..diff import Difference, differences
 from ..frozen import json_text
+from ..matching import reordered
 from ..problems import shorten
 from .script_fields import SCRIPT_KEYS, script_lines, script_title, scripts_of
 
@@ -16,7 +17,7 @@ _DECLARED = {"fields": ("field", "key"), "effects": ("effect type", "type"), "st
 
 
 def outline(rulebook: Mapping[str, Any]) -> dict[str, str]:
-    """Such as `field exhaust`: `kind flag`, and `rarities`: `BASIC, COMMON`. Each script has an entry too."""
+    """A line of text by the title of each declaration and script, such as `kind flag` for `field exhaust`."""
     return _declarations(rulebook) | {title: "\n".join(lines) for title, lines in _scripts(rulebook).items()}
 
 
@@ -30,7 +31,7 @@ def _scripts(rulebook: Mapping[str, Any]) -> dict[str, list[str]]:
 
 
 def _script_differences(title: str, old: list[str], new: list[str]) -> Iterator[Difference]:
-    """One for each line that differs. A line that is gone has its old number, and any other its new one."""
+    """A difference for each line that changed. One that is gone has its old number, and any other its new one."""
     for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         if tag == "equal":
             continue
@@ -73,8 +74,9 @@ def rulebook_differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list
     for title in old_scripts | new_scripts:
         found += _script_differences(title, old_scripts.get(title, []), new_scripts.get(title, []))
     for key, (_, name) in _DECLARED.items():
-        before, after = ([each[name] for each in side.get(key, ())] for side in (old, new))
-        if [each for each in before if each in after] != [each for each in after if each in before]:
+        before = [each[name] for each in old.get(key, ())]
+        after = [each[name] for each in new.get(key, ())]
+        if reordered(before, after):
             found.append(Difference(f"order of {key}", ", ".join(before), ", ".join(after)))
     return found
 

@@ -30,20 +30,19 @@ class Mention:
 
 
 class References:
-    """False for a rulebook that has no field or parameter of kind `card`."""
+    """Finds and renames the card ids on a card. It is false for a rulebook that has no key of kind `card`."""
 
     def __init__(self, rulebook: Rulebook) -> None:
-        self._keys = {
-            owner: found
-            for owner, keys in declared_keys(rulebook).items()
-            if (found := [declared for declared in keys.values() if declared.kind == "card"])
-        }
+        self._keys: dict[str, list[FieldDeclaration]] = {}
+        for owner, keys in declared_keys(rulebook).items():
+            if of_cards := [declared for declared in keys.values() if declared.kind == "card"]:
+                self._keys[owner] = of_cards
 
     def __bool__(self) -> bool:
         return bool(self._keys)
 
     def on(self, card: CardDefinition, *, defaults: bool = False) -> list[Mention]:
-        """With `defaults`, also the ids that it names by leaving a key out."""
+        """The ids that the card names. With `defaults`, also those that it names by leaving a key out."""
         found = []
 
         def note(mention: Mention) -> str:
@@ -71,7 +70,8 @@ class References:
             return given
 
         def effects(listed: Effects, in_upgrade: bool) -> Effects:
-            result, seen = [], Counter[str]()
+            result = []
+            seen = Counter[str]()
             for effect in listed:
                 result.append(replace(effect, params=values(effect.params, effect.type, seen[effect.type], in_upgrade)))
                 seen[effect.type] += 1

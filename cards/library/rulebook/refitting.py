@@ -18,6 +18,8 @@ Renames = Mapping[Term, str | None]
 
 @dataclass(frozen=True)
 class Refit:
+    """A change from one rulebook to the next, as their cards see it."""
+
     old: Rulebook
     new: Rulebook
     renames: Renames
@@ -35,11 +37,7 @@ class Refit:
     @property
     def requires_more(self) -> bool:
         """Whether the new rulebook requires a field or parameter that the old one does not."""
-        old, new = (
-            {(owner, key) for owner, declared in keys.items() for key in declared if declared[key].required}
-            for keys in (self._old_keys, self._new_keys)
-        )
-        return not new <= old
+        return not _required(self._new_keys) <= _required(self._old_keys)
 
     def name_for(self, term: Term) -> str | None:
         return self.renames.get(term, term.name)
@@ -59,7 +57,7 @@ class Refit:
         return [name for name in self.successors(term) if name not in before]
 
     def _names_beside(self, term: Term, rulebook: Rulebook, keys: Keys, *, renamed: bool) -> list[str] | None:
-        """None where any name will do, or where its owner is gone."""
+        """The rulebook's names of the same sort as the term, or None where any will do or its owner is gone."""
         if term.group not in (PARAMS, CHOICES):
             return list(SECTIONS[term.group].known(rulebook))
         effect: str | None = term.effect
@@ -74,11 +72,15 @@ class Refit:
         declared = keys[effect].get(field or "")
         return list(declared.choices) if declared and declared.choices else None
 
+    def is_rename(self, term: Term, name: str) -> bool:
+        """Whether the term gets a name of its own, as against being merged into something that stays."""
+        return name in self.newcomers(term) or term.called(name) in self.renames
+
     def reversed(self) -> "Refit":
         """The way back, for the terms that got a name of their own. What was dropped or merged stays so."""
         back: dict[Term, str | None] = {}
         for term, name in self.renames.items():
-            if name and (name in self.newcomers(term) or term.called(name) in self.renames):
+            if name and self.is_rename(term, name):
                 effect = term.effect and self.name_for(Term("effects", term.effect))
                 field = self.name_for(key_term(term.field, term.effect))
                 back[Term(term.group, name, effect or "", field or "")] = term.name
@@ -143,3 +145,8 @@ class Refit:
                 if default is not None:
                     values[key] = default
         return Values(values)
+
+
+def _required(keys: Keys) -> set[tuple[str, str]]:
+    """The owner and the key of each field and parameter that is required."""
+    return {(owner, key) for owner, declared in keys.items() for key in declared if declared[key].required}

@@ -167,14 +167,13 @@ class Rulebook:
     def changes_every_fight(self) -> bool:
         """Whether it has a status that is always on, or a built-in status that behaves in another way."""
         known = {status.id: status for status in built_in(Format.EXTENDED).whole.statuses}
-        return any(
-            status.always
-            or (
-                status.id in known
-                and replace(status, name=known[status.id].name, text=known[status.id].text) != known[status.id]
-            )
-            for status in self.whole.statuses
-        )
+        for status in self.whole.statuses:
+            if status.always:
+                return True
+            usual = known.get(status.id)
+            if usual and replace(status, name=usual.name, text=usual.text) != usual:
+                return True
+        return False
 
     @cached_property
     def private_keys(self) -> frozenset[str]:
@@ -194,8 +193,12 @@ class Rulebook:
         return replace(card, fields=card.fields.without(self.private_keys))
 
     def problems(self) -> list[Problem]:
-        problems = RULEBOOK.problems(self.declared) or [*self._unknown_drops(), *self._twins(), *self._bad_fields()]
-        return problems or [*self._layout_clashes(), *self.mechanics.problems]
+        """What is wrong with it. Each stage of checks relies on the one before, and so runs only if that passed."""
+        if problems := RULEBOOK.problems(self.declared):
+            return problems
+        if problems := [*self._unknown_drops(), *self._case_clashes(), *self._bad_fields()]:
+            return problems
+        return [*self._layout_clashes(), *self.mechanics.problems]
 
     def _layout_clashes(self) -> Iterator[Problem]:
         if not (layout := self.layout):
@@ -204,10 +207,10 @@ class Rulebook:
         for index, field in enumerate(self.declared.fields):
             if field.key in taken:
                 yield Problem(f"the game's file has {show(field.key)} for something else", ("fields", index, "key"))
-        for part in (part for part in OPTIONAL_PARTS if self.has(part) and not layout.has(part)):
-            yield Problem(
-                f"the game's file has no key for {part}, so the rulebook must go without it", ("layout", "keys")
-            )
+        for part in OPTIONAL_PARTS:
+            if self.has(part) and not layout.has(part):
+                message = f"the game's file has no key for {part}, so the rulebook must go without it"
+                yield Problem(message, ("layout", "keys"))
 
     def _unknown_drops(self) -> Iterator[Problem]:
         inherited = self.inherited
@@ -225,7 +228,7 @@ class Rulebook:
                 message = f"{self.declared.extends} has nothing called {show(name)} to drop. {suggest(name, names)}"
                 yield Problem(message, ("without", index))
 
-    def _twins(self) -> Iterator[Problem]:
+    def _case_clashes(self) -> Iterator[Problem]:
         """Own names that differ from an inherited one in letter case only, which reading a card would mix up."""
         own = self.declared
         groups = {

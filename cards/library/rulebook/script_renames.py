@@ -81,12 +81,11 @@ class ScriptRefit:
 
     @cached_property
     def _new_names(self) -> dict[Term, str]:
-        """Without merges: a script about POWER cards must not become one about every SKILL."""
+        """The renames without the merges: a script about POWER cards must not become one about every SKILL."""
         return {
             term: name
             for term, name in self.renames.items()
-            if name
-            and (term.group == CARDS or name in self._refit.newcomers(term) or term.called(name) in self.renames)
+            if name and (term.group == CARDS or self._refit.is_rename(term, name))
         }
 
     @cached_property
@@ -98,6 +97,7 @@ class ScriptRefit:
         return replace(new, fields=old.fields + new.fields, statuses=old.statuses + new.statuses, effects=effects)
 
     def _earlier(self, place: Place) -> Place:
+        """The place that this one had in the old rulebook."""
         owners = (
             term.name for term, name in self._new_names.items() if (term.group, name) == (place.group, place.owner)
         )
@@ -121,7 +121,7 @@ class ScriptRefit:
             names = self._new_names if old_scripts.get(earlier) == script else gone
             before, after = place.scope(self._either, either), place.scope(self.new.whole, scopes)
             if (rewritten := respelled(script, before, after, names, earlier.effect)) != script:
-                result = _with(result, place, rewritten)
+                result = _with_script_at(result, place, rewritten)
         return result
 
     def script(self, script: ScriptText, scope_of: Callable[[Scopes], Scope]) -> ScriptText:
@@ -161,12 +161,11 @@ class ScriptRefit:
         return None
 
 
-def _with(rulebook: Rulebook, place: Place, script: ScriptText) -> Rulebook:
+def _with_script_at(rulebook: Rulebook, place: Place, script: ScriptText) -> Rulebook:
     if place.group == KEYWORDS:
         return rulebook.changed(keywords=rulebook.declared.keywords.updated({place.owner: script}))
     section = SECTIONS[place.group]
     item = section.known(rulebook)[place.owner]
-    key = place.path[0]
-    return section.declare(
-        rulebook, replace(item, **{key: with_script(getattr(item, key), place.path[1:], script)}), place.owner
-    )
+    key, *within = place.path
+    held = with_script(getattr(item, key), tuple(within), script)
+    return section.declare(rulebook, replace(item, **{key: held}), place.owner)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from ..fields import Record
@@ -52,7 +53,8 @@ class Section:
         known, inherited = self.known(rulebook), self.inherited(rulebook)
         if name in known:
             return self.declare(rulebook, inherited[name], name)
-        names, earlier = list(known), list(inherited)[: list(inherited).index(name)]
+        names = list(known)
+        earlier = takewhile(lambda other: other != name, inherited)
         place = max((names.index(other) + 1 for other in earlier if other in known), default=0)
         items = list(known.values())
         items.insert(place, inherited[name])

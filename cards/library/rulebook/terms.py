@@ -62,8 +62,9 @@ def declared_keys(rulebook: Rulebook) -> Keys:
 
 def terms_of(card: CardDefinition, keys: Keys) -> set[Term]:
     """All that the card or its upgrade uses."""
+    sides = [card, card.upgraded()] if card.upgrade else [card]
     terms = set()
-    for side in (card, card.upgraded()) if card.upgrade else (card,):
+    for side in sides:
         terms |= {Term("types", side.type), Term("rarities", side.rarity), *_terms_in(side.fields, keys, "")}
         for effect in side.effects:
             terms |= {Term("effects", effect.type), *_terms_in(effect.params, keys, effect.type)}

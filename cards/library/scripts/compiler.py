@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from .. import limits
+from ..problems import line_and_column
 from .expressions import ARITHMETIC, Expressions
 from .instructions import Op, Script, ScriptError
 from .vocabulary import ASSIGNABLE, CARD, FIGHTER, NUMBER, OF_THE_FIGHT, TEXTS, Kind, Scope
@@ -19,16 +20,17 @@ _UNREADABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]")
 def compile_script(source: str | Sequence[str], scope: Scope) -> Script:
     """The script's instructions. Raises ScriptError for the first thing in it that is outside the language."""
     text = source_text(source, scope)
-    statements, compiler = parse(text), Statements(scope, text.split("\n"))
+    statements = parse(text)
+    compiler = Statements(scope, text.split("\n"))
     if not scope.expression:
         compiler.block(statements)
     elif len(statements) != 1 or not isinstance(statements[0], ast.Expr):
         raise ScriptError("one expression is needed here", statements[-1].lineno if statements else 1)
     elif compiler.condition(statements[0].value) is not NUMBER:
-        compiler.emit(Op.NOT)
-        compiler.emit(Op.NOT)
+        compiler.emit_truth()
     calls = frozenset(argument[0] for op, argument in compiler.code if op is Op.CALL)
-    cards, enemies = (frozenset(compiler.quoted[kind]) for kind in (Kind.CARD_ID, Kind.ENEMY_ID))
+    cards = frozenset(compiler.quoted[Kind.CARD_ID])
+    enemies = frozenset(compiler.quoted[Kind.ENEMY_ID])
     return Script(tuple(compiler.code), compiler.variables, calls, cards, enemies)
 
 
@@ -42,7 +44,7 @@ def parse(text: str) -> list[ast.stmt]:
     if len(text) > limits.TEXT:
         raise ScriptError(f"a script has at most {limits.TEXT:,} characters", text.count("\n", 0, limits.TEXT) + 1)
     if found := _UNREADABLE.search(text):
-        line, column = text.count("\n", 0, found.start()) + 1, found.start() - text.rfind("\n", 0, found.start())
+        line, column = line_and_column(text, found.start())
         raise ScriptError("this character cannot be part of a script", line, column)
     try:
         return _read(text)

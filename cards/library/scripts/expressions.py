@@ -34,7 +34,9 @@ _ITEMS = {PILE: CARD, Kind.ENEMIES: FIGHTER}
 
 def empty(kind: Kind) -> int | str | None:
     """What a value of that kind is when there is none."""
-    return 0 if kind is NUMBER else "" if kind in TEXTS else None
+    if kind is NUMBER:
+        return 0
+    return "" if kind in TEXTS else None
 
 
 class Expressions:
@@ -54,9 +56,14 @@ class Expressions:
         self.refuse(node, f"{what} {show(name)}. {suggest(name[:60], tuple(known))}")
 
     def emit(self, op: Op, argument: Any = None) -> int:
-        """Returns the instruction's place."""
+        """Adds an instruction, and returns its place."""
         self.code.append(Instruction(op, argument))
         return len(self.code) - 1
+
+    def emit_truth(self) -> None:
+        """Replaces the value on the stack by 1 if it is true, and else by 0."""
+        self.emit(Op.NOT)
+        self.emit(Op.NOT)
 
     def land(self, *jumps: int) -> None:
         """Makes these jumps lead to the next instruction."""
@@ -83,7 +90,7 @@ class Expressions:
         return self.value(node, NUMBER, CARD, FIGHTER, PILE, Kind.ENEMIES, Kind.LIST, *TEXTS)
 
     def expression(self, node: ast.expr, hint: Kind | None = None) -> Kind:
-        """Returns its kind. `hint` is the kind that quoted text would have here."""
+        """Compiles an expression, and returns its kind. `hint` is the kind that quoted text would have here."""
         with self.inside(node):
             match node:
                 case ast.Constant():
@@ -145,7 +152,7 @@ class Expressions:
         return Kind.STATUS
 
     def attribute(self, node: ast.Attribute, owner: Kind) -> Kind:
-        """Reads it from the fighter or card on the stack."""
+        """Compiles reading the attribute from the fighter or card on the stack, and returns its kind."""
         name, built_in = node.attr, ATTRIBUTES[owner]
         if name in built_in:
             self.emit(Op.GET, (name, empty(built_in[name])))
@@ -173,8 +180,7 @@ class Expressions:
         self.land(*jumps)
         if len(kinds) == 1:
             return kinds.pop()
-        self.emit(Op.NOT)  # Of values of several kinds, only the truth is kept.
-        self.emit(Op.NOT)
+        self.emit_truth()  # It is all that values of several kinds have in common.
         return NUMBER
 
     def _either(self, node: ast.IfExp, hint: Kind | None) -> Kind:
@@ -189,7 +195,8 @@ class Expressions:
         return kind
 
     def _compare(self, node: ast.Compare) -> None:
-        left, jumps = self.expression(node.left, TEXT), list[int]()
+        left = self.expression(node.left, TEXT)
+        jumps: list[int] = []
         middle = self.variable(NUMBER) if len(node.ops) > 1 else None
         for index, (op, right) in enumerate(zip(node.ops, node.comparators, strict=True)):
             if index:
@@ -307,14 +314,17 @@ class Expressions:
         return node.id
 
     def loop(self, target: ast.expr, source: ast.expr, body: Callable[[], None]) -> None:
-        """The item's name is known only inside the loop, where it hides any other of that name."""
+        """Compiles a loop. The item's name is known only inside it, where it hides any other of that name."""
         match source:
             case ast.Call(ast.Name("range"), [times], []):
                 kind = self.value(times, NUMBER)
             case _:
                 kind = _ITEMS[self.value(source, *_ITEMS)]
-        name, remaining, item = self.new_name(target), self.variable(PILE), self.variable(kind)
-        hidden, self.names[name] = self.names.get(name), (item, kind)
+        name = self.new_name(target)
+        remaining = self.variable(PILE)
+        item = self.variable(kind)
+        hidden = self.names.get(name)
+        self.names[name] = (item, kind)
         self.emit(Op.BEGIN, remaining)
         start = self.emit(Op.NEXT)
         self.emit(Op.STORE, item)

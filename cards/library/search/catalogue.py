@@ -13,7 +13,7 @@ Index = Mapping[Any, Sequence[int]]
 
 
 class Catalogue:
-    """Each of its entries is an Entry, with whatever else its keys read."""
+    """Cards with the keys that can be asked about. Each entry is an Entry, with whatever else those keys read."""
 
     def __init__(self, entries: Sequence[Any], keys: Keys) -> None:
         self.entries, self.keys = entries, keys
@@ -29,8 +29,9 @@ class Catalogue:
         return extended
 
     def updated(self, entries: Sequence[Any]) -> "Catalogue":
-        """The catalogue of these entries. One that is the very object that it has now is not indexed again."""
-        before, after = ({id(entry): entry for entry in some} for some in (self.entries, entries))
+        """A catalogue of these entries. One that this catalogue has too, as the same object, is not indexed again."""
+        before = {id(entry): entry for entry in self.entries}
+        after = {id(entry): entry for entry in entries}
         leaving = [before[each] for each in before.keys() - after.keys()]
         joining = [after[each] for each in after.keys() - before.keys()]
         updated = copy(self)
@@ -40,7 +41,7 @@ class Catalogue:
         return updated
 
     def index(self, key: Key) -> Index:
-        """Text is indexed without its letter case and accents."""
+        """The primary keys by each value of the key. Text is indexed without its letter case and accents."""
         indexes = self._volatile_indexes if key.volatile else self._indexes
         if key not in indexes:
             indexes[key] = _indexed(key, self.entries)
@@ -56,7 +57,7 @@ class Catalogue:
         return self.where(self._all_text, lambda text: wanted in text)
 
     def sorted(self, pks: Iterable[int], key: Key, *, descending: bool = False) -> list[int]:
-        """Ties keep their order, and cards without a value come last either way."""
+        """The primary keys in the key's order. Ties keep their order, and cards without a value come last."""
         places = {choice: place for place, choice in enumerate(key.choices)}
         index = self.index(key)
         values = sorted(index.keys() - {""}, key=lambda value: (places.get(value, len(places)), value))

@@ -5,9 +5,9 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import Enum
 from typing import Any, Protocol
 
-from ..definitions import label
+from ..definitions import Effects, label
 from ..fields import AnyJson, Choice, Field, Flag, ListOf, Nested, Number, Path, Text
-from ..frozen import frozen, json_text, thawed
+from ..frozen import json_text, thawed
 from ..rulebook import Rulebook
 from ..rulebook.layout import Layout
 from ..shapes import BATTLE, Shape
@@ -76,7 +76,9 @@ class Key:
 
     def side(self, card: Any) -> Any:
         """The card, or what it is once upgraded if the key is about that. None if it has no upgrade."""
-        return card.upgrade and card.upgraded() if self.of_upgrade else card
+        if not self.of_upgrade:
+            return card
+        return card.upgraded() if card.upgrade else None
 
     def effect_values(self, card: Any) -> list[int]:
         side = self.side(card)
@@ -128,7 +130,7 @@ def card_keys(shape: Shape[Any], rulebook: Rulebook) -> Keys:
     if rulebook.layout:
         built_in = list(_in_layout(built_in, rulebook.layout))
     keys = Keys(built_in)
-    own = [_own(each) for each in record.added]
+    own = [_own_field(each) for each in record.added]
     effects = [_effect_sum(name) for name in rulebook.effects]
     keys.add(own, FIELD)
     keys.add([_effect_types(rulebook)], SITE)
@@ -146,7 +148,7 @@ def card_keys(shape: Shape[Any], rulebook: Rulebook) -> Keys:
 def _built_in(declared: Field) -> Key:
     attribute = declared.attribute
     if attribute == "effects":
-        return Key("effects", Kind.TEXT, lambda entry: effects_text(entry.card.effects), declared=declared)
+        return Key("effects", Kind.TEXT, lambda entry: _effects_text(entry.card.effects), declared=declared)
     key = _for_field(declared, lambda entry: getattr(entry.card, attribute))
     return replace(key, searched=key.kind is Kind.TEXT and not isinstance(declared, Path), ordered=key.name == "rarity")
 
@@ -159,13 +161,13 @@ def _in_layout(keys: Iterable[Key], layout: Layout) -> Iterator[Key]:
             yield replace(key, words={cost: layout.cost_label(cost) for cost in special})
 
 
-def effects_text(effects: Iterable[Any]) -> str:
+def _effects_text(effects: Effects) -> str:
     return "; ".join(map(str, effects))
 
 
-def _own(declared: Field) -> Key:
-    """A card that lacks the field has its default."""
-    default = declared.empty if declared.default is None else frozen(declared.default)
+def _own_field(declared: Field) -> Key:
+    """The key of one of the rulebook's own fields. A card that lacks the field has its default."""
+    default = declared.when_absent
 
     def read(entry: Entry) -> Any:
         value = entry.card.fields.get(declared.key)
@@ -181,8 +183,10 @@ def _for_field(declared: Field, read: Callable[[Any], Any]) -> Key:
         kind = Kind.CHOICE
     elif isinstance(declared, Number):
         kind = Kind.NUMBER
+    elif isinstance(declared, Flag):
+        kind = Kind.FLAG
     else:
-        kind = Kind.FLAG if isinstance(declared, Flag) else Kind.TEXT
+        kind = Kind.TEXT
     return Key(
         declared.key, kind, read, title=declared.title, choices=choices, private=declared.private, declared=declared
     )

@@ -81,18 +81,20 @@ class _Search:
         return [key.name for key in self.keys if not kinds or key.kind in kinds]
 
     def named(self, term: Term) -> Set[int]:
-        """`is:` takes a key that is yes or no, and `has:` takes any."""
+        """The cards that match `is:`, which takes a key that is yes or no, or `has:`, which takes any."""
         kinds = (Kind.FLAG,) if term.key.text.casefold() == IS else ()
         key = self.keys.get(term.value.text)
         if not key or (kinds and key.kind not in kinds):
-            wanted, hint = "yes-or-no key" if kinds else "key", _hint(term.value.text, self.names(*kinds))
+            wanted = "yes-or-no key" if kinds else "key"
+            hint = _hint(term.value.text, self.names(*kinds))
             raise term.value.mistake(f"there is no {wanted} {show(term.value.text)}. {hint}")
         if key.effect:  # The sum may be 0 on a card that has the effect.
             return {entry.pk for entry in self.catalogue.entries if key.effect_values(entry.card)}
         return self.catalogue.where(key, bool)
 
     def number(self, key: Key, term: Term) -> Set[int]:
-        compare, text = _COMPARISONS[term.operator.text], half_width(key.in_digits(term.value.text))
+        compare = _COMPARISONS[term.operator.text]
+        text = half_width(key.in_digits(term.value.text))
         if _NUMBER.fullmatch(text):
             number = float(text)
             return self.catalogue.where(key, lambda value: compare(value, number))
@@ -140,7 +142,7 @@ class _Search:
 
 
 def loosely(choice: str) -> str:
-    """What `SINGLE_ENEMY`, `Single enemy` and `single-enemy` have in common."""
+    """The choice in a form that `SINGLE_ENEMY`, `Single enemy` and `single-enemy` share."""
     return re.sub(r"[\s_-]+", " ", plain(choice)).strip()
 
 
@@ -150,6 +152,6 @@ def _hint(word: str, known: list[str]) -> str:
     nearest = get_close_matches(word, by_spelling, n=1) or [name for name in by_spelling if name.startswith(word)]
     if nearest and word:
         return f"Did you mean {by_spelling[nearest[0]]}?"
-    return (
-        f"Use one of {', '.join(listing(list(by_spelling.values()), 20))}" if known else "There is none to choose from"
-    )
+    if not known:
+        return "There is none to choose from"
+    return f"Use one of {', '.join(listing(list(by_spelling.values()), 20))}"

@@ -130,7 +130,7 @@ class _Parser:
         word = self.word(_NAME)
         if not (found := _OPERATOR.match(self.text, self.at)):
             return word
-        group = 1 if found[1] else 2
+        group = 1 if found[1] else 2  # A comparison, which may follow a space, or a colon, which may not.
         operator = Word(found[group], *found.span(group))
         self.at = operator.end
         if self.next_joiner() and self.at > operator.end:  # As in `cost> or`.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..fields import Unreadable as Unreadable
+from ..values import is_blank
 
 Row = Sequence[object]
 
@@ -30,10 +31,6 @@ class SparseRow(Sequence[object]):
         return [self.cells.get(column) for column in columns] if isinstance(columns, range) else self.cells.get(columns)
 
 
-def is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
-
-
 def filled(row: Row) -> dict[int, object]:
     """The cells that hold something of their own, by their column's index."""
     if isinstance(row, SparseRow):
@@ -51,8 +48,17 @@ def shown(row: Row, index: int) -> object:
 
 def letters(index: int) -> str:
     """A column's name in a spreadsheet: A for 0, AA for 26."""
-    return (letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+    last = chr(ord("A") + index % 26)
+    return last if index < 26 else letters(index // 26 - 1) + last
+
+
+def cell_place(row_number: int, index: int) -> str:
+    """A cell as a message names it: `row 2, column D`."""
+    return f"row {row_number}, column {letters(index)}"
 
 
 def as_text(cell: object) -> str:
-    return "" if cell is None else str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+    """The cell's text. Excel keeps every number as a float, so 6.0 gives `6`."""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if cell is None else str(cell)

@@ -11,7 +11,7 @@ from itertools import islice
 from .. import limits
 from ..decoding import UNSURE_ENCODING, decode
 from ..problems import CardLoadError, Level, Problem, show
-from .cells import Row, Unreadable, letters
+from .cells import Row, Unreadable, cell_place
 from .table import HEADER_WITHIN, NUMBERS, heading_count, known_headings
 
 # What Excel, LibreOffice and Google Sheets save for a formula that failed, in English and in their common translations.
@@ -146,5 +146,5 @@ def _swallowed_rows(row: list[str], number: int, delimiter: str, number_columns:
             'that look like rows. A mark that is part of the text must be doubled, in a quoted cell: "a 12"" blade"',
             level=Level.ERROR if number_columns else Level.WARNING,
             code="stray quote",
-            owner=f"row {number}, column {letters(index)}",
+            owner=cell_place(number, index),
         )

@@ -12,13 +12,13 @@ from ..definitions import CardDefinition, Format
 from ..fields import Column, Number, Text
 from ..layouts.effects import with_implied_target
 from ..problems import CardLoadError, Level, Problem, refuse_errors, show
-from ..reader import UNREADABLE, CardFile, refuse_other_ruleset
+from ..reading.card_file import UNREADABLE, CardFile, refuse_other_ruleset
 from ..rulebook import Rulebook, Rules
 from ..shapes import SHAPES, D, Definition, Shape, to_json
-from ..values import id_fault
+from ..values import id_fault, is_blank
 from .cells import Row as Row
 from .cells import Unreadable as Unreadable
-from .cells import as_text, filled, is_blank, letters, shown
+from .cells import as_text, cell_place, filled, letters, shown
 from .team import HEADINGS as TEAM_HEADINGS
 from .team import TeamColumns, plain
 
@@ -109,11 +109,12 @@ class SheetFile(CardFile[D]):
         if not problem.path:
             return super().locate(index, problem)
         steps = 2 if problem.path[:1] == ("upgrade",) else 1
-        name, within = ".".join(map(str, problem.path[:steps])), problem.path[steps:]
-        name = "upgrade.name" if name == "upgrade" else name
-        place = f"{self.place(index)}, column " + (
-            f"{letters(self.header[name])} ({name})" if name in self.header else name
-        )
+        name = ".".join(map(str, problem.path[:steps]))
+        within = problem.path[steps:]
+        if name == "upgrade":
+            name = "upgrade.name"
+        column = f"{letters(self.header[name])} ({name})" if name in self.header else name
+        place = f"{self.place(index)}, column {column}"
         if within and isinstance(within[0], int):
             place += f", item {within[0] + 1}"
         return replace(problem, owner=place, path=within[1:])
@@ -167,9 +168,7 @@ class SheetFile(CardFile[D]):
             if lacking and card.id not in known:
                 message = f"no card has the id {show(card.id)}, and a new card needs the columns {', '.join(lacking)}"
                 fault = str(cells["id"]) if isinstance(cells["id"], Unreadable) else id_fault(card.id)
-                whole.notes.append(
-                    Problem(fault or message, owner=f"row {number}, column {letters(self.header['id'])} (id)")
-                )
+                whole.notes.append(Problem(fault or message, owner=f"{cell_place(number, self.header['id'])} (id)"))
             else:
                 whole.add_row(number, cells, onto=known.get(card.id))
         if not whole.entries:
@@ -179,8 +178,12 @@ class SheetFile(CardFile[D]):
 
 
 def read_rows(rows: Iterable[Row], shape: Shape[D], *, partial: bool = False, rulebook: Rules = None) -> SheetFile[D]:
-    """A `partial` sheet needs no column but the id, and its cards are whole only once it is `completed`."""
-    file, numbered = SheetFile(shape, rulebook=rulebook), enumerate(rows, 1)
+    """The cards under the sheet's header.
+
+    A `partial` sheet needs no column but the id, and its cards are whole only once it is `completed`.
+    """
+    file = SheetFile(shape, rulebook=rulebook)
+    numbered = enumerate(rows, 1)
     top = list(islice(numbered, HEADER_WITHIN))
     header_number, headings = max(top, key=lambda row: heading_count(row[1], file.columns), default=(0, ()))
     if heading_count(headings, file.columns) < 2:
@@ -189,15 +192,15 @@ def read_rows(rows: Iterable[Row], shape: Shape[D], *, partial: bool = False, ru
     named = filled(headings)
     _read_header(file, header_number, named, partial=partial)
     for number, row in chain(top[header_number:], numbered):
-        if not (row and (cells := filled(row))):
+        cells = filled(row) if row else {}
+        if not cells:
             continue
         if len(file.rows) == limits.CARDS:
             raise CardLoadError(f"the file has more than the limit of {limits.CARDS:,} cards")
         if strays := cells.keys() - named.keys():
-            place = f"row {number}, column {letters(min(strays))}"
-            file.notes.append(
-                Problem(f"{show(cells[min(strays)])} stands in a column that has no heading", owner=place)
-            )
+            stray = min(strays)
+            message = f"{show(cells[stray])} stands in a column that has no heading"
+            file.notes.append(Problem(message, owner=cell_place(number, stray)))
         file.add_row(number, {name: shown(row, index) for name, index in file.header.items()})
         file.team.read(number, getattr(file.entries[-1], "id", None), row, file.notes)
     file.mark_drafts(file.team.drafts)
@@ -208,7 +211,7 @@ def _read_header(file: SheetFile[Any], number: int, headings: Mapping[int, objec
     any_ruleset, known = _any_headings(tuple(file.columns)), _Headings(file.columns)
     refuse_other_ruleset((any_ruleset.find(heading) or "" for heading in headings.values()), file.shape, file.rulebook)
     for index, heading in headings.items():
-        name, place = known.find(heading), f"row {number}, column {letters(index)}"
+        name, place = known.find(heading), cell_place(number, index)
         if name in file.header:
             file.notes.append(Problem(f"{name} is already column {letters(file.header[name])}", owner=place))
         elif name:

@@ -9,8 +9,8 @@ from .. import advice
 from ..fields import Flag
 from ..problems import Level, Problem, Refused, show
 from ..team import DEFAULTS, TeamValues
-from ..values import id_fault, text_fault, unix_lines
-from .cells import Row, Unreadable, as_text, is_blank, letters, shown
+from ..values import id_fault, is_blank, text_fault, unix_lines
+from .cells import Row, Unreadable, as_text, cell_place, letters, shown
 
 #: A game's own field keeps its name, and the team's column then takes the next of these that is free.
 _HEADINGS = {
@@ -25,32 +25,40 @@ HEADINGS = tuple(heading for headings in _HEADINGS.values() for heading in headi
 
 
 def plain(heading: object) -> str:
+    """The heading's letters and digits in lower case, by which headings are compared."""
     return re.sub(r"[\W_]", "", str(heading or "")[:200]).casefold()
 
 
 def with_team_columns(rows: Iterable[Row], team: TeamValues) -> Iterator[Row]:
     """The rows of an export, whose first column is the id, with a column for each thing that `team` holds."""
     headings, *cards = rows
-    taken, keys = set(map(plain, headings)), used_keys(team)
+    taken, keys = set(map(plain, headings)), _used_keys(team)
     yield [*headings, *(_free_heading(key, taken) for key in keys)]
     for row in cards:
         values = team[str(row[0])]
-        yield [*row, *(_DRAFT.to_cell(values[key]) if key == "draft" else values[key] or None for key in keys)]
+        yield [*row, *(_cell(key, values[key]) for key in keys)]
 
 
-def used_keys(team: TeamValues) -> list[str]:
+def _cell(key: str, value: object) -> object:
+    if key == "draft":
+        return _DRAFT.to_cell(value)
+    return value or None
+
+
+def _used_keys(team: TeamValues) -> list[str]:
     return [key for key in DEFAULTS if any(key in values for values in team.values())]
 
 
 def _free_heading(key: str, taken: Collection[str]) -> str:
-    if not (heading := next((each for each in _HEADINGS[key] if plain(each) not in taken), None)):
-        raise Refused(f"the rulebook's fields have every name that the column for the team's {key} could take")
-    return heading
+    for heading in _HEADINGS[key]:
+        if plain(heading) not in taken:
+            return heading
+    raise Refused(f"the rulebook's fields have every name that the column for the team's {key} could take")
 
 
 @dataclass
 class TeamColumns:
-    """Reads them from a sheet."""
+    """The team's columns of one sheet, and the values that were read from them."""
 
     #: The index of each that the sheet has, by its key in `DEFAULTS`.
     header: dict[str, int] = field(default_factory=dict)
@@ -103,7 +111,7 @@ def _read(key: str, cell: object, number: int, index: int, problems: list[Proble
     try:
         return _value(key, cell)
     except Unreadable as error:
-        problems.append(Problem(str(error), owner=f"row {number}, column {letters(index)} ({key})"))
+        problems.append(Problem(str(error), owner=f"{cell_place(number, index)} ({key})"))
         return DEFAULTS[key]
 
 
@@ -116,6 +124,7 @@ def _value(key: str, cell: object) -> Any:
     if key == "draft":
         return _DRAFT.from_cell(text)
     text = text.strip() if key == "set" else unix_lines(text)
-    if fault := id_fault(text) if key == "set" else text_fault(text):
+    fault = id_fault(text) if key == "set" else text_fault(text)
+    if fault:
         raise Unreadable(fault)
     return text

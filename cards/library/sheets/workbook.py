@@ -115,7 +115,9 @@ class Sheet:
             beside = Merged(Unreadable(f"is merged with {corner}, in another column: unmerge the cells"))
             covered = [column for column in columns if first <= column < area.max_col]
             for number in range(area.min_row, min(area.max_row, last) + 1):
-                for column in covered if number in rows else ():
+                if number not in rows:
+                    continue
+                for column in covered:
                     if (number, column) != (area.min_row, first):
                         rows[number][column] = below if column == first or value is None else beside
         return rows

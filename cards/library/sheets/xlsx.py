@@ -80,12 +80,13 @@ def read(data: bytes, notes: list[Problem], own: Collection[str] = ()) -> Iterat
         best = [sheet for sheet, header in headers.items() if heading_count(header, own) == most]
         if len(best) > 1 and most > 1:
             raise CardLoadError(f"the sheets {' and '.join(sheet.title for sheet in best)} all hold cards: keep one")
+        chosen = best[0]
         notes += (
             Problem(f"the sheet {show(sheet.title)} is ignored", (), Level.WARNING, "other sheet")
             for sheet in headers
-            if sheet is not best[0] and any(sheet.rows())
+            if sheet is not chosen and any(sheet.rows())
         )
-        rows = best[0].whole(known_headings(headers[best[0]], own).values())
+        rows = chosen.whole(known_headings(headers[chosen], own).values())
     except CardLoadError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file, and raises nearly any.

@@ -9,6 +9,7 @@ from ..layouts.checks import NO_PLACE
 from ..problems import Location
 from ..rulebook import Rulebook
 from ..validation import validate_card
+from ..values import is_blank
 from .writing import rules_for
 
 #: Stands in for a missing text, so that a card can be checked for its other faults.
@@ -22,11 +23,14 @@ def with_blanks_written(card: Any, rulebook: Rulebook) -> Any:
     An upgrade that has its card's effects goes on having its text. An invalid card gets a placeholder, since it is
     going to be refused for something else.
     """
-    if not isinstance(card, CardDefinition) or not (blanks := _blanks(card)):
+    if not isinstance(card, CardDefinition):
+        return card
+    blanks = _blanks(card)
+    if not blanks:
         return card
     stand_in = _with_texts(card, dict.fromkeys(blanks, _PLACEHOLDER))
     errors = [problem for problem in validate_card(stand_in, rulebook, draft=True) if problem.is_error]
-    lacking = {problem.path for problem in errors if problem.message == NO_PLACE and problem.path in blanks}
+    lacking = {problem.path for problem in errors if problem.code == NO_PLACE and problem.path in blanks}
     if any(problem.path not in lacking for problem in errors):
         return _with_texts(card, dict.fromkeys(blanks - lacking, _PLACEHOLDER))
     sides: dict[Location, CardDefinition] = {_OWN: card, _UPGRADE: card.upgraded()}
@@ -34,9 +38,9 @@ def with_blanks_written(card: Any, rulebook: Rulebook) -> Any:
 
 
 def _blanks(card: CardDefinition) -> set[Location]:
-    blanks: set[Location] = {_OWN} if _is_blank(card.description) else set()
+    blanks: set[Location] = {_OWN} if is_blank(card.description) else set()
     upgrade = card.upgrade
-    if isinstance(upgrade, UpgradeDefinition) and upgrade.effects is not None and _is_blank(upgrade.description):
+    if isinstance(upgrade, UpgradeDefinition) and upgrade.effects is not None and is_blank(upgrade.description):
         blanks.add(_UPGRADE)
     return blanks
 
@@ -47,7 +51,3 @@ def _with_texts(card: CardDefinition, texts: Mapping[Location, str]) -> CardDefi
     if card.upgrade and texts.get(_UPGRADE):
         card = replace(card, upgrade=replace(card.upgrade, description=texts[_UPGRADE]))
     return card
-
-
-def _is_blank(text: object) -> bool:
-    return text is None or (isinstance(text, str) and not text.strip())

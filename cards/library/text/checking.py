@@ -80,16 +80,14 @@ def _check_prose(
     mismatches += _check_promises(orders, effects)
     stated = {effect.type for effect in effects if effect not in unstated}
     for effect in unstated:
-        stated_otherwise = any(effect.type in claim.types and claim.is_plain for claim in amounts)
-        repeats = effects.count(effect) > unstated.count(effect)
-        if (
-            effect.value in stray_numbers
-            or repeats
-            or (stray_numbers and not mentions and not words.kinds[effect.type].scales)
-        ):
+        scales = words.kinds[effect.type].scales
+        is_a_repeat = effects.count(effect) > unstated.count(effect)
+        may_be_a_stray_number = effect.value in stray_numbers or (stray_numbers and not mentions and not scales)
+        if is_a_repeat or may_be_a_stray_number:
             continue
+        stated_otherwise = any(effect.type in claim.types and claim.is_plain for claim in amounts)
         overlooked = stated_otherwise or not mentions_apart(text, effect.type, stated - {effect.type}, words)
-        if effect.type not in mentions or (overlooked and words.kinds[effect.type].scales):
+        if effect.type not in mentions or (overlooked and scales):
             mismatches.append(Mismatch(f"the text does not mention {effect}"))
     return (*mismatches, *check_durations(found, effects, words), *check_parameters(every_claim, effects, rulebook))
 
@@ -110,7 +108,8 @@ def _check_amounts(
     wrong = []
     # "4 piercing damage" chooses before "4 damage", which could be either kind.
     for types in sorted(by_types, key=len):
-        alike, candidates = by_types[types], [effect for effect in unstated if effect.type in types]
+        alike = by_types[types]
+        candidates = [effect for effect in unstated if effect.type in types]
         if _pair_in_order(alike, candidates, words):
             for claim, effect in zip(alike, candidates, strict=True):
                 unstated.remove(effect)
@@ -137,7 +136,8 @@ def _check_amounts(
         elif not claim.is_plain:
             continue
         elif candidates:
-            unstated.remove(effect := candidates[0])
+            effect = candidates[0]
+            unstated.remove(effect)
             clear = len({candidate.value for candidate in candidates}) == 1 and rivals <= len(candidates)
             message = f"the text says {claim.number}, but {effect.type} is {effect.value}"
             yield Mismatch(message, claim, effect.value if clear else None)
@@ -148,7 +148,10 @@ def _check_amounts(
 
 
 def _readings(effect: EffectDefinition, words: Vocabulary, has_durations: bool) -> tuple[int, ...]:
-    """Where the value means nothing, "2 Vulnerable" is a common way to write the duration."""
+    """The numbers that may be written for the effect.
+
+    Where the value means nothing, "2 Vulnerable" is a common way to write the duration.
+    """
     return (effect.value,) if words.kinds[effect.type].scales or has_durations else (effect.value, effect.duration)
 
 
@@ -174,8 +177,8 @@ def _check_counts(text: str, claims: list[Claim], orders: list[Order], effects: 
         alike = [claim for claim in amounts if claim.number == first.number and claim.types & first.types]
         counted.update(alike)
         types = {name for claim in alike for name in claim.types}
-        kin = [effect for effect in effects if effect.type in types]
-        matching = [effect for effect in kin if effect.value == first.number]
+        of_these_types = [effect for effect in effects if effect.type in types]
+        matching = [effect for effect in of_these_types if effect.value == first.number]
         repeats = [claim.repeat for claim in alike if claim.repeat]
         # Outside a plain rule, an amount may only be referring to one given before.
         at_least = sum(claim.times for claim in alike if claim.repeat or claim in ordered)
@@ -188,7 +191,7 @@ def _check_counts(text: str, claims: list[Claim], orders: list[Order], effects: 
             continue
         often = f"{_times(at_most)}, but the card has it {_times(len(matching))}"
         message = f"the text gives {first.number} {matching[0].type} {often}"
-        if repeats and len(alike) == 1 and kin == matching:
+        if repeats and len(alike) == 1 and of_these_types == matching:
             yield Mismatch(message, repeats[0], len(matching))
         else:
             yield Mismatch(message)
@@ -226,7 +229,8 @@ def _corrected(text: str, claim: Claim, right: int) -> Replacement:
             return Replacement(len(before.rstrip(", ")), claim.end, "")
         return Replacement(claim.start, claim.end, _times(right))
     if claim.is_duration and (unit := re.match(r"( (?:turn|round))s?\b", text[claim.end :])):
-        return Replacement(claim.start, claim.end + unit.end(), f"{right}{unit[1]}{'' if right == 1 else 's'}")
+        plural = "" if right == 1 else "s"
+        return Replacement(claim.start, claim.end + unit.end(), f"{right}{unit[1]}{plural}")
     return Replacement(claim.start, claim.end, str(right))
 
 
@@ -242,9 +246,12 @@ def follow_effects(text: str, old: Effects, new: Effects, rulebook: Rules = None
     words = vocabulary_for(rulebook, vocabulary_for(rulebook).declared & {effect.type for effect in old})
     unstated = list(zip(old, new, strict=True))
     for claim in (claim for sentence in sentences(rest, words) for claim in sentence.claims):
-        stated = [pair for pair in unstated if pair[0].type in claim.types and pair[0].value == claim.number]
-        if stated and claim.is_plain and not claim.is_duration:
-            unstated.remove(stated[0])
-            if (value := stated[0][1].value) != claim.number:
-                changes.append(Replacement(claim.start, claim.end, str(value)))
+        if not claim.is_plain or claim.is_duration:
+            continue
+        for before, after in unstated:
+            if before.type in claim.types and before.value == claim.number:
+                unstated.remove((before, after))
+                if after.value != claim.number:
+                    changes.append(Replacement(claim.start, claim.end, str(after.value)))
+                break
     return _replaced(text, changes)

@@ -104,7 +104,8 @@ def sentences(text: str, words: Vocabulary = BUILT_IN) -> tuple[Sentence, ...]:
 def _clauses(sentence: str, offset: int) -> dict[range, str]:
     """The sentence's clauses, by where they stand in the whole text."""
     breaks = list(_CLAUSE_BREAK.finditer(sentence))
-    starts, ends = [0, *(found.end() for found in breaks)], [*(found.start() for found in breaks), len(sentence)]
+    starts = [0, *(found.end() for found in breaks)]
+    ends = [*(found.start() for found in breaks), len(sentence)]
     return {
         range(offset + start, offset + end): sentence[start:end]
         for start, end in zip(starts, ends, strict=True)
@@ -171,8 +172,10 @@ def _claims(sentence: str, offset: int, mentions: frozenset[str], words: Vocabul
     for found in _NUMBER.finditer(sentence):
         digits = found[0].isdigit()
         number = number_in(found[0])
-        before, after = sentence[max(0, found.start() - 60) : found.start()], sentence[found.end() : found.end() + 60]
-        if is_duration := bool(_TURNS.match(after)):
+        before = sentence[max(0, found.start() - 60) : found.start()]
+        after = sentence[found.end() : found.end() + 60]
+        is_duration = bool(_TURNS.match(after))
+        if is_duration:
             types = words.mentioned(sentence[since : found.start()]) or mentions
             since = found.end()
         elif _COUNTS_OTHERS.match(after):
@@ -181,8 +184,8 @@ def _claims(sentence: str, offset: int, mentions: frozenset[str], words: Vocabul
             types = _nearest(words.noun_follows, mentions, after, at_start=True)
             if not types and (digits or not after[1:2].isalpha()):  # Not the "two" of "in two blows".
                 types = _nearest(words.word_precedes, mentions, before, at_start=False)
-        ruled = digits or bool(_RULES_VERB.match(sentence))
-        yield Claim(number, offset + found.start(), offset + found.end(), types, mentions, is_duration, ruled)
+        is_plain = digits or bool(_RULES_VERB.match(sentence))
+        yield Claim(number, offset + found.start(), offset + found.end(), types, mentions, is_duration, is_plain)
 
 
 def _nearest(
@@ -191,6 +194,7 @@ def _nearest(
     """The types whose words stand closest to the number."""
     lengths = {}
     for name in among:
-        if found := (patterns[name].match if at_start else patterns[name].search)(text):
+        found = patterns[name].match(text) if at_start else patterns[name].search(text)
+        if found:
             lengths[name] = len(found[0])
     return frozenset(name for name, length in lengths.items() if length == min(lengths.values()))

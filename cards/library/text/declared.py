@@ -33,7 +33,7 @@ def read_declared(text: str, effects: Effects, rulebook: Rulebook) -> Reading:
     longest_first = sorted(effects, key=lambda effect: -len(sentence_for(effect, "", rulebook)))
     unread = text  # Also without the built-in effects' own sentences, which no template may take.
     for effect in longest_first:
-        if span := _exactly(unread, effect, rulebook):
+        if span := _span_of_own_sentence(unread, effect, rulebook):
             unread = blanked(unread, *span)
             if effect.type in words.declared:
                 reading.rest = blanked(reading.rest, *span)
@@ -42,9 +42,9 @@ def read_declared(text: str, effects: Effects, rulebook: Rulebook) -> Reading:
         for match in template.pattern.finditer(unread):
             alike = [effect for effect in reading.unstated if effect.type == template.type]
             if fitting := [effect for effect in alike if template_of(effect, rulebook) == template.sentence]:
-                effect = min(fitting, key=lambda effect: len(list(_wrong(template, match, effect, rulebook))))
+                effect = min(fitting, key=lambda effect: len(list(_slot_mismatches(template, match, effect, rulebook))))
                 reading.unstated.remove(effect)
-                reading.mismatches += _wrong(template, match, effect, rulebook)
+                reading.mismatches += _slot_mismatches(template, match, effect, rulebook)
             elif alike or words.mentioned(match[0]) & {effect.type for effect in reading.unstated}:
                 continue  # "Deal 3 damage 4 times" is also a way to write four DAMAGE effects.
             elif template.is_promise(match):
@@ -59,7 +59,7 @@ def blanked(text: str, start: int, end: int) -> str:
     return text[:start] + " " * (end - start) + text[end:]
 
 
-def _exactly(text: str, effect: EffectDefinition, rulebook: Rulebook) -> tuple[int, int] | None:
+def _span_of_own_sentence(text: str, effect: EffectDefinition, rulebook: Rulebook) -> tuple[int, int] | None:
     """Where the text has the very sentence that would be written for the effect, on a card with any target."""
     for sentence in sorted({sentence_for(effect, target, rulebook) for target in TARGETS}, key=len, reverse=True):
         start = text.find(sentence)
@@ -77,20 +77,28 @@ def _surplus(effect_type: str, effects: Effects) -> Mismatch:
     return Mismatch(f"the text promises {effect_type}, but the card has no such effect")
 
 
-def _wrong(template: Template, match: re.Match[str], effect: EffectDefinition, rules: Rulebook) -> Iterator[Mismatch]:
+def _slot_mismatches(
+    template: Template, match: re.Match[str], effect: EffectDefinition, rules: Rulebook
+) -> Iterator[Mismatch]:
     """A mismatch for each value that the sentence gives otherwise. Its fix also mends "card" and "cards"."""
-    values, kind = slot_values(effect, "", rules), kind_of(effect, rules)
+    values = slot_values(effect, "", rules)
+    kind = kind_of(effect, rules)
     parameters = {field.key for field in kind.params}
-    unchecked, timers = {"to", "whose"} - parameters, {"turns", "duration"} - parameters
+    unchecked = {"to", "whose"} - parameters
     for name in dict.fromkeys(slot.name for slot in template.slots if slot.name not in unchecked):
         places = [(group, slot) for group, slot in enumerate(template.slots, 1) if slot.name == name]
         group, slot = next(((group, slot) for group, slot in places if not slot.words), places[0])
-        if not _agrees(match[group], filled(slot, values[name]), name, kind):
-            fixes = tuple(Replacement(*match.span(group), filled(slot, values[name])) for group, slot in places)
-            facts = {"value": f" is {effect.value}"} | dict.fromkeys(timers, f" lasts {effect.duration}")
-            fact = facts.get(name, f"'s {name} is {filled(Slot(name), values[name]) or 'empty'}")
-            said = match[group].strip() or "nothing"
-            yield Mismatch(f"the text says {said}, but {effect.type}{fact}", replacements=fixes)
+        if _agrees(match[group], filled(slot, values[name]), name, kind):
+            continue
+        if name == "value":
+            fact = f"{effect.type} is {effect.value}"
+        elif name in ("turns", "duration") and name not in parameters:
+            fact = f"{effect.type} lasts {effect.duration}"
+        else:
+            fact = f"{effect.type}'s {name} is {filled(Slot(name), values[name]) or 'empty'}"
+        fixes = tuple(Replacement(*match.span(group), filled(slot, values[name])) for group, slot in places)
+        said = match[group].strip() or "nothing"
+        yield Mismatch(f"the text says {said}, but {fact}", replacements=fixes)
 
 
 def _agrees(written: str, right: str, name: str, kind: EffectKind) -> bool:
@@ -105,15 +113,20 @@ def _agrees(written: str, right: str, name: str, kind: EffectKind) -> bool:
 
 
 def followed(text: str, old: Effects, new: Effects, rulebook: Rulebook) -> tuple[list[Replacement], str]:
-    """What makes the declared sentences that were right about the old effects right about the new ones,
-    and the text with blanks in their place.
+    """The replacements that make declared sentences follow their effects, and the text with those blanked out.
+
+    Only a sentence that was right about the old effect follows.
     """
     pairs, changes = list(zip(old, new, strict=True)), []
     for template in templates(rulebook):
         for match in template.pattern.finditer(text):
             for before, after in pairs:
-                if before.type == template.type and not any(_wrong(template, match, before, rulebook)):
-                    changes += [fix for wrong in _wrong(template, match, after, rulebook) for fix in wrong.replacements]
+                if before.type == template.type and not any(_slot_mismatches(template, match, before, rulebook)):
+                    changes += [
+                        fix
+                        for wrong in _slot_mismatches(template, match, after, rulebook)
+                        for fix in wrong.replacements
+                    ]
                     pairs.remove((before, after))
                     text = blanked(text, *match.span())
                     break

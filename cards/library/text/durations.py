@@ -21,7 +21,7 @@ def check_durations(
     promised = {name for sentence in sentences for order in sentence.orders for name in order.mentions}
     for claim in durations:
         lacks_the_effect = claim.types & promised and not claim.types & present  # Which is reported as such.
-        if claim.is_plain and not lacks_the_effect and (mismatch := _check(claim, durations, timed)):
+        if claim.is_plain and not lacks_the_effect and (mismatch := _duration_mismatch(claim, durations, timed)):
             yield mismatch
     mentions = {name for sentence in sentences for name in sentence.mentions}
     for effect in dict.fromkeys(timed):
@@ -30,7 +30,8 @@ def check_durations(
             yield Mismatch(f"the text does not say that {effect.type} {verb} {count(effect.duration, 'turn')}")
 
 
-def _check(claim: Claim, durations: list[Claim], timed: list[EffectDefinition]) -> Mismatch | None:
+def _duration_mismatch(claim: Claim, durations: list[Claim], timed: list[EffectDefinition]) -> Mismatch | None:
+    """What is wrong with this one of the text's `durations`, or None. `timed` are the effects that have one."""
     about = [effect for effect in timed if effect.type in claim.types] or timed
     others = [other for other in durations if other is not claim]
     alike = [other for other in durations if other.types == claim.types]
@@ -55,6 +56,7 @@ def _check(claim: Claim, durations: list[Claim], timed: list[EffectDefinition]) 
 
 
 def _is_left_out(effect: EffectDefinition, kind: EffectKind, claims: list[Claim]) -> bool:
+    """Whether no number in the text can be the effect's duration, although a reader would expect one."""
     for claim in claims:
         is_about_it = effect.type in claim.types or not claim.types
         if claim.is_duration and (is_about_it or (effect.type in claim.context and claim.number == effect.duration)):

@@ -23,6 +23,7 @@ def check_numbers(text: str, effects: Effects, rulebook: Rules = None) -> Iterat
     totals = Counter[str]()
     for effect in effects:
         totals[effect.type] += effect.value
+    # A text may add up one type's values, or say how often an effect is repeated.
     explained = {*totals.values(), *Counter(effects).values()}
     for effect in effects:
         explained |= {effect.value, effect.duration, effect.value * effect.duration}
@@ -35,10 +36,12 @@ def check_numbers(text: str, effects: Effects, rulebook: Rules = None) -> Iterat
     lacking = [(f"{effect.type} is {effect.value}", effect.value) for effect in amounts]
     lacking += [(f"{effect.type} lasts {effect.duration}", effect.duration) for effect in durations]
     if unexplained:
-        claim, clear = unexplained[0], len(unexplained) == len(lacking) == 1
+        claim = unexplained[0]
         for fact, right in lacking:
-            says = f"the text says {claim.number}" if clear else f"the text has no {right}"
-            yield Mismatch(f"{says}, but {fact}", claim, right if clear else None)
+            if len(unexplained) == len(lacking) == 1:  # So it is clear which number stands for which.
+                yield Mismatch(f"the text says {claim.number}, but {fact}", claim, right)
+            else:
+                yield Mismatch(f"the text has no {right}, but {fact}", claim)
     else:
         # Most languages write a single thing with an article, or with nothing.
         yield from (Mismatch(f"the text does not mention {effect}") for effect in amounts if effect.value != 1)

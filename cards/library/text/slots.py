@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..definitions import TARGETS, EffectDefinition, Target, label
 from ..effects import EFFECTS, EffectKind
 from ..fields import Choice, Field
-from ..frozen import Values, frozen, json_text
+from ..frozen import Values, json_text
 from ..problems import count
 from ..rulebook import CardReference, Rulebook, Rules, rulebook_for
 
@@ -29,7 +29,7 @@ def template_of(effect: EffectDefinition, rules: Rules) -> str:
 
 
 def aim_of(effect: EffectDefinition, card_target: str, rules: Rules) -> str:
-    """Whom the effect reaches on a card with that target."""
+    """The target that the effect reaches on a card with that target."""
     rulebook = rulebook_for(rules)
     if rulebook.allows("effect_targets") and (own := effect.params.given.get("target")) in TARGETS:
         return str(own)
@@ -37,6 +37,7 @@ def aim_of(effect: EffectDefinition, card_target: str, rules: Rules) -> str:
 
 
 def slot_values(effect: EffectDefinition, card_target: str, rules: Rules) -> dict[str, object]:
+    """What stands for each name that the effect's sentence may have, such as `value` or `to`."""
     aim, given = aim_of(effect, card_target, rules), effect.params.given
     values: dict[str, object] = {
         "value": effect.value,
@@ -46,8 +47,8 @@ def slot_values(effect: EffectDefinition, card_target: str, rules: Rules) -> dic
         "whose": WHOSE.get(aim, WHOSE[Target.SINGLE_ENEMY]),
     }
     for field in kind_of(effect, rules).params:
-        value = next((each for each in (given.get(field.key), field.default) if each is not None), field.empty)
-        values[field.key] = worded(field, frozen(value), rulebook_for(rules))
+        value = given.get(field.key)
+        values[field.key] = worded(field, field.when_absent if value is None else value, rulebook_for(rules))
     return values
 
 

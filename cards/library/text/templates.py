@@ -18,6 +18,7 @@ NUMBER = rf"-?[0-9]{{1,10}}|(?a:{'|'.join((*NUMBER_WORDS, *ARTICLES))})"
 _ANY_WORDS = r"[^.!?\n]{0,60}"
 #: Each slot that takes any words multiplies the time that a search can take.
 _MOST_FREE_SLOTS = 2
+_WORDS_BY_SLOT = {"to": tuple(TO.values()), "whose": tuple(WHOSE.values())}
 _STOPS = ".!。 \n"
 
 
@@ -82,7 +83,8 @@ def _template(name: str, kind: EffectKind, sentence: str, rulebook: Rulebook) ->
 
 def _slot_pattern(slot: Slot, kind: EffectKind) -> str:
     built_in = "" if any(each.key == slot.name for each in kind.params) else slot.name
-    if words := slot.words or {"to": tuple(TO.values()), "whose": tuple(WHOSE.values())}.get(built_in):
+    words = slot.words or _WORDS_BY_SLOT.get(built_in)
+    if words:
         return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
     if built_in == "turns":
         return rf"(?:{NUMBER}) turns?"

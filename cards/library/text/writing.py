@@ -39,7 +39,9 @@ def rewrite_text(text: str, effects: Effects, target: str, rulebook: Rules = Non
     unstated = {str(e.value) for e in effects if e.value not in stated and kind_of(e, rulebook).scales}
     declared = [match.span() for each in templates(rulebook_for(rulebook)) for match in each.clauses_in(text)]
     old = [
-        s.text for s in found if s.is_rules or s.overlaps(declared) or unstated.intersection(_ENDS_FOR.findall(s.text))
+        sentence.text
+        for sentence in found
+        if sentence.is_rules or sentence.overlaps(declared) or unstated.intersection(_ENDS_FOR.findall(sentence.text))
     ]
     if not old and rules in text:
         return text.strip()

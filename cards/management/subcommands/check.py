@@ -81,9 +81,13 @@ class Check(SiteCommand):
             raise SystemExit(1)
 
     def design_warnings(self, file: CardFile[Any], assets: Path | None) -> Iterator[Problem]:
-        review, folder = Review(file.cards, file.rulebook), assets and AssetsFolder(assets)
+        review = Review(file.cards, file.rulebook)
+        folder = AssetsFolder(assets) if assets else None
         for index, card in enumerate(self.track(file.cards, "Reviewing")):
-            for problem in (*review.warnings(card), *(artwork_warnings(folder, card.texture_path) if folder else ())):
+            problems = list(review.warnings(card))
+            if folder:
+                problems += artwork_warnings(folder, card.texture_path)
+            for problem in problems:
                 yield file.locate(index, problem)
 
     def report(
@@ -101,8 +105,10 @@ class Check(SiteCommand):
             self.say(f"{path} was not checked, as its rulebook has {count(len(errors), 'error')}.")
             return
         repairable = "" if any(problem.is_error for problem in errors) else " `cards import` can repair that."
-        self.say(f"{path}: the game will not load it, for {count(len(errors), 'error')}.{repairable}")
-        if "rulebook" not in summary and _needs_own_rulebook(path):
+        is_in_doubt = "rulebook" not in summary and _needs_own_rulebook(path)
+        going_by = "going by the built-in formats, " if is_in_doubt else ""
+        self.say(f"{path}: {going_by}the game will not load it, for {count(len(errors), 'error')}.{repairable}")
+        if is_in_doubt:
             self.say(
                 "If your game has rules of its own, name them with --rulebook. `cards rulebook export` writes them."
             )

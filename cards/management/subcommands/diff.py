@@ -36,12 +36,13 @@ class Diff(SiteCommand):
         if new is None or not (before.from_site and after.from_site) or None in (before.assets, after.assets):
             # Only two releases are compared whole: anything else, only in what both sides have.
             shared = (before.attachments.keys() & after.attachments.keys()) | {RULEBOOK_FILE}
-            before, after = (
-                replace(side, attachments={name: file for name, file in side.attachments.items() if name in shared})
-                for side in (before, after)
-            )
+            before, after = _with_attachments(before, shared), _with_attachments(after, shared)
         self.warn_of(warnings)
         self.say(*release_notes(before, after, ruleset).splitlines())
+
+
+def _with_attachments(contents: Contents, names: set[str]) -> Contents:
+    return replace(contents, attachments={name: file for name, file in contents.attachments.items() if name in names})
 
 
 def _contents(name: str | None, ruleset: str, encoding: str | None, warnings: list[Problem]) -> Contents:
@@ -60,7 +61,7 @@ def _contents(name: str | None, ruleset: str, encoding: str | None, warnings: li
 
 
 def _moment(text: str) -> datetime:
-    """A day stands for its start, in the site's time zone."""
+    """The past moment that the text names. A day stands for its start, in the site's time zone."""
     try:
         moment = datetime.fromisoformat(text)
     except ValueError as error:

@@ -50,7 +50,8 @@ class Export(SiteCommand):
                 self.warn_of([*_rulebook_warnings(Path(path), export)])
         if assets:
             artwork.copy_uploads(copies, force=force)
-            (self.warn if path == paths.STANDARD else self.say)(f"Copied {count(len(copies), 'picture')} to {assets}.")
+            tell = self.warn if path == paths.STANDARD else self.say  # The cards have standard output to themselves.
+            tell(f"Copied {count(len(copies), 'picture')} to {assets}.")
 
     def write(self, destination: exporting.Destination, force: bool) -> None:
         cards = count(len(destination.export.stored), "card")
@@ -68,22 +69,24 @@ class Export(SiteCommand):
             self.say(f"{destination.path} already holds these {cards}.")
 
     def compare(self, destination: exporting.Destination, copies: dict[Path, str]) -> None:
-        if destination.is_current and not copies:
+        is_current = destination.is_current
+        if is_current and not copies:
             self.say(f"{destination.path} is up to date.")
             return
-        if not destination.is_current:
-            found = destination.errors or _differences(destination) or ["the order or the spelling differs"]
-            self.say(*listing(found) if destination.path.exists() else ["the file does not exist"])
+        if not is_current:
+            if destination.path.exists():
+                found = destination.errors or _differences(destination) or ["the order or the spelling differs"]
+                self.say(*listing(found))
+            else:
+                self.say("the file does not exist")
             self.warn_of(destination.neighbour_warnings())
         self.say(*(f"picture to copy: {path}" for path in copies))
-        self.warn(
-            f"{destination.path} is not up to date." if not destination.is_current else "The art is not up to date."
-        )
+        self.warn("The art is not up to date." if is_current else f"{destination.path} is not up to date.")
         raise SystemExit(1)
 
 
 def _rulebook_warnings(path: Path, export: exporting.Export) -> Iterator[Problem]:
-    """`cards check` goes by the rulebook beside the file, so an old one can fail the game's build."""
+    """A warning if the rulebook beside the file is not the library's. `cards check` goes by it, and may then fail."""
     if export.shape is not BATTLE or is_our_sheet(path.name, BATTLE, export.rules):
         return
     beside = str(paths.rulebook_beside(path))
@@ -106,9 +109,8 @@ def _differences(destination: exporting.Destination) -> list[str]:
         if key not in old or key not in new:
             lines.append(f"would {'add' if key in new else 'remove'} {key}")
         elif old[key] != new[key]:
-            lines.append(
-                f"would change {key}: {', '.join(map(str, differences(to_json(old[key]), to_json(new[key]))))}"
-            )
+            found = differences(to_json(old[key]), to_json(new[key]))
+            lines.append(f"would change {key}: {', '.join(map(str, found))}")
     team = destination.team_differences
     lines += (f"would change {key}: {', '.join(map(str, team[key]))}" for key in team if key in old and key in new)
     return lines

@@ -86,14 +86,15 @@ class Import(SiteCommand):
         corrections = corrections_in(options)
         format = Format(options["format"]) if options["format"] else None
         arrival = Arrival(path, paths.read_input(path), SHAPES[ruleset], encoding, partial=update, format=format)
-        on_disk, merger = None if path == paths.STANDARD else Path(path), Merger(prefer=options["prefer"])
+        on_disk = None if path == paths.STANDARD else Path(path)
+        merger = Merger(prefer=options["prefer"])
         with (
             nullcontext() if learn else arrival.suggesting_to_learn(),
             store.change(None, Source.IMPORT, path if on_disk else "standard input", self.reason) as change,
         ):
-            doubts: list[Problem] = []
+            base_warnings: list[Problem] = []
             if options["base"] is not None:
-                base: Base | None = _named_base(options["base"], ruleset, encoding, doubts, arrival.rulebook)
+                base: Base | None = _named_base(options["base"], ruleset, encoding, base_warnings, arrival.rulebook)
             else:
                 base = syncing.find_base(on_disk, ruleset, named_base(path, arrival.data))
             if options["merge"] and base is None:
@@ -104,7 +105,7 @@ class Import(SiteCommand):
                 base if options["merge"] else None, self.track, learn=learn, corrections=corrections
             )
             refuse_unused(corrections, reading.learnt)
-            reading.file.notes += doubts
+            reading.file.notes += base_warnings
             result = importing.plan_import(
                 reading.file,
                 prune=options["prune"],
@@ -119,7 +120,9 @@ class Import(SiteCommand):
             )
             result.file_cards = reading.as_written or result.file_cards
             importing.refuse_conflicts(merger)
-            overwritten = [] if options["merge"] else list(overwritten_edits(result.plan, base.cards if base else None))
+            overwritten = []
+            if not options["merge"]:
+                overwritten = list(overwritten_edits(result.plan, base.cards if base else None))
             imported = self.carry_out(change, result, dry_run)
             if self.proposal:
                 keep_file(self.proposal, result, on_disk)
@@ -155,8 +158,10 @@ class Import(SiteCommand):
         summary = f"{result.plan.summary}; {result.unchanged:,} unchanged."
         if self.proposal:
             self.say(f"Proposal {self.proposal.pk} waits at {self.proposal.get_absolute_url()}: {summary}")
+        elif dry_run:
+            self.say(f"Dry run, nothing was saved: {summary}")
         else:
-            self.say(f"Dry run, nothing was saved: {summary}" if dry_run else summary[0].upper() + summary[1:])
+            self.say(summary[0].upper() + summary[1:])
         if result.kept:
             self.say(f"Kept {count(len(result.kept), 'card')} that the file lacks; --prune removes such cards.")
         if droppable := len(result.examples) - len(result.examples_in_use):
@@ -180,14 +185,18 @@ def describe_learnt(learnt: Learnt, *, dry_run: bool = False) -> list[str]:
 def describe(plan: store.Plan, *, rulebook_too: bool = True) -> Iterator[str]:
     yield from listing([f"added {edit.latest.card.id}" for edit in plan.added])
     changed = [edit for edit in plan.changed if rulebook_too or edit is not plan.rulebook_edit]
-    yield from (f"changed {e.latest.card.id}: {', '.join(map(str, e.differences))}" for e in changed[:LISTED])
-    yield from listing(changed)[LISTED:]
+    for edit in changed[:LISTED]:
+        yield f"changed {edit.latest.card.id}: {', '.join(map(str, edit.differences))}"
+    yield from listing(changed[LISTED:], 0)  # Just the count of the rest.
     yield from listing([f"removed {edit.latest.card.id}" for edit in plan.removed])
 
 
 @contextmanager
 def _collecting_seldom() -> Iterator[None]:
-    """Nearly all that an import makes lives to its end, and searching that for garbage takes a sixth of its time."""
+    """Runs the garbage collector seldom in this block.
+
+    Nearly all that an import makes lives to its end, and searching that for garbage takes a sixth of its time.
+    """
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000)
     try:

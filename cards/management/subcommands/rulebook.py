@@ -16,7 +16,7 @@ from cards.management.arguments import add_reason
 from cards.management.base import SiteCommand
 from cards.models import Library, Source
 from cards.store.arrivals import with_hint
-from cards.store.privacy import with_private_fields
+from cards.store.privacy import as_imported
 from cards.store.refitting import Proposal, propose
 from cards.store.rulebook import has_had
 
@@ -66,8 +66,7 @@ class RulebookCommand(SiteCommand):
         rulebook = parse_rulebook(paths.read_input(path), name, notes)
         with store.change(source=Source.IMPORT, note=name, reason=reason) as change:
             before = change.library.rulebook
-            if not rulebook.private_keys:  # It may be the API's or a release's, which never tell of those.
-                rulebook = with_private_fields(rulebook, before)
+            rulebook = as_imported(rulebook, before)
             plan = _checked(propose(rulebook))
             if not dry_run:
                 change.apply(plan)

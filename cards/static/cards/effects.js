@@ -45,7 +45,8 @@ export class EffectList {
   }
 
   remove(row) {
-    input(row, "DELETE").checked = row.hidden = true;
+    input(row, "DELETE").checked = true;
+    row.hidden = true;
     this.changed();
   }
 
@@ -53,14 +54,16 @@ export class EffectList {
     // The neighbour moves, not the row, so that the focus stays where it is.
     const neighbour = this.rows[this.rows.indexOf(row) + step];
     if (!neighbour) return;
-    step < 0 ? row.after(neighbour) : row.before(neighbour);
+    if (step < 0) row.after(neighbour);
+    else row.before(neighbour);
     this.changed();
     this.element.querySelector("[role=status]").textContent = `Effect ${this.rows.indexOf(row) + 1} of ${this.rows.length}`;
   }
 
   fit(row, typeChanged) {
     const rule = this.rules.get(input(row, "type").value) ?? { duration: "never" };
-    const [value, duration] = [input(row, "value"), input(row, "duration")];
+    const value = input(row, "value");
+    const duration = input(row, "duration");
     const isAllowed = () => /^-?\d+$/.test(value.value) && rule.least <= value.value && value.value <= rule.most;
     if (typeChanged) {
       duration.value = rule.duration === "always" ? Number(duration.value) || 2 : 0;
@@ -78,7 +81,8 @@ export class EffectList {
     const template = [...this.element.querySelectorAll("template")].find((each) => each.dataset.paramsOf === type.value);
     const ownTarget = () => input(row, "param-choice-target");
     const chosen = ownTarget()?.value;
-    row.querySelector(".params").innerHTML = template?.innerHTML.replaceAll("-__prefix__-", `-${type.name.split("-")[1]}-`) ?? "";
+    const [, rowNumber] = type.name.split("-");
+    row.querySelector(".params").innerHTML = template?.innerHTML.replaceAll("-__prefix__-", `-${rowNumber}-`) ?? "";
     input(row, "param_values").value = "";
     if (chosen && ownTarget()) ownTarget().value = chosen;
   }

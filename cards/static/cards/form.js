@@ -1,6 +1,7 @@
 // The card form: the live preview, suggestions for a new card, and the one-click tools.
 
 import { EffectList } from "./effects.js";
+import { element, markInvalid } from "./forms/elements.js";
 import { awayNotice, post } from "./forms/unsaved.js";
 
 const preview = document.getElementById("preview");
@@ -30,14 +31,17 @@ async function refresh() {
     if (error.name !== "AbortError") preview.replaceChildren(awayNotice("No preview"));
     return false;
   }
-  const invalid = [...preview.querySelectorAll(".bad [data-input]")].map((note) => note.dataset.input);
-  for (const input of form.querySelectorAll("[name]")) input.toggleAttribute("data-invalid", invalid.includes(input.name));
+  markInvalid(form, preview.querySelectorAll(".bad [data-input]"));
   repeatBeside("draft");
-  for (const art of chosenPicture && !uploadVerdict ? preview.querySelectorAll(".face-art") : []) {
-    art.querySelector("img")?.remove();
-    art.querySelector("svg").after(Object.assign(new Image(), { src: chosenPicture, alt: "" }));
-  }
+  if (chosenPicture && !uploadVerdict) showChosenPicture();
   return true;
+}
+
+function showChosenPicture() {
+  for (const art of preview.querySelectorAll(".face-art")) {
+    art.querySelector("img")?.remove();
+    art.querySelector("svg").after(element("img", { src: chosenPicture, alt: "" }));
+  }
 }
 
 // The panel may be out of sight, above all on a phone, and this warning must not be missed.
@@ -54,8 +58,8 @@ function set(name, value) {
 }
 
 function addButton(parent, label, onclick) {
-  const row = parent.querySelector(":scope > .buttons") ?? parent.appendChild(Object.assign(document.createElement("div"), { className: "buttons" }));
-  return row.appendChild(Object.assign(document.createElement("button"), { type: "button", className: "button", textContent: label, onclick }));
+  const row = parent.querySelector(":scope > .buttons") ?? parent.appendChild(element("div", { className: "buttons" }));
+  return row.appendChild(element("button", { type: "button", className: "button", onclick }, label));
 }
 
 function suggestFromName() {
@@ -99,14 +103,20 @@ function offerUpgrade(fieldset) {
   };
   if (others) addButton(upgradeEffects.element, "Copy the card's effects", copyEffects);
   const add = addButton(fieldset, "Add an upgrade", () => {
-    for (const name of others ? ["name"] : names) set(`upgrade_${name}`, field(name).value + (name === "name" ? "+" : ""));
-    if (!others) copyEffects();
+    set("upgrade_name", `${field("name").value}+`);
+    if (!others) {
+      for (const name of ["cost", "rarity", "description"]) set(`upgrade_${name}`, field(name).value);
+      copyEffects();
+    }
     show(true);
     field("upgrade_name").focus();
   });
   const remove = addButton(upgradeEffects.element, "Remove the upgrade", () => {
     for (const name of names) set(`upgrade_${name}`, "");
-    for (const input of otherInputs) input.type === "checkbox" ? (input.checked = false) : (input.value = "");
+    for (const input of otherInputs) {
+      if (input.type === "checkbox") input.checked = false;
+      else input.value = "";
+    }
     upgradeEffects.rows.forEach((row) => upgradeEffects.remove(row));
     show(false);
     add.focus();
@@ -120,7 +130,8 @@ function suggestCards(list) {
   let asked;
   const suggest = async ({ target }) => {
     if (target.list !== list) return;
-    const words = (asked = target.value);
+    const words = target.value;
+    asked = words;
     const answer = await fetch(`${list.dataset.url}?${new URLSearchParams({ q: words })}`).then((response) => response.json()).catch(() => null);
     if (answer && words === asked) list.replaceChildren(...answer.cards.map(([id, name]) => new Option(name, id)));
   };

@@ -1,10 +1,10 @@
 // The rulebook's forms: only the inputs that fit a kind, the scripts in use, parameters, a live card face, and Try it.
 
+import { element, markInvalid } from "./forms/elements.js";
 import { awayNotice, post } from "./forms/unsaved.js";
 
 const form = document.querySelector("form.declaration");
 const sample = document.getElementById("sample");
-const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
 let timer, request;
 
 function arrange(group) {
@@ -35,9 +35,8 @@ function listParameters() {
   for (const group of form.querySelectorAll("#parameters fieldset")) {
     const key = group.querySelector("[name$=-key]").value.trim();
     if (!key || group.querySelector("[name$=-DELETE]").checked) continue;
-    const [term, meaning] = [element("dt"), element("dd", "its parameter")];
-    term.append(element("code", `{${key}}`));
-    term.className = meaning.className = "parameter";
+    const term = element("dt", { className: "parameter" }, element("code", {}, `{${key}}`));
+    const meaning = element("dd", { className: "parameter" }, "its parameter");
     names.append(term, meaning);
   }
 }
@@ -54,8 +53,7 @@ async function refresh() {
     if (error.name !== "AbortError") sample.replaceChildren(awayNotice("No preview"));
     return;
   }
-  const invalid = [...sample.querySelectorAll("[data-input]")].map((note) => note.dataset.input);
-  for (const input of form.querySelectorAll("[name]")) input.toggleAttribute("data-invalid", invalid.includes(input.name));
+  markInvalid(form, sample.querySelectorAll("[data-input]"));
 }
 
 /** Hides a group's blank scripts, and offers them in its menu. */
@@ -78,7 +76,8 @@ function offerScripts(adder) {
 
 /** Plays the form in a sample fight. Once there is a result, it follows the form, so that it is never out of date. */
 function offerTrial(panel) {
-  const [result, seed] = [panel.querySelector("[data-result]"), panel.querySelector("[name=trial-seed]")];
+  const result = panel.querySelector("[data-result]");
+  const seed = panel.querySelector("[name=trial-seed]");
   let timer, request;
   async function play() {
     request?.abort();
@@ -87,7 +86,7 @@ function offerTrial(panel) {
     try {
       const response = await post(form, panel.dataset.url, new FormData(form), request.signal);
       if (response.ok) result.innerHTML = await response.text();
-      else result.replaceChildren(element("p", "This cannot be tried. Is a script far too long?"));
+      else result.replaceChildren(element("p", {}, "This cannot be tried. Is a script far too long?"));
     } catch (error) {
       if (error.name === "AbortError") return;
       result.replaceChildren(awayNotice("Not tried"));

@@ -57,8 +57,9 @@ def accept(
         with change(user, source, f"#{proposal.pk}, from {proposal.author}", proposal.reason) as writer:
             proposal.change = writer.apply(merged.plan, undoes=undoes)
         record_files(proposal, proposal.change)
-        lost = [f"{c.card_id}, {c.field}" for c in merged.conflicts if choices.get(c.key) == "library"]
-        kept = [f"Kept the library's: {line}" for line in listing(lost)]
+        lost = [conflict for conflict in merged.conflicts if choices.get(conflict.key) == "library"]
+        places = [f"{conflict.card_id}, {conflict.field}" for conflict in lost]
+        kept = [f"Kept the library's: {line}" for line in listing(places)]
         _decide(proposal, user, Proposal.Status.ACCEPTED, "\n".join([text, *kept]))
     return proposal.change
 

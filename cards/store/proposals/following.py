@@ -43,7 +43,8 @@ class RenamesSince:
         """The terms that this card loses, because the rulebook has dropped them."""
         if not (stored and isinstance(stored.card, CardDefinition)):
             return []
-        card, dropped = stored.card, list[Term]()
+        card = stored.card
+        dropped: list[Term] = []
         for refit in self.refits:
             dropped += (term for term in terms_of(card, declared_keys(refit.old)) if refit.name_for(term) is None)
             card = refit.card(card)

@@ -3,7 +3,6 @@
 The merge is an import's, with the proposal in the place of the file.
 """
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,8 +19,10 @@ from cards.library.rulebook.sections import SECTIONS
 from cards.library.rulebook.terms import Term
 from cards.library.shapes import BATTLE
 from cards.models import KINDS, Edit, Kind, Library, Proposal, ProposedEdit, Stored
+from cards.models.history import renames_from_json
 from cards.models.rulebook import RULEBOOK
 
+from ..fingerprints import fingerprint_of
 from ..followers import with_followers
 from ..importing import in_order
 from ..plan import Plan
@@ -87,13 +88,16 @@ class Merged:
 
     @property
     def fingerprint(self) -> str:
-        """Equal for as long as it would do the same, and ask the same."""
+        """A digest that stays the same for as long as the proposal would do the same, and ask the same."""
         keys = [conflict.key for conflict in self.conflicts]
-        return hashlib.sha256(ascii((self.plan.fingerprint, keys)).encode()).hexdigest()
+        return fingerprint_of((self.plan.fingerprint, keys))
 
 
 def merge(proposal: Proposal, choices: Mapping[str, Side] | None = None) -> Merged:
-    """`choices` has the side that wins each conflict, by its key. The proposal wins any other."""
+    """What the proposal would do to the library as it is now.
+
+    `choices` has the side that wins each conflict, by its key. The proposal wins any other.
+    """
     merger, library = Merger(choices or {}, prefer="file"), Library.current()
     rows, since = list(proposal.edits.all()), cache(RenamesSince)
     format = Format(proposal.format) if proposal.format not in ("", library.format) else None
@@ -103,35 +107,42 @@ def merge(proposal: Proposal, choices: Mapping[str, Side] | None = None) -> Merg
         own = [row for row in rows if row.kind == kind.name]
         proposed = [since(row.written_at).edit(kind, row.edit) for row in own]
         for row, edit, live in zip(own, proposed, _in_library(kind, proposed), strict=True):
-            items.append(item := _item(row, edit, live, merger, refit))
+            item = _item(row, edit, live, merger, refit)
             item.dropped = since(row.written_at).dropped_from(row.edit.new)
+            items.append(item)
         edits = [item.edit for item in items if item.kind is kind and not item.is_done]
         if refit and kind.name == BATTLE.ruleset:
             edits += _refitted_cards(kind, refit, items)
         order = proposal.orders.get(kind.name)
-        plans.append(_reordered(kind, edits, order, merger) if order else Plan(kind.name, _placed(kind, edits)))
+        part = _reordered(kind, edits, order, merger) if order else Plan(kind.name, _placed(kind, edits))
+        plans.append(part)
         if kind.name == RULEBOOK and edits and proposal.renames:
-            plans[-1].renames = {Term(*term): name for *term, name in proposal.renames}
-            refit = Refit(library.rulebook, Plan.together(*plans).rules, plans[-1].renames)
+            part.renames = renames_from_json(proposal.renames)
+            refit = Refit(library.rulebook, Plan.together(*plans).rules, part.renames)
     plan = Plan.together(*plans)
     plan = following_renames(with_followers(plan, refit) if refit else plan)
     return Merged(proposal, items, replace(plan.linked(), renames=plan.renames), merger.conflicts)
 
 
-def merged_versions(kind: Kind, merger: Merger, *versions: Stored | None) -> Stored | None:
+def merged_versions(
+    kind: Kind, merger: Merger, base: Stored | None, live: Stored | None, proposed: Stored | None
+) -> Stored | None:
     """One item from its base, the library's version and the proposed one. None stands for one that is not there."""
-    base, live, proposed = versions
     if live in (base, proposed):
         return proposed
     known = live or proposed or base
     assert known
-    sides = [version.to_json() if version else None for version in versions]
-    is_rulebook = kind.name == RULEBOOK
-    old, ours, theirs = (_by_name(side) if side and is_rulebook else side for side in sides)
+    old, ours, theirs = (_for_merging(kind, version) for version in (base, live, proposed))
     data = merger.merge(known.card.id, old, ours, theirs)
-    if is_rulebook:
+    if kind.name == RULEBOOK:
         data = _as_lists(data)
     return kind.from_json(data, known.pk, known.position) if data else None
+
+
+def _for_merging(kind: Kind, version: Stored | None) -> dict[str, Any] | None:
+    if version is None:
+        return None
+    return _by_name(version.to_json()) if kind.name == RULEBOOK else version.to_json()
 
 
 def _by_name(document: Mapping[str, Any]) -> dict[str, Any]:
@@ -181,7 +192,7 @@ def _wins(conflict: Conflict, merger: Merger) -> bool:
 
 
 def _refitted_cards(kind: Kind, refit: Refit, items: list[Item]) -> Iterator[Edit]:
-    """For the cards that have taken up a term since the proposal renamed it."""
+    """An edit for each card that has taken up a term since the proposal renamed it."""
     edited = {item.edit.old.pk for item in items if item.kind is kind and item.edit.old}
     edits = (Edit(stored, refitted(kind, stored, refit)) for stored in kind.stored() if stored.pk not in edited)
     return (edit for edit in edits if edit.old != edit.new)

@@ -1,6 +1,6 @@
 """Keeping a plan as a proposal, and changing what a proposal holds."""
 
-from dataclasses import astuple, replace
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -9,6 +9,7 @@ from django.utils import timezone
 from cards.library.merge import Merger
 from cards.library.problems import Refused, listing, printable
 from cards.models import KINDS, Change, Edit, Proposal, ProposedEdit, Source, Stored
+from cards.models.history import renames_to_json
 
 from ..plan import Plan
 from ..references import following_renames
@@ -48,7 +49,7 @@ def propose(
             undoes=undoes,
             orders=_orders(plan),
             format=plan.format or "",
-            renames=[[*astuple(term), name] for term, name in plan.renames.items()],
+            renames=renames_to_json(plan.renames),
         )
         now = timezone.now()
         rows = (_row(proposal, part.ruleset, edit, now) for part in plan.parts for edit in part.edits)
@@ -77,14 +78,16 @@ def drop(proposal: Proposal, row_pk: int, user: Any) -> None:
 
 
 def _add(proposal: Proposal, plan: Plan, user: Any, reason: str) -> None:
-    """Where both change the same field, the plan wins, and the comments keep what it replaced."""
+    """Adds the plan to the proposal. Where both change a field the plan wins, and a comment keeps what it replaced."""
     if plan.renames or proposal.renames:
         raise Refused("a rename in the rulebook needs a proposal of its own")
     orders = _orders(plan)
     if orders.keys() & proposal.orders.keys():
         raise Refused(f"proposal {proposal.pk} already changes the order of these cards: make a new one")
     held = {_identity(item.row.kind, item.live or item.proposed.latest): item for item in merge(proposal).items}
-    now, rows, replaced = timezone.now(), [], list[str]()
+    now = timezone.now()
+    rows = []
+    replaced: list[str] = []
     for kind, edit in ((part.kind, edit) for part in plan.parts for edit in part.edits):
         if not (item := held.get(_identity(kind.name, edit.latest))):
             rows.append(_row(proposal, kind.name, edit, now))
@@ -106,7 +109,10 @@ def _identity(kind: str, stored: Stored) -> tuple[str, int | str]:
 
 
 def _rewrite(item: Item, version: Stored | None) -> None:
-    """Starts from the library's version now. An item with a conflict keeps its base, so that it is still asked."""
+    """Saves `version` as what the proposal makes of the item, based on the library's present version.
+
+    An item with a conflict keeps its old base, so that the conflict is still asked about.
+    """
     base = item.proposed.old if item.conflicts else item.edit.old
     if not (base or version):
         item.row.delete()
@@ -130,14 +136,23 @@ def _note(proposal: Proposal, user: Any, action: str, text: str) -> None:
 
 def _row(proposal: Proposal, kind: str, edit: Edit, now: datetime) -> ProposedEdit:
     before, after = edit.to_json()
-    place = {"item_pk": edit.latest.pk, "position": edit.latest.position}
-    return ProposedEdit(proposal=proposal, kind=kind, before=before, after=after, written_at=now, **place)
+    return ProposedEdit(
+        proposal=proposal,
+        kind=kind,
+        item_pk=edit.latest.pk,
+        position=edit.latest.position,
+        before=before,
+        after=after,
+        written_at=now,
+    )
 
 
 def _orders(plan: Plan) -> dict[str, list[list[int | str]]]:
     """The order before and after, for each ruleset in which the plan moves cards."""
     orders = {}
-    for part in (part for part in plan.parts if part.moves):
+    for part in plan.parts:
+        if not part.moves:
+            continue
         places: dict[int | str, int] = dict(KINDS[part.ruleset].rows().values_list("pk", "position"))
         before = list(places)
         places |= {pk: new for pk, _, new in part.moves}

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from django.conf import settings
-
-from cards.assets import AssetsFolder, artwork_warnings
+from cards.assets import artwork_warnings, configured_folder
 from cards.library.problems import Problem
 from cards.library.rulebook.references import References
 from cards.library.shapes import BATTLE
@@ -19,9 +17,11 @@ from ..warnings import RunningReview, running_review
 
 
 def warnings_after(plan: Plan) -> dict[tuple[str, str], list[str]]:
-    """By ruleset and id, for the cards that the plan adds or changes. Errors are left to the plan's check."""
+    """The warnings of the cards that the plan adds or changes, by ruleset and id. Errors are left to its check."""
     found = {}
-    for part in (part for part in plan.parts if part.ruleset in MODELS and part.edits):
+    for part in plan.parts:
+        if part.ruleset not in MODELS or not part.edits:
+            continue
         review, rules = running_review(part.ruleset), plan.rules
         edited = {edit.latest.pk for edit in part.edits}
         # The review knows a card by its primary key, which a new one lacks.
@@ -30,8 +30,11 @@ def warnings_after(plan: Plan) -> dict[tuple[str, str], list[str]]:
             for number, edit in enumerate(part.edits, 1)
             if edit.new
         ]
-        cards = [*(stored for pk, stored in review.cards.items() if pk not in edited), *(e.latest for e in edits)]
-        review = (review if review.format == rules else RunningReview.empty(part.ruleset, rules)).updated(cards)
+        cards = [stored for pk, stored in review.cards.items() if pk not in edited]
+        cards += (edit.latest for edit in edits)
+        if review.format != rules:
+            review = RunningReview.empty(part.ruleset, rules)
+        review = review.updated(cards)
         references, published = References(rules), {stored.card.id for stored in cards if not stored.draft}
         for edit in edits:
             stored = edit.latest
@@ -54,6 +57,5 @@ def _about_the_edit(edit: Edit) -> Iterator[str]:
 
 
 def _about_the_artwork(stored: Stored) -> Iterator[str]:
-    if settings.CARDSITE_ASSETS_DIR:
-        folder = AssetsFolder(settings.CARDSITE_ASSETS_DIR)
+    if folder := configured_folder():
         yield from map(str, artwork_warnings(folder, stored.card.texture_path, uploaded=bool(stored.artwork)))

@@ -73,8 +73,10 @@ class Contents:
 
     def renamed_since(self, old: "Contents", ruleset: str) -> dict[str, str]:
         """The old id of each card that has another here, by its new id."""
-        before, after = ({s.pk: s.card.id for s in side.cards.get(ruleset, ()) if s.pk} for side in (old, self))
-        return renames(before, after)
+        return renames(old._ids_by_pk(ruleset), self._ids_by_pk(ruleset))
+
+    def _ids_by_pk(self, ruleset: str) -> dict[int, str]:
+        return {stored.pk: stored.card.id for stored in self.cards.get(ruleset, ()) if stored.pk}
 
 
 class Attachment(ABC):
@@ -132,4 +134,5 @@ def register(attachment: Attachment) -> None:
 
 
 def freeze_attachments(cards: Version) -> list[ReleaseAttachment]:
-    return [file for attachment in ATTACHMENTS.values() if (file := attachment.freeze(cards))]
+    files = (attachment.freeze(cards) for attachment in ATTACHMENTS.values())
+    return [file for file in files if file]

@@ -17,7 +17,10 @@ def find_release(name: str) -> Release | None:
 def require_release(name: str) -> Release:
     if not (release := find_release(name)):
         known = ", ".join(Release.objects.values_list("name", flat=True)[:5])
-        raise Refused(f"there is no release named {name}" + (known and f"; the newest are {known}"))
+        message = f"there is no release named {name}"
+        if known:
+            message += f"; the newest are {known}"
+        raise Refused(message)
     return release
 
 

@@ -13,6 +13,7 @@ from cards.models import Release, ReleaseAttachment, ReleaseFile
 
 from ..artwork import uploads_by_path
 from ..exporting import Export, NoCards
+from ..fingerprints import fingerprint_of
 from ..writing import author_name, locked
 from .contents import Contents, freeze_attachments
 from .notes import release_notes
@@ -45,11 +46,11 @@ class Candidate:
     def fingerprint(self) -> str:
         attached = [(file.sha256, file.left_out) for file in self.attachments]
         contents = ([file.sha256 for file in self.files], attached, self.release.assets, self.release.notes)
-        return hashlib.sha256(ascii(contents).encode()).hexdigest()
+        return fingerprint_of(contents)
 
 
 def make_release(name: str, user: Any = None, *, previewed: str | None = None) -> Release:
-    """With `previewed`, a Candidate's fingerprint, it refuses if the library has changed since."""
+    """Freezes the library under that name. With `previewed`, a Candidate's fingerprint, refuses if it has changed."""
     with locked():
         candidate = Candidate.gather()
         if previewed not in (None, candidate.fingerprint):

@@ -41,7 +41,11 @@ def _uploads(old: Contents, new: Contents, ruleset: str) -> tuple[Uploads, Uploa
 
     def of(side: Contents) -> Uploads:
         assets = side.assets if shipped and side.assets else {}
-        uploaded = (stored for stored in side.cards.get(ruleset, ()) if stored.artwork)
-        return {s.card.id: assets.get(normpath(s.card.texture_path or ""), s.artwork) for s in uploaded}
+        uploads = {}
+        for stored in side.cards.get(ruleset, ()):
+            if stored.artwork:
+                path = normpath(stored.card.texture_path or "")
+                uploads[stored.card.id] = assets.get(path, stored.artwork)
+        return uploads
 
     return of(old), of(new)

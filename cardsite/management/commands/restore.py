@@ -39,7 +39,10 @@ class Command(SiteCommand):
         self.say(f"Restored {contents}. Everybody has to sign in again.")
 
     def set_aside(self) -> ExitStack:
-        """Returns the site's lock, taken before the site was copied. Keeps even a database too damaged to read."""
+        """Backs up the present site, and returns its lock, which is held from before that backup.
+
+        A database that is too damaged to read is renamed instead, and a new one takes its place.
+        """
         make_home(settings.CARDSITE_HOME)
         stamp = f"{timezone.now():%Y%m%d-%H%M%S}"
         try:
@@ -47,7 +50,8 @@ class Command(SiteCommand):
             with ExitStack() as lock:
                 lock.enter_context(sole_writer())
                 if User.objects.exists() or any(model.objects.exists() for model in MODELS.values()):
-                    write_backup(copy := _unused_path(f"before-restore-{stamp}"))
+                    copy = _unused_path(f"before-restore-{stamp}")
+                    write_backup(copy)
                     self.warn(f"The site as it was is in {copy}")
                 return lock.pop_all()
         except DatabaseError as error:

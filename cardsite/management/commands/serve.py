@@ -15,7 +15,8 @@ from granian.log import LogLevels
 
 from cards.library.problems import Refused
 from cards.management.arguments import number
-from cardsite.serving.workers import THREADS, InterruptibleEvent, load_application
+from cardsite.serving.connections import THREADS
+from cardsite.serving.workers import InterruptibleEvent, load_application
 from combat.engine.kernel.native.library import library
 
 from . import setup

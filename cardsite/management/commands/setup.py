@@ -1,5 +1,6 @@
 import secrets
 from contextlib import nullcontext
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,22 @@ from combat.content.examples import has_own_cards
 from combat.starter import load_starter_content
 
 
+@dataclass(frozen=True)
+class FileOptions:
+    """How to read a ruleset's first cards. All but the encoding are for battle cards only."""
+
+    encoding: str | None = None
+    learn: bool = False
+    #: One of the ready rulebooks.
+    format: str | None = None
+    corrections: Corrections = field(default_factory=Corrections)
+    #: Whether the user asked for the game's file, rather than its merely lying at the usual path.
+    is_asked_for: bool = False
+
+
+_NO_OPTIONS = FileOptions()
+
+
 class Command(SiteCommand):
     help = "Make the database, the roles, the admin account and the first content. Safe to repeat."
     needs_database = False
@@ -55,20 +72,21 @@ class Command(SiteCommand):
         home.secret_key(settings.CARDSITE_HOME)
         with store.locked():
             make_roles()
-            self.make_admin()
+            password = self.make_admin()
+        encoding, learn = options.get("encoding"), options.get("learn", False)
+        for_battle = FileOptions(encoding, learn, options.get("format"), corrections_in(options), bool(cards or learn))
         for ruleset in SHAPES:
-            reading: dict[str, Any] = {"encoding": options.get("encoding")}
-            if ruleset == BATTLE.ruleset:
-                reading |= {"learn": options.get("learn", False), "format": options.get("format")}
-                reading["corrections"] = corrections_in(options)
-            self.load_content(ruleset, paths.game_file(ruleset, cards), empty=empty, **reading)
+            file_options = for_battle if ruleset == BATTLE.ruleset else FileOptions(encoding)
+            self.load_content(ruleset, paths.game_file(ruleset, cards), empty=empty, options=file_options)
         if cards:  # Last, so that a wrong file is not remembered.
             paths.remember_game_file(cards)
-            self.say(
-                f"The game's file is {cards.absolute()}" + ("" if cards.exists() else ", which does not exist yet")
-            )
+            remark = "" if cards.exists() else ", which does not exist yet"
+            self.say(f"The game's file is {cards.absolute()}{remark}")
+        if password and for_battle.learn:  # What was learnt has scrolled it off the screen.
+            self.say(f"As above, sign in as admin, with the password {password}")
 
-    def make_admin(self) -> None:
+    def make_admin(self) -> str | None:
+        """Makes a new site's admin account. Returns the password if it had to make one up."""
         if SetupStep.claim("admin") and not User.objects.filter(username="admin").exists():
             password = settings.CARDSITE_ADMIN_PASSWORD or secrets.token_hex(8)
             User.objects.create_superuser("admin", password=password)
@@ -77,21 +95,26 @@ class Command(SiteCommand):
             else:
                 self.say(f"Sign in as admin, with the password {password}")
                 self.say("It is shown only this once. `changepassword admin` sets another.")
+                return password
+        return None
 
-    def load_content(self, ruleset: str, game_file: Path, *, empty: bool, **reading: Any) -> None:
-        format = reading.get("format")
+    def load_content(self, ruleset: str, game_file: Path, *, empty: bool, options: FileOptions = _NO_OPTIONS) -> None:
+        format = options.format
         with store.locked() as library:
             if SetupStep.claim(f"{ruleset} cards") and not MODELS[ruleset].objects.exists():
                 if empty:
                     if format:
                         self.adopt(rulebook_for(format), "--format")
-                elif format == DECKBUILDER and not game_file.exists():
+                elif format == DECKBUILDER and not (options.is_asked_for and game_file.exists()):
                     self.load_example_game()
+                    if game_file.exists():
+                        self.say(f"{game_file} was not read. `cards import` brings in its cards.")
                 else:
-                    self.load_cards(ruleset, game_file, **reading)
-            elif reading.get("learn") and game_file.exists() and not has_own_cards():
-                self.load_cards(ruleset, game_file, **reading)
-            elif format and format not in (library.format, kept := library.rulebook.declared.extends):
+                    self.load_cards(ruleset, game_file, options)
+            elif options.learn and game_file.exists() and not has_own_cards():
+                self.load_cards(ruleset, game_file, options)
+            elif format and format not in (library.format, library.rulebook.declared.extends):
+                kept = library.rulebook.declared.extends
                 self.warn(f"warning: --format is for a new site, and this one keeps the {kept} format")
             wants_content = SetupStep.claim(f"{ruleset} encounters") and not empty
             if wants_content and load_starter_content(ruleset, with_campaigns=True):
@@ -103,48 +126,44 @@ class Command(SiteCommand):
             change.apply(plan)
         self.say(f"Loaded the example game of the {DECKBUILDER} rulebook: {plan.summary}.")
 
-    def load_cards(
-        self,
-        ruleset: str,
-        game_file: Path,
-        encoding: str | None = None,
-        *,
-        learn: bool = False,
-        format: str | None = None,
-        corrections: Corrections | None = None,
-    ) -> None:
-        theirs = game_file.exists()
-        path = game_file if theirs else settings.CARDSITE_FIXTURES / SHAPES[ruleset].filename
-        beside, asked = paths.rulebook_beside(game_file), Format(format) if format in paths.FORMATS else None
-        if theirs and ruleset == BATTLE.ruleset and beside.is_file():
+    def load_cards(self, ruleset: str, game_file: Path, options: FileOptions = _NO_OPTIONS) -> None:
+        """Imports the game's file if it exists, and else the starter cards."""
+        shape, has_file = SHAPES[ruleset], game_file.exists()
+        format = Format(options.format) if options.format in paths.FORMATS else None
+        beside = paths.rulebook_beside(game_file)
+        if has_file and shape is BATTLE and beside.is_file():
             self.adopt(load_rulebook(beside), str(beside))
             self.say(f"Took the rulebook from {beside}.")
-        elif format == DECKBUILDER:
-            self.adopt(rulebook_for(format), "--format")
+        elif options.format == DECKBUILDER:
+            self.adopt(rulebook_for(DECKBUILDER), "--format")
+        if has_file:
+            path, encoding, source, note = game_file, options.encoding, Source.SETUP, str(game_file)
+        else:
+            path, encoding, source, note = settings.CARDSITE_FIXTURES / shape.filename, None, Source.STARTER, ""
         try:
-            arrival = Arrival(str(path), read_path(path), SHAPES[ruleset], encoding if theirs else None, format=asked)
+            arrival = Arrival(str(path), read_path(path), shape, encoding, format=format)
             with (
-                nullcontext() if learn else arrival.suggesting_to_learn(),
-                store.change(None, *((Source.SETUP, str(path)) if theirs else (Source.STARTER,))) as change,
+                nullcontext() if options.learn else arrival.suggesting_to_learn(),
+                store.change(None, source, note) as change,
             ):
-                reading = arrival.against(None, self.track, learn=learn and theirs, corrections=corrections)
+                learn = options.learn and has_file
+                reading = arrival.against(None, self.track, learn=learn, corrections=options.corrections)
                 file, learnt = reading.file, reading.learnt
-                refuse_unused(corrections or Corrections(), learnt)
-                result = plan_import(file, format=asked, track=self.track, learnt=learnt)
+                refuse_unused(options.corrections, learnt)
+                result = plan_import(file, format=format, track=self.track, learnt=learnt)
                 change.apply(result.plan, self.track)
         except CardLoadError as error:
             hint = Problem(f"{path} cannot be loaded: mend it, or start without any cards by --empty")
             raise Refused([hint, *error.problems]) from error
-        if theirs:
+        if has_file:
             syncing.remember(path, ruleset, file.cards)
         self.warn_of(result.warnings)
         if learnt:
             self.say(*describe_learnt(learnt))
-        loaded = count(len(file.cards), f"{SHAPES[ruleset].label} card")
-        switched = (
-            f", in the {result.plan.format} format" if result.plan.format and not result.plan.rules.layout else ""
-        )
-        self.say(f"Loaded {loaded} from {path if theirs else 'the starter set'}{switched}.")
+        line = f"Loaded {count(len(file.cards), f'{shape.label} card')} from {path if has_file else 'the starter set'}"
+        if result.plan.format and not result.plan.rules.layout:
+            line += f", in the {result.plan.format} format"
+        self.say(f"{line}.")
 
     def adopt(self, rulebook: Rulebook, note: str) -> None:
         with store.change(None, Source.SETUP, note) as change:

@@ -43,7 +43,7 @@ def blank_parameters(rules: Rulebook | None) -> dict[str, FieldGroup]:
 
 
 def _parameters(rules: Rulebook | None, effect_type: str, *, with_target: bool = False) -> list[Field]:
-    """An effect's own `target` means nothing in a move, so only an effect that has one shows it."""
+    """The effect type's parameters. `target` means nothing in a move, so it is left out unless `with_target`."""
     book = rules_for_move(rules, effect_type)
     hidden = "target" if book.allows("effect_targets") and not with_target else None
     return [field for field in effect_types_of(book).parameters(effect_type) if field.key != hidden]
@@ -92,7 +92,8 @@ class EffectInputs:
 class EffectRow(ListedRow):
     def __init__(self, *args: Any, rules: Rulebook | None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        saved, self.initial = self.initial, {key: self.initial[key] for key in EFFECT_KEYS if key in self.initial}
+        saved = self.initial
+        self.initial = {key: self.initial[key] for key in EFFECT_KEYS if key in self.initial}
         self.effect = EffectInputs(self, rules, saved)
 
     def has_changed(self) -> bool:

@@ -34,8 +34,9 @@ class MoveForm(forms.ModelForm[EnemyMove]):
     def __init__(self, *args: Any, rules: Rulebook | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         move, self.rules = self.instance, rules
+        named_kind = EFFECTS if move.name else EFFECT
         self.initial = {
-            "kind": SCRIPT if move.script else EFFECTS if move.name else EFFECT,
+            "kind": SCRIPT if move.script else named_kind,
             "weight": move.weighing or ("" if move.weight == 1 else str(move.weight)),
             **{key: getattr(move, key) for key in ("name", "type", "value", "duration", "script", "when")},
         }

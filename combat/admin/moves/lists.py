@@ -20,8 +20,9 @@ class RowList(forms.BaseFormSet[Any]):
     def within(
         cls, owner: forms.BaseForm, name: str, row: type[ListedRow], saved: list[Any], **options: Any
     ) -> "RowList":
-        """A post without the list leaves it as it is saved."""
-        prefix, formset = owner.add_prefix(name), forms.formset_factory(row, cls, extra=0)
+        """The list of that name inside the owner's form. A post without the list leaves it as it is saved."""
+        prefix = owner.add_prefix(name)
+        formset = forms.formset_factory(row, cls, extra=0)
         if owner.is_bound and f"{prefix}-TOTAL_FORMS" in owner.data:
             data = owner.data.copy()  # type: ignore[attr-defined]
             data[f"{prefix}-INITIAL_FORMS"] = "0"

@@ -68,7 +68,8 @@ def _answers(kernel: Kernel, attempt: Attempt) -> Iterator[int]:
                 options = [min(options, key=lambda answer: ranks.get(world.copies[card_of(answer)].kind, 0))]
             if not options and world.round == TURNS:
                 return
-        answer = options[stream.below(len(options))] if len(options) > 1 else (*options, codes.END_TURN)[0]
+        options = options or [codes.END_TURN]
+        answer = stream.choice(options) if len(options) > 1 else options[0]
         yield answer
         count = kernel.call(entries.answer, answer)
 
@@ -81,11 +82,12 @@ def _play(kernel: Kernel, attempt: Attempt) -> Tried:
 
 
 def _try(kernel: Kernel, cards: CardSet) -> Tried:
-    """A few fixed orders and, if one of them plays a card twice, some random ones."""
+    """Plays the set in a few fixed orders and, if one of those plays a card twice, in some random ones."""
     numbers, deck = kernel.world.numbers, kernel.world.settings.deck
     numbers[deck : deck + 1 + len(cards)] = [len(cards), *(kernel.packed.kinds[card_id] for card_id in cards)]
     orders = list(permutations(dict.fromkeys(cards)))
-    attempts = [*orders[:: max(1, len(orders) // _ORDERS)], *[()] * _RANDOM_TRIES]
+    attempts = orders[:: max(1, len(orders) // _ORDERS)]
+    attempts += [()] * _RANDOM_TRIES
     longest = 0
     for seed, order in enumerate(attempts):
         if not order and longest <= len(cards):
@@ -105,9 +107,10 @@ class SetBatch:
 
 
 def try_sets(batch: SetBatch, pulse: Callable[[], object] = lambda: None) -> list[Tried]:
-    """Packing a setup takes longer than trying a set, so each set is written over the deck of a private kernel."""
+    """How each set went. Packing a setup is slow, so each set is written over the deck of one private kernel."""
     kernel_library().require()
-    kernel, found = Kernel(), []
+    kernel = Kernel()
+    found = []
     kernel.load(Packed(batch.setup))
     with _ONE_THREAD:
         for cards in batch.sets:
@@ -119,7 +122,8 @@ def try_sets(batch: SetBatch, pulse: Callable[[], object] = lambda: None) -> lis
 def replay(setup: BattleSetup, attempt: Attempt, most_answers: int) -> list[Event]:
     """The log of the attempt's beginning, for a setup whose deck is the set."""
     events: list[Event] = []
-    game, kernel = choosing.start(setup, attempt.seed, [events.append]), Kernel.holding(setup)
+    game = choosing.start(setup, attempt.seed, [events.append])
+    kernel = Kernel.holding(setup)
     assert isinstance(game, Battle | ScriptedBattle)
     fight = Fight(game)
     for answer in islice(_answers(kernel, attempt), most_answers):

@@ -15,7 +15,7 @@ MOST_COPIES, LARGEST_SET = 2, 4
 MOST_SETS = {3: 4000, 4: 1500}
 #: So many of a size's sets, those with the longest turns, are grown by a card.
 MOST_GROWN = 600
-#: A card that loops with anything would else fill the list, and take minutes to.
+#: The search stops after this many. Otherwise a card that loops with anything would keep it busy for minutes.
 MOST_LOOPS = 100
 STAGE = "Looking for loops"
 _BATCH_SETS = 100
@@ -26,14 +26,14 @@ def _smaller(cards: CardSet) -> Iterator[CardSet]:
 
 
 class LoopSearch:
-    """In the lab's first encounter, whose player has the energy and the hand."""
+    """Searches for loops with the energy and the hand size of the lab's first encounter."""
 
     def __init__(self, lab: Lab, library: CardLibrary[CardDefinition]) -> None:
         self.lab, self.library = lab, library
         self.tried: dict[CardSet, Tried] = {}
 
     def run(self, ids: Sequence[str], required: str | None = None) -> Json:
-        """Among these cards. With `required`, only the sets that need that card."""
+        """The loops among these cards. With `required`, only those that need that card."""
         sets: list[CardSet] = [(card_id,) for card_id in ([required] if required else ids)]
         loops: list[CardSet] = []
         for size in range(1, LARGEST_SET + 1):
@@ -67,7 +67,8 @@ class LoopSearch:
         return any(some in self.tried and self.tried[some].endless for some in _smaller(cards))
 
     def _try(self, sets: Iterable[CardSet]) -> None:
-        lab, waiting = self.lab, [cards for cards in dict.fromkeys(sets) if cards not in self.tried]
+        lab = self.lab
+        waiting = [cards for cards in dict.fromkeys(sets) if cards not in self.tried]
         planned = len(self.tried) + len(waiting)
 
         def batches() -> Iterator[tuple[list[CardSet], SetBatch]]:

@@ -1,6 +1,7 @@
 """Finds the pairs of cards that are worth much more together than apart.
 
-A deck gets two more slots. A pair's synergy is what both cards save in them, less what each saves beside a plain card.
+A deck gets two more slots. A pair's synergy is what both cards save in them, less what each saves alone.
+An empty slot holds the reference card.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -20,11 +21,11 @@ from ..benches import TRIAL, BattleBench
 from ..estimates import Estimate, Tally, Z, paired
 from ..lab import Lab
 
-#: Of each card. With one, the two would seldom meet in a fight.
+#: The copies that a slot holds. With one, the two cards would seldom meet in a fight.
 COPIES = 2
-#: The id of the plain card that fills an empty slot.
-PLAIN = TRIAL
-#: Of the health that the plain deck loses. A smaller synergy is not "much more".
+#: Marks an empty slot, and is the id of the reference card in it.
+EMPTY = TRIAL
+#: The least synergy that counts, as a share of the health that the deck loses with both slots empty.
 LEAST_SHARE = 0.05
 #: A bot studies a deck for about as long as this many fights take.
 _STUDY_FIGHTS = 60
@@ -37,6 +38,7 @@ class Sieve(NamedTuple):
     stage: str
     #: It plays the lab's `games` divided by this.
     divisor: int
+    #: How many pairs go on to the next stage.
     keeps: int
 
 
@@ -45,8 +47,9 @@ CONFIRMING = "Confirming pairs"
 
 
 def with_slots(setup: BattleSetup, library: CardLibrary[CardDefinition], slots: Slots) -> BattleSetup:
-    plain = replace(BattleBench.reference, id=PLAIN, name="Plain attack")
-    added = [find_card(library, card_id) or plain for card_id in slots for _ in range(COPIES)]
+    setup, reference = BattleBench.with_reference(setup)
+    filler = replace(reference, id=EMPTY)
+    added = [find_card(library, card_id) or filler for card_id in slots for _ in range(COPIES)]
     cards = (setup.cards.get(card.id, card) for card in added)
     # Where the hand is kept, a card that is not dealt may stay in the pile for the whole fight.
     tried = replace(setup, deck=(*setup.deck, *cards), opening=slots if setup.hand_rule == COOLDOWN else ())
@@ -55,7 +58,7 @@ def with_slots(setup: BattleSetup, library: CardLibrary[CardDefinition], slots: 
 
 def parts_of(pair: Slots) -> list[Slots]:
     """Both cards, the first alone, the second alone, and neither."""
-    return [pair, (pair[0], PLAIN), (PLAIN, pair[1]), (PLAIN, PLAIN)]
+    return [pair, (pair[0], EMPTY), (EMPTY, pair[1]), (EMPTY, EMPTY)]
 
 
 @dataclass(frozen=True)
@@ -75,13 +78,13 @@ def play_decks(batch: DeckBatch, pulse: Callable[[], object] = lambda: None) -> 
 
 @dataclass(frozen=True)
 class Measured:
-    """A pair, in health saved against plain cards."""
+    """A pair, in health saved against reference cards."""
 
     cards: Slots
     synergy: Estimate
     together: Estimate
     alone: tuple[Estimate, Estimate]
-    #: What the deck loses with plain cards.
+    #: What the deck loses with the reference card in both slots.
     plain_loss: float
     #: The encounter's index and the seed of a fight that shows the synergy.
     example: tuple[int, int]
@@ -96,7 +99,7 @@ class Measured:
         return self.synergy.value - max(0, -first * second / max(self.plain_loss, 1))
 
     def is_confirmed(self, finalists: int) -> bool:
-        """The chance that any of the finalists passes without a synergy is at most 2.5%."""
+        """Whether it is a combo. The chance that any of the finalists passes without a synergy is at most 2.5%."""
         doubt = self.synergy.margin / Z * NormalDist().inv_cdf(1 - 0.025 / finalists)
         # Two bad cards cannot lose more health than there is, which is no combo either.
         helps = self.together.value > min(estimate.value for estimate in self.alone)
@@ -104,7 +107,8 @@ class Measured:
 
 
 def measured(pair: Slots, losses: Sequence[Mapping[Slots, list[int]]], seeds: Sequence[range]) -> Measured:
-    """`losses` and `seeds` have an item for each encounter."""
+    """The pair's estimates, from the health that each deck lost. Both lists have an item for each encounter."""
+    # By encounter, then by seed: the health lost with each of the pair's four decks.
     fights = [list(zip(*(lost[slots] for slots in parts_of(pair)), strict=True)) for lost in losses]
     gains = [[first + second - both - neither for both, first, second, neither in some] for some in fights]
     synergy = paired([Tally.of(some) for some in gains])
@@ -115,7 +119,8 @@ def measured(pair: Slots, losses: Sequence[Mapping[Slots, list[int]]], seeds: Se
     index = max(range(len(gains)), key=lambda index: sum(gains[index]))
     # The very best fight is mostly luck, so this is the one that a tenth of them beat.
     ranked = sorted(zip(gains[index], seeds[index], strict=True))
-    return Measured(pair, synergy, together, (first, second), plain_loss, (index, ranked[len(ranked) * 9 // 10][1]))
+    _, seed = ranked[len(ranked) * 9 // 10]
+    return Measured(pair, synergy, together, (first, second), plain_loss, (index, seed))
 
 
 class PairSearch:
@@ -123,7 +128,7 @@ class PairSearch:
         self.lab, self.library = lab, library
 
     def run(self, pairs: Sequence[Slots]) -> Json:
-        """Each stage plays seeds of its own, so the luck that took a pair through one is of no help in the next."""
+        """The best pairs, confirmed or not. Each stage has its own seeds, so luck in one is no help in the next."""
         for sieve in SIEVES:
             if len(pairs) > sieve.keeps:
                 found = self.measure(sieve.stage, pairs, max(2, self.lab.games // sieve.divisor))
@@ -150,9 +155,8 @@ class PairSearch:
                     setups = [with_slots(arena.setup, self.library, slots) for slots in some]
                     yield (index, some), DeckBatch(lab.matchup.bot, setups, seeds[index])
 
-        for (index, some), lost in lab.crew.run(
-            play_decks, batches(), lambda: lab.progress(stage, lab.fights, planned)
-        ):
+        results = lab.crew.run(play_decks, batches(), lambda: lab.progress(stage, lab.fights, planned))
+        for (index, some), lost in results:
             losses[index].update(zip(some, lost, strict=True))
             lab.fights += games * len(some)
         return [measured(pair, losses, seeds) for pair in pairs]

@@ -25,7 +25,7 @@ SPARE_HEALTH = 3
 
 
 def toughened(arena: Arena, multiplier: float) -> Arena:
-    """With its enemies scaled, and a player who outlives them."""
+    """The arena with its enemies scaled, and with enough health for the player to outlive them."""
     setup = replace(scaled(arena.setup, multiplier), health=min(SPARE_HEALTH * arena.setup.health, limits.NUMBER))
     return arena._replace(setup=setup)
 
@@ -41,7 +41,7 @@ def refuse_too_many(ids: Sequence[str], required: str | None) -> None:
 def find_combos(
     lab: Lab, library: CardLibrary[CardDefinition], ids: Sequence[str], required: str | None = None
 ) -> Json:
-    """Among those ids. With `required`, which is one of them, only the pairs and loops that it is in."""
+    """The pairs and loops among those ids. With `required`, which is one of them, only those that it is in."""
     refuse_too_many(ids, required)
     ids = sorted(ids)
     pairs: list[Slots] = (

@@ -1,4 +1,4 @@
-"""One form of a card against its peers and against its saved self, as far as their fights have been played."""
+"""One form of a card against its peers and against its saved version, as far as their fights have been played."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _FEW_PEERS = 6
 
 @dataclass(frozen=True)
 class Reading:
-    """In health saved against the reference card, as in a report."""
+    """A card's worth so far, in health saved against the reference card, as in a report."""
 
     worth: Estimate
     #: The ends of the fair range. None until the peers have been played.
@@ -38,7 +38,10 @@ class Gauge:
     @property
     def _own(self) -> list[CardDefinition]:
         bench = self.book.lab.bench
-        return [self.card, bench.reference, bench.blank, *filter(None, [self.saved])]
+        cards = [self.card, bench.reference, bench.blank]
+        if self.saved:
+            cards.append(self.saved)
+        return cards
 
     def play_card(self, stage: int, pulse: Pulse) -> Iterator[None]:
         for card in self._own:

@@ -42,17 +42,17 @@ Page = dict[tuple[int, int], Scores]
 
 @lru_cache(_REMEMBERED_CARDS)
 def _page_for(circumstances: Hashable, card: CardDefinition) -> Page:
-    """Outside any scorebook, so that a save costs only the scores that it can change."""
+    """The card's scores so far. They outlive a scorebook, so that a save loses only those that it can change."""
     return {}
 
 
 def fingerprint_of(arena: Arena) -> str:
-    """Equal for two encounters whose fights go alike."""
+    """A digest that is equal for two encounters whose fights go alike."""
     return sha256(json.dumps([arena.id, dump_setup(RULESETS["battle"], arena.setup)]).encode()).hexdigest()
 
 
 class Scorebook:
-    """Threads may share it: a seed always gives one result, so two that play the same fight store the same."""
+    """Plays cards in stages, and keeps their scores. Threads may share it, since a seed always gives one result."""
 
     def __init__(self, lab: Lab, pulse: Pulse) -> None:
         self.lab = lab
@@ -63,7 +63,7 @@ class Scorebook:
         self._circumstances = (*map(fingerprint_of, lab.arenas), *self.games)
 
     def _find_page(self, card: CardDefinition) -> Page:
-        """A card's fights depend on the library's cards that its scripts name, too."""
+        """The card's page. Its key includes the cards that its scripts name, since its fights depend on those."""
         named = self.lab.bench.on_trial(self.lab.arenas[0].setup, card, None, self.lab.library).extras
         return _page_for((self._circumstances, named), card)
 
@@ -104,8 +104,8 @@ class Scorebook:
             Tally.of(list(map(sub, self._health(card, index, stages), self._health(control, index, stages))))
             for index in range(len(self.lab.arenas))
         ]
-        essence = self.lab.bench.essence
-        if essence(card) == essence(control) and not any(tally.nonzero for tally in tallies):
+        gameplay_key = self.lab.bench.gameplay_key
+        if gameplay_key(card) == gameplay_key(control) and not any(tally.nonzero for tally in tallies):
             return Estimate(0.0)
         return paired(tallies)
 

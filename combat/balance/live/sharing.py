@@ -60,7 +60,8 @@ class Turns:
     def _join(self, request: _Request) -> None:
         for other in self._requests:
             if other.form == request.form:
-                (other if other.edit <= request.edit else request).is_replaced = True
+                older = other if other.edit <= request.edit else request
+                older.is_replaced = True
         self._requests.append(request)
         playing = sum(other.is_playing for other in self._requests)
         for surplus in self._waiting()[self.players - playing + self.waiters :]:

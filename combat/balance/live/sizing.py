@@ -13,12 +13,12 @@ from .sharing import Interrupted
 
 @lru_cache(500)
 def _records_for(fingerprint: str, stage: str, games: int) -> list[Record]:
-    """Empty until they have been played. They outlast a save, since most saves change no encounter's fights."""
+    """The list that keeps those fights' records. It outlasts a save, since most saves change no encounter."""
     return []
 
 
 class _RememberingLab(Lab):
-    """For one encounter. The search for its multiplier starts again in each request, and soon is where it was."""
+    """A lab of one encounter that keeps its records, so that each request can redo the search so far at no cost."""
 
     #: It starts no new fights after this time.
     end: float
@@ -33,7 +33,7 @@ class _RememberingLab(Lab):
 
 
 def multiplier_by(end: float, matchup: Matchup, arena: Arena, pulse: Pulse) -> float:
-    """Raises Interrupted soon after the time `end`. What it has played by then is kept."""
+    """The arena's multiplier. Raises Interrupted soon after the time `end`, and keeps what it has played by then."""
     lab = _RememberingLab(matchup, [arena], games=0, progress=lambda *_: pulse())
     lab.end = end
     return multiplier_for(lab, arena)

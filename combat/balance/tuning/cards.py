@@ -55,10 +55,12 @@ class Tuner:
     def _survey(self, curves: Sequence[Curve]) -> list[Json]:
         """Gives the curves their points, in today's library. Returns how the encounters went."""
         trials = worth_trials(self.lab.bench, self.cards)
-        samples, energy = Samples(self.lab, trials), max(arena.setup.energy for arena in self.lab.arenas)
+        samples = Samples(self.lab, trials)
+        energy = max(arena.setup.energy for arena in self.lab.arenas)
 
         def versions(values: Sequence[tuple[Curve, int]]) -> dict[str, tuple[Curve, int]]:
-            keyed = {f" {value} {curve.entry.card.id}": (curve, value) for curve, value in values}  # No id has a space.
+            # No card's id starts with a space.
+            keyed = {f" {value} {curve.entry.card.id}": (curve, value) for curve, value in values}
             trials.update(worth_trials(self.lab.bench, {key: self._version(*keyed[key]) for key in keyed}))
             return keyed
 
@@ -99,16 +101,18 @@ class Tuner:
 
     def _settled(self, samples: Samples, peers: Mapping[str, Sequence[str]]) -> dict[str, Json]:
         verdicts = settle(samples, peers) if peers else {}
-        return {
-            key: _row(samples, Sample(key, found.look), found.finding.band, found.finding.verdict)
-            if (found := verdicts.get(key))
-            else self._first_row(samples, key, others)
-            for key, others in peers.items()
-        }
+        rows = {}
+        for key, others in peers.items():
+            if found := verdicts.get(key):
+                rows[key] = _row(samples, Sample(key, found.look), found.finding.band, found.finding.verdict)
+            else:
+                rows[key] = self._first_row(samples, key, others)
+        return rows
 
     def _first_row(self, samples: Samples, key: str, peers: Sequence[str]) -> Json:
         worths = [samples[peer].over_blank for peer in played_peers(samples, peers)]
-        band, found = Band.among(worths, self.lab.bench.least_worth), samples[Sample(key, 0)]
+        band = Band.among(worths, self.lab.bench.least_worth)
+        found = samples[Sample(key, 0)]
         return _row(samples, Sample(key, 0), band, band.judge(found.over_blank) if found.played else UNPLAYED)
 
     def _to_json(self, curve: Curve) -> Json:
@@ -126,7 +130,8 @@ class Tuner:
 
 
 def _row(samples: Samples, sample: Sample, band: Band, verdict: str) -> Json:
-    found, blank = samples[sample], -samples[Sample(REFERENCE, sample.look)].over_blank.value
+    found = samples[sample]
+    blank = -samples[Sample(REFERENCE, sample.look)].over_blank.value
     return found.delta.to_json() | {
         "verdict": verdict,
         "fair": fair_range(band, blank),

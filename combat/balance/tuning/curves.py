@@ -28,7 +28,9 @@ class Point(NamedTuple):
     def side(self) -> int:
         """Whether its estimate is under the fair range (-1), in it (0) or over it (1)."""
         delta, fair = self.row["delta"], self.row["fair"]
-        return -1 if self.row["verdict"] == UNPLAYED or delta < fair["low"] else int(delta > fair["high"])
+        if self.row["verdict"] == UNPLAYED or delta < fair["low"]:
+            return -1
+        return 1 if delta > fair["high"] else 0
 
     @property
     def is_fair(self) -> bool:
@@ -77,7 +79,8 @@ class Curve:
     def _further(self) -> int | None:
         """A larger value, while the curve is heading for the range."""
         first, last = self.points[min(self.points)], self.points[max(self.points)]
-        rises, falls = last.row["low"] > first.row["delta"], last.row["high"] < first.row["delta"]
+        rises = last.row["low"] > first.row["delta"]
+        falls = last.row["high"] < first.row["delta"]
         value = min(2 * max(self.points) + 1, self.number.most, _REACH * max(self.number.value, 1))
         is_heading = (rises and last.side <= 0) or (falls and last.side >= 0)
         return value if is_heading and self.number.key != COST and value > max(self.points) else None

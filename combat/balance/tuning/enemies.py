@@ -23,24 +23,25 @@ _AROUND = (0.6, 0.8, 0.9, 1.1, 1.2, 1.4)
 
 
 def value_of(enemy: EnemyDefinition, number: str, rules: Rulebook) -> int:
-    """Its attack is its hardest hit."""
+    """The enemy's health or, for "attack", its hardest hit."""
     return enemy.health if number == HEALTH else hardest_hit(enemy, rules)
 
 
 def with_value(enemy: EnemyDefinition, number: str, value: int, rules: Rulebook) -> EnemyDefinition:
-    """Its other hits, or the top of its range of health, change in proportion."""
+    """The enemy with that value. Its other hits, or the top of its range of health, change in proportion."""
     multiplier = value / value_of(enemy, number, rules)
     return with_health(enemy, multiplier) if number == HEALTH else with_attack(enemy, multiplier, rules)
 
 
 def is_same(one: EnemyDefinition, other: EnemyDefinition) -> bool:
-    """An enemy has its id only in a fight whose scripts can summon."""
+    """Whether they are equal but for their ids, which an enemy has only where scripts can summon it."""
     return replace(one, id="") == replace(other, id="")
 
 
 def tune_enemy(lab: Lab, enemy: EnemyDefinition, number: str, target: float) -> Json:
-    """The win rate is that of all the lab's encounters together."""
-    rules, records = lab.arenas[0].setup.rules, dict[int, Record]()
+    """The result of a search for the value that gives the `target` win rate, over all the lab's encounters."""
+    rules = lab.arenas[0].setup.rules
+    records: dict[int, Record] = {}
     now = value_of(enemy, number, rules)
 
     def edited(setup: BattleSetup, value: int) -> BattleSetup:

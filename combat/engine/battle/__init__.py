@@ -3,12 +3,15 @@
 from cards.library.shapes import BATTLE
 
 from ..bots import random_bot
-from ..protocol import Ruleset
+from ..protocol import Bot, Ruleset
 from . import choosing
-from .bots import CardsWithSetup, Planner, greedy, kernel_bot, search
+from .bots import CardsWithSetup, Planner, greedy, search
 from .game import Battle
 from .positions import read_position, read_start, write_start
 from .setup import BattleSetup, EnemyDefinition, Move
+
+#: `registry` adds "greedy" and "search", since they live in the kernel, which imports this package.
+BOTS: dict[str, Bot] = {"random": random_bot}
 
 RULESET = Ruleset(
     shape=BATTLE,
@@ -18,7 +21,7 @@ RULESET = Ruleset(
     read_start=read_start,
     write_start=write_start,
     read_position=read_position,
-    bots={"random": random_bot, "greedy": kernel_bot("greedy"), "search": kernel_bot("search")},
+    bots=BOTS,
     bot_cards=CardsWithSetup,
 )
 

@@ -1,4 +1,4 @@
-"""The battle's bots, which live in the kernel, and a planner for programs that give a bot no setup."""
+"""A planner of turns, which the kernel's bots fall back on when a program gives them no setup."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -7,12 +7,11 @@ from operator import attrgetter
 
 from cards.library import CardDefinition
 
-from ..controller import Look
-from ..protocol import Answer, Bot, Json, Request, Responder
+from ..protocol import Answer, Json, Request
 from ..streams import Stream
-from .game import END_TURN
 from .outlook import Outlook, numbers
 from .setup import BattleSetup
+from .state import END_TURN
 from .turns import Line, Turn
 
 #: The lines that the planner keeps at each depth.
@@ -27,23 +26,6 @@ class CardsWithSetup(dict[str, CardDefinition]):
     def __init__(self, setup: BattleSetup) -> None:
         super().__init__(setup.plain_cards)
         self.setup = setup
-
-
-def kernel_bot(name: str) -> Bot:
-    def make(cards: Mapping[str, CardDefinition], stream: Stream) -> Responder:
-        from ..kernel.responders import KernelBot, ViewingBot  # The kernel imports this package.
-
-        bot, planner = KernelBot(name, stream), Planner(search)(cards, stream)
-        viewer = ViewingBot(bot, cards.setup) if isinstance(cards, CardsWithSetup) else None
-
-        def respond(request: Request, look: Callable[[], Json]) -> Answer:
-            if isinstance(look, Look):
-                return bot(request, look.game)
-            return (viewer and viewer(request, look())) or planner(request, look)
-
-        return respond
-
-    return make
 
 
 def search(turn: Turn) -> Line:

@@ -110,6 +110,10 @@ def play_card(
 ) -> None:
     """Pays for the card and resolves its effects. `target` is an enemy's index, for a card that takes one."""
     player.energy -= card.cost
-    targets = (enemies[target],) if target is not None else (player,) if card.target == "SELF" else enemies
+    targets = enemies
+    if target is not None:
+        targets = (enemies[target],)
+    elif card.target == "SELF":
+        targets = (player,)
     for effect in card.effects:
         resolve(effect, player, targets, watched)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from ..protocol import Json
 
 STATUSES = ("POISON", "VULNERABLE", "FEEBLE", "HEAL")
-_NUMBERS = ("health", "max_health", "block", "armour", "strength", "energy", "max_energy")
+NUMBERS = ("health", "max_health", "block", "armour", "strength", "energy", "max_energy")
 
 
-@dataclass(slots=True)
-class Fighter:
-    """Every field is immutable, so `copy.copy` gives a fighter to try things on."""
+@dataclass(slots=True, eq=False)
+class Stats:
+    """A fighter's name and NUMBERS, which are the same with scripts and without."""
 
     name: str
     health: int
@@ -21,6 +21,12 @@ class Fighter:
     strength: int = 0
     energy: int = 0
     max_energy: int = 0
+
+
+@dataclass(slots=True)
+class Fighter(Stats):
+    """Every field is immutable, so `copy.copy` gives a fighter to try things on."""
+
     #: Turns left.
     vulnerable: int = 0
     feeble: int = 0
@@ -42,9 +48,11 @@ class Fighter:
             self.health -= poisoned
             self.poison = tuple([(value, turns - 1) for value, turns in self.poison if turns > 1])
         if self.healing and self.health:
-            (value, turns), before = self.healing, self.health
+            value, turns = self.healing
+            before = self.health
             self.heal(value)
-            healed, self.healing = self.health - before, (value, turns - 1) if turns > 1 else None
+            healed = self.health - before
+            self.healing = (value, turns - 1) if turns > 1 else None
         return poisoned, healed
 
     def end_turn(self) -> None:
@@ -71,11 +79,11 @@ class Fighter:
                     self.healing = (status["value"], status["duration"])
 
     def to_json(self) -> Json:
-        return {"name": self.name, **{key: getattr(self, key) for key in _NUMBERS}, "statuses": self.statuses()}
+        return {"name": self.name, **{key: getattr(self, key) for key in NUMBERS}, "statuses": self.statuses()}
 
     @classmethod
     def from_json(cls, data: Json) -> "Fighter":
         """Reads `to_json`, and so a fighter of a view too."""
-        fighter = cls(data["name"], **{key: data.get(key, 0) for key in _NUMBERS})
+        fighter = cls(data["name"], **{key: data.get(key, 0) for key in NUMBERS})
         fighter.set_statuses(data["statuses"])
         return fighter

@@ -45,4 +45,7 @@ def forecast_enemies(
         sizes.append(attack_strength(move.value, enemy, victim) if move.type == "DAMAGE" else move.value)
         resolve(move, enemy, (victim,))
     lost = player.health - victim.health
-    return sizes, lost + victim.start_turn()[0] if survivors else lost
+    if survivors:
+        poisoned, _ = victim.start_turn()
+        lost += poisoned
+    return sizes, lost

@@ -1,11 +1,11 @@
-"""The battle's rounds, turns and piles."""
+"""The rounds, turns and piles of a battle that has only the built-in effects."""
 
 from collections.abc import Sequence
 from copy import copy
 
 from cards.library import EffectDefinition
 
-from ..protocol import Answer, Game, Json, Listener, Request, Result
+from ..protocol import Answer, Json, Listener, Result
 from ..streams import Stream
 from . import views
 from .effects import RESOLVERS, play_card, resolve
@@ -14,29 +14,12 @@ from .narration import ENDINGS, narrate
 from .refusals import explain
 from .rulebooks import skipped_effects
 from .setup import COOLDOWN, LAST_ROUND, WEIGHTED, BattleSetup, cooldown_of
+from .state import END_TURN as END_TURN
+from .state import NEW_HAND as NEW_HAND
+from .state import BattleState, target_of
 
-END_TURN, NEW_HAND = ("end_turn",), ("new_hand",)
 
-
-class Battle(Game):
-    def __init__(self, setup: BattleSetup, seed: int) -> None:
-        """Fresh fighters and empty piles."""
-        self.setup = setup
-        self.player = Fighter("Player", setup.first_health, setup.health, energy=setup.energy, max_energy=setup.energy)
-        self.enemies = [
-            Fighter(name, enemy.health, enemy.health, armour=enemy.armour)
-            for name, enemy in zip(setup.enemy_names, setup.enemies, strict=True)
-        ]
-        self.hand: list[str] = []
-        self.draw_pile: list[str] = []  # Top first.
-        self.discard_pile: list[str] = []
-        self.cooling: list[tuple[str, int]] = []  # Each card, and the round in which it returns.
-        self.picks = 0  # How many cards of a new hand are still to be picked.
-        self.intents = [-1] * len(self.enemies)  # Indexes into each enemy's moves.
-        self.shuffles = Stream.seeded(seed, "shuffles")
-        # One each, so that killing an enemy sooner does not change what the others do.
-        self.whims = [Stream.seeded(seed, f"enemy {index}") for index in range(len(self.enemies))]
-
+class Battle(BattleState):
     @classmethod
     def start(cls, setup: BattleSetup, seed: int, listeners: Sequence[Listener] = ()) -> "Battle":
         battle = cls(setup, seed)
@@ -49,30 +32,6 @@ class Battle(Game):
         battle._begin_round()
         return battle
 
-    @property
-    def phase(self) -> str:
-        return "over" if self.result else "pick" if self.picks else "play"
-
-    def request(self) -> Request:
-        if self.picks:
-            return Request(0, "pick", [("pick", card_id) for card_id in sorted(set(self.draw_pile))])
-        cards, energy = self.setup.plain_cards, self.player.energy
-        answers: list[Answer] = []
-        for card_id in dict.fromkeys(self.hand):
-            card = cards[card_id]
-            if card.cost > energy:
-                continue
-            if card.target != "SINGLE_ENEMY":
-                answers.append(("play", card_id))
-                continue
-            for index, enemy in enumerate(self.enemies):
-                if enemy.health:
-                    answers.append(("play", card_id, index))
-        if self.setup.hand_rule == COOLDOWN and energy and (self.hand or self.draw_pile):
-            answers.append(NEW_HAND)
-        answers.append(END_TURN)
-        return Request(0, "play", answers)
-
     def interpret(self, answer: Answer) -> Answer:
         if answer[0] == "play" and answer[2:] == (None,) and answer[:2] in self.request().answers:
             return answer[:2]
@@ -81,7 +40,7 @@ class Battle(Game):
     def apply(self, answer: Answer) -> None:
         verb = answer[0]
         if verb == "play":
-            self._play(answer[1], answer[2] if len(answer) > 2 else None)
+            self._play(answer[1], target_of(answer))
         elif verb == "end_turn":
             self._end_turn()
         elif verb == "new_hand":
@@ -150,23 +109,16 @@ class Battle(Game):
             self._draw(self.setup.hand_size)
         elif self.cooling:
             self.hand += [card_id for card_id, due in self.cooling if due <= self.round]
-            self.cooling = [entry for entry in self.cooling if entry[1] > self.round]
+            self.cooling = [(card_id, due) for card_id, due in self.cooling if due > self.round]
 
     def pick_intents(self) -> None:
         for index, enemy in enumerate(self.setup.enemies):
             if not enemy.moves or not self.enemies[index].health:
                 continue
             if enemy.order == WEIGHTED:
-                self.intents[index] = self.whims[index].weighted(self.setup.running_weights[index])
+                self.intents[index] = self.enemy_streams[index].weighted(self.setup.running_weights[index])
             else:
                 self.intents[index] = (self.intents[index] + 1) % len(enemy.moves)
-
-    def moves(self) -> list[EffectDefinition | None]:
-        """What each enemy is about to do."""
-        return [
-            enemy.moves[intent].effect if enemy.moves and fighter.health else None
-            for enemy, fighter, intent in zip(self.setup.enemies, self.enemies, self.intents, strict=True)
-        ]
 
     def _start_turn(self, fighter: Fighter) -> bool:
         """Returns whether the fighter lives to act."""
@@ -209,7 +161,12 @@ class Battle(Game):
         before = copy(fighter)
         RESOLVERS[effect.type](actor, fighter, effect)
         change = fighter.health - before.health
-        kind = "damage_dealt" if effect.type in ("DAMAGE", "PIERCE") else "healed" if change else "effect_applied"
+        if effect.type in ("DAMAGE", "PIERCE"):
+            kind = "damage_dealt"
+        elif change:
+            kind = "healed"
+        else:
+            kind = "effect_applied"
         self._report(kind, narrate(effect, before, fighter), fighter, change)
 
     def _report(self, kind: str, text: str, fighter: Fighter, change: int) -> None:
@@ -231,12 +188,8 @@ class Battle(Game):
         state["player"]["draw_pile"] = self.draw_pile[:]
         return state
 
-    def zones(self) -> dict[str, list[str]]:
-        cooling = [card_id for card_id, _ in self.cooling]
-        return {"hand": self.hand, "draw_pile": self.draw_pile, "discard_pile": self.discard_pile, "cooling": cooling}
-
     def save(self) -> Json:
-        streams = [stream.state for stream in (self.shuffles, *self.whims)]
+        streams = [stream.state for stream in (self.shuffles, *self.enemy_streams)]
         return self.inspect() | {"intents": self.intents[:], "streams": streams}
 
     @classmethod
@@ -247,5 +200,5 @@ class Battle(Game):
         battle.hand, battle.draw_pile = list(player["hand"]), list(player["draw_pile"])
         battle.discard_pile, battle.intents = list(player["discard_pile"]), list(saved["intents"])
         battle.cooling = [(entry["id"], battle.round + entry["rounds"]) for entry in player["cooling"]]
-        battle.shuffles, *battle.whims = map(Stream, saved["streams"])
+        battle.shuffles, *battle.enemy_streams = map(Stream, saved["streams"])
         return battle

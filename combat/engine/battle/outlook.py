@@ -1,6 +1,7 @@
 """How a bot judges a position: as the health that it expects to finish the fight with."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from operator import attrgetter
 
 from cards.library import CardDefinition, EffectDefinition
@@ -10,7 +11,7 @@ from .effects import resolve
 from .fighters import Fighter
 
 #: All of a fighter as a tuple. `Fighter(*numbers(fighter))` is several times as fast as `copy.copy`.
-numbers = attrgetter(*Fighter.__slots__)
+numbers = attrgetter(*(field.name for field in fields(Fighter)))
 
 DEATH = 1e15
 #: What an enemy is assumed to deal in a round before it has shown any move.

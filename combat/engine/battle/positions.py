@@ -17,12 +17,11 @@ from ..protocol import Game, Json
 from ..reading import PILE, Checked, Source
 from .enemy_files import SCRIPTED_ENEMY_KEYS, read_scripted_enemy, read_statuses, write_statuses
 from .enemy_files import write_enemy as write_enemy
-from .fighters import Fighter
+from .fighters import Stats
 from .game import Battle
 from .rulebooks import under
 from .scripted import ScriptedBattle
 from .scripted.rounds import Rounds
-from .scripted.state import Combatant
 from .setup import (
     CYCLE,
     ENERGY,
@@ -93,15 +92,17 @@ def _read_summons(fields: Checked) -> tuple[EnemyDefinition, ...]:
 
 
 def write_start(setup: BattleSetup) -> Json:
-    return {
+    start = {
         "deck": [card.id for card in setup.deck],
-        **({"opening": list(setup.opening)} if setup.opening else {}),
+        "opening": list(setup.opening),
         "enemies": [write_enemy(enemy) for enemy in setup.enemies],
-        **({"summons": [write_enemy(enemy) for enemy in setup.summons]} if setup.summons else {}),
-        **({"statuses": write_statuses(setup.statuses)} if setup.statuses else {}),
+        "summons": [write_enemy(enemy) for enemy in setup.summons],
+        "statuses": write_statuses(setup.statuses),
         **{key: getattr(setup, key) for key in RULE_KEYS},
-        **({"starting_health": setup.starting_health} if setup.starting_health else {}),
+        "starting_health": setup.starting_health,
     }
+    optional = ("opening", "summons", "statuses", "starting_health")
+    return {key: value for key, value in start.items() if value or key not in optional}
 
 
 def read_position(source: Source, seed: int) -> Game:
@@ -142,7 +143,7 @@ def read_position(source: Source, seed: int) -> Game:
     return battle
 
 
-def _read_conditions(fighters: Sequence[Fighter | Combatant], entries: Sequence[Checked]) -> None:
+def _read_conditions(fighters: Sequence[Stats], entries: Sequence[Checked]) -> None:
     """The player comes first."""
     player = fighters[0]
     player.max_energy = entries[0].number("max_energy", max(ENERGY, player.energy), least=player.energy)

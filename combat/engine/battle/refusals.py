@@ -1,18 +1,15 @@
 """Why an answer that the request does not list is not legal."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from cards.library.problems import show
 
 from ..protocol import Answer, Refusal
 from .setup import COOLDOWN
-
-if TYPE_CHECKING:
-    from .game import Battle
+from .state import BattleState
 
 
-def explain(battle: "Battle", answer: Answer) -> Refusal:
+def explain(battle: BattleState, answer: Answer) -> Refusal:
     if battle.picks:
         if answer[0] == "pick" and len(answer) == 2:
             return Refusal("not_available", f"{show(answer[1])} is not among the cards to pick from.")
@@ -37,7 +34,7 @@ def explain_other(answer: Answer, hand_rule: str, energy: int) -> Refusal:
     return Refusal("unknown_action", 'The actions now are ["play", id], ["play", id, enemy index] and ["end_turn"].')
 
 
-def _explain_play(battle: "Battle", card_id: object, target: object) -> Refusal:
+def _explain_play(battle: BattleState, card_id: object, target: object) -> Refusal:
     card = battle.setup.cards.get(str(card_id))
     if card is None or card_id not in battle.hand:
         return Refusal("not_in_hand", f"{card.name if card else show(card_id)} is not in your hand.")

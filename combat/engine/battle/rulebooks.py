@@ -31,7 +31,7 @@ def with_named_cards(setup: BattleSetup, library: CardService[Any], rulebook: Ru
 def _extras(setup: BattleSetup, library: CardService[Any]) -> list[CardDefinition]:
     """The cards outside the deck that the fight's scripts can name, and those that their scripts can, and so on."""
     moves = (move for enemy in setup.roster for move in enemy.moves)
-    effects = (effect for move in moves for effect in (move.effect, *move.effects) if effect)
+    effects = (effect for move in moves for effect in move.all_effects)
     wanted = [card_id for script in setup.scripts for card_id in script.cards]
     wanted += (card_id for effect in effects for card_id in _named_by_effect(effect, setup.rules))
     upgrades = any("upgrade" in script.calls for script in setup.scripts)

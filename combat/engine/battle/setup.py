@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from cards.library import CardDefinition, EffectDefinition
 from cards.library.rulebook import Rulebook, rulebook_for
-from cards.library.rulebook.script_fields import ScriptText
 from cards.library.scripts import Script
 
-from .move_effects import rules_for_move
+from .moves import Move as Move
 from .moves import compiled
 
 DRAW, COOLDOWN = HAND_RULES = ("draw", "cooldown")
@@ -27,31 +26,6 @@ class Dose(NamedTuple):
     stacks: int
     #: 0 for no timer.
     turns: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Move:
-    """One effect, or else a name with either several effects or a script."""
-
-    effect: EffectDefinition | None
-    weight: int = 1
-    name: str = ""
-    effects: tuple[EffectDefinition, ...] = ()
-    script: ScriptText | None = None
-    when: ScriptText | None = None
-    #: An expression that stands in for `weight`.
-    weighing: ScriptText | None = None
-
-    @property
-    def title(self) -> str:
-        """What `last` and `intend` call it."""
-        return self.effect.type if self.effect else self.name
-
-    def is_plain(self, rules: Rulebook) -> bool:
-        """Whether it is one built-in effect, with no expression."""
-        if self.when or self.weighing or not self.effect:
-            return False
-        return rules_for_move(rules, self.effect.type).is_built_in(self.effect)
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,8 +125,9 @@ class BattleSetup:
         return dict(self.aliases).get(card_id, card_id) if self.aliases else card_id
 
     def target_of(self, effect: EffectDefinition, card: CardDefinition) -> str:
-        has_own = effect.params and self.rules.allows("effect_targets") and effect.params.get("target")
-        return str(has_own or card.target)
+        if effect.params and self.rules.allows("effect_targets") and effect.params.get("target"):
+            return str(effect.params["target"])
+        return card.target
 
     def is_aimed(self, card: CardDefinition) -> bool:
         """Whether playing it takes an enemy's index."""
@@ -178,7 +153,7 @@ class BattleSetup:
 
     @cached_property
     def running_weights(self) -> list[list[int]]:
-        """Of each enemy's moves."""
+        """For each enemy, the running totals of its moves' weights."""
         return [list(accumulate(move.weight for move in enemy.moves)) for enemy in self.enemies]
 
     @cached_property
@@ -194,4 +169,6 @@ class BattleSetup:
 def cooldown_of(card: CardDefinition) -> int:
     """How many rounds a played card is away under the cooldown rule."""
     points = sum(effect.value for effect in card.effects)
-    return 1 if points <= 4 else 2 if points <= 8 else 3
+    if points <= 4:
+        return 1
+    return 2 if points <= 8 else 3

@@ -1,6 +1,6 @@
 """How two doses of one status combine."""
 
-from cards.library.scripts.instructions import LARGEST
+from .numbers import bounded
 
 
 def stacked(stacking: str, old: tuple[int, int], new: tuple[int, int]) -> tuple[int, int]:
@@ -8,7 +8,8 @@ def stacked(stacking: str, old: tuple[int, int], new: tuple[int, int]) -> tuple[
     (old_stacks, old_turns), (stacks, turns) = old, new
     if stacking == "replace":
         return new
-    stacks = max(min(old_stacks + stacks, LARGEST), -LARGEST) if stacking == "add" else max(old_stacks, stacks)
+    stacks = bounded(old_stacks + stacks) if stacking == "add" else max(old_stacks, stacks)
     if not (old_turns and turns):
         return stacks, 0
-    return stacks, min(old_turns + turns, LARGEST) if stacking == "extend" else max(old_turns, turns)
+    turns = bounded(old_turns + turns) if stacking == "extend" else max(old_turns, turns)
+    return stacks, turns

@@ -8,9 +8,9 @@ from cards.library import CardDefinition
 from ..protocol import Answer, Json
 from .effects import play_card
 from .fighters import Fighter
-from .game import NEW_HAND
 from .outlook import Outlook, numbers
 from .setup import COOLDOWN
+from .state import NEW_HAND
 
 
 class Line(NamedTuple):

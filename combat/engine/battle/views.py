@@ -1,19 +1,15 @@
 """A battle as JSON, for its player."""
 
-from typing import TYPE_CHECKING
-
 from cards.library.battle import write_effect
 
 from ..protocol import Json
 from .forecast import forecast_card, forecast_enemies
 from .refusals import explain
 from .rulebooks import skipped_effects
-
-if TYPE_CHECKING:
-    from .game import Battle
+from .state import BattleState, target_of
 
 
-def view(battle: "Battle") -> Json:
+def view(battle: BattleState) -> Json:
     player = battle.player.to_json() | {
         "hand": battle.hand[:],
         # Sorted: the player knows which cards are left, and not in what order.
@@ -37,7 +33,7 @@ def view(battle: "Battle") -> Json:
     }
 
 
-def table(battle: "Battle") -> Json:
+def table(battle: BattleState) -> Json:
     """The view, with what each card in hand and each intent would do."""
     sizes, incoming = forecast_enemies(battle.player, battle.enemies, battle.moves())
     playing = battle.phase == "play"
@@ -45,10 +41,10 @@ def table(battle: "Battle") -> Json:
     return view(battle) | {"forecast": {"hand": options, "intents": sizes, "incoming": incoming if playing else 0}}
 
 
-def _option(battle: "Battle", card_id: str) -> Json:
+def _option(battle: BattleState, card_id: str) -> Json:
     card = battle.setup.plain_cards[card_id]
     plays = [
-        {"action": answer, "hits": forecast_card(card, battle.player, battle.enemies, (*answer, None)[2])}
+        {"action": answer, "hits": forecast_card(card, battle.player, battle.enemies, target_of(answer))}
         for answer in battle.request().answers
         if answer[:2] == ("play", card_id)
     ]

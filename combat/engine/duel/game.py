@@ -1,32 +1,23 @@
 """The duel: turns, phases and zones."""
 
-import dataclasses
 from collections.abc import Sequence
 
 from cards.library.duel import DuelDefinition
 
-from ..matches import SEATS, Match, MatchSetup, Side
-from ..protocol import Answer, Json, Listener, Request
-from .moves import END_PHASE, attacks, placements, without
+from ..matches import SEATS, MatchSetup
+from ..protocol import Answer, Json, Listener
+from .moves import without
 from .refusals import explain
+from .state import BATTLE as BATTLE
+from .state import PHASES as PHASES
+from .state import PLACEMENT as PLACEMENT
+from .state import DuelState
+from .state import Player as Player
 
 DECK_SIZE, HAND_SIZE, FATAL_DAMAGE = 20, 4, 7
-PLACEMENT, BATTLE = PHASES = ("placement", "battle")
 
 
-@dataclasses.dataclass(slots=True)
-class Player(Side):
-    field: list[str] = dataclasses.field(default_factory=list)
-    damage: list[str] = dataclasses.field(default_factory=list)
-    #: The field cards that have attacked this turn.
-    attacked: list[str] = dataclasses.field(default_factory=list)
-
-
-class Duel(Match[DuelDefinition, Player]):
-    phase = PLACEMENT
-    #: The match's first turn has no draw and no battle phase.
-    first_turn = False
-
+class Duel(DuelState):
     @classmethod
     def start(cls, setup: MatchSetup[DuelDefinition], seed: int, listeners: Sequence[Listener] = ()) -> "Duel":
         duel = cls(setup, [Player(name) for name in setup.names], seed)
@@ -35,14 +26,6 @@ class Duel(Match[DuelDefinition, Player]):
         if listeners:
             duel._announce_turn()
         return duel
-
-    def request(self) -> Request:
-        player = self.players[self.turn]
-        if self.phase == PLACEMENT:
-            answers = placements(self.cards, player.hand, player.field)
-        else:
-            answers = attacks(self.cards, without(player.field, player.attacked), self.players[1 - self.turn].field)
-        return Request(self.turn, self.phase, [*answers, END_PHASE])
 
     def interpret(self, answer: Answer) -> Answer:
         """A list of cards may be in any order, and an empty list or a null target may be left out."""
@@ -87,7 +70,8 @@ class Duel(Match[DuelDefinition, Player]):
             enemy.field.remove(target)
         elif not enemy.deck:
             return
-        enemy.damage.append(lost := target or enemy.deck.pop(0))
+        lost = target or enemy.deck.pop(0)
+        enemy.damage.append(lost)
         if self.listeners:
             text = f"{enemy.name} takes {self.named(lost)} as damage: {len(enemy.damage)} of {FATAL_DAMAGE}."
             self.emit("damage_taken", text, seat=1 - self.turn, card=lost, damage=len(enemy.damage))
@@ -102,7 +86,8 @@ class Duel(Match[DuelDefinition, Player]):
     def _next_turn(self) -> None:
         self.players[self.turn].attacked = []
         self.turn, self.phase, self.first_turn = 1 - self.turn, PLACEMENT, False
-        self.round += self.turn == self.starter
+        if self.turn == self.starter:
+            self.round += 1
         if self.listeners:
             self._announce_turn()
         player = self.players[self.turn]
@@ -118,16 +103,6 @@ class Duel(Match[DuelDefinition, Player]):
         if self.turn == self.starter:
             self.emit("round_started", f"Round {self.round}", round=self.round, seat=self.turn)
         self.emit("turn_started", f"{self.players[self.turn].name} takes a turn.", seat=self.turn)
-
-    def centre(self) -> Json:
-        return {"first_turn": self.first_turn}
-
-    def face_up(self, player: Player) -> Json:
-        return {"field": player.field[:], "attacked": player.attacked[:], "damage": player.damage[:]}
-
-    def zones(self) -> dict[str, list[str]]:
-        zones = {f"{zone} {seat}": getattr(self.players[seat], zone) for zone in ("field", "damage") for seat in SEATS}
-        return super().zones() | zones
 
     @classmethod
     def resume(cls, setup: MatchSetup[DuelDefinition], saved: Json) -> "Duel":

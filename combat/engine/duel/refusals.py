@@ -1,17 +1,15 @@
 """Why an answer that the request does not list is not legal."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..protocol import Answer, Refusal
 from .moves import SLOTS, levels, power, without
-
-if TYPE_CHECKING:
-    from .game import Duel
+from .state import PLACEMENT, DuelState
 
 
-def explain(duel: "Duel", answer: Answer) -> Refusal:
-    placing = duel.phase == "placement"
+def explain(duel: DuelState, answer: Answer) -> Refusal:
+    placing = duel.phase == PLACEMENT
     match answer:
         case ("place", card_id, tuple(fused)) if placing:
             return _explain_placement(duel, card_id, fused)
@@ -27,7 +25,7 @@ def explain(duel: "Duel", answer: Answer) -> Refusal:
     return Refusal("unknown_action", f'The actions now are {move} and ["end_phase"].')
 
 
-def _explain_placement(duel: "Duel", card_id: Any, fused: tuple[Any, ...]) -> Refusal:
+def _explain_placement(duel: DuelState, card_id: Any, fused: tuple[Any, ...]) -> Refusal:
     if card_id not in duel.players[duel.turn].hand:
         return duel.not_in_hand(card_id)
     card = duel.cards[card_id]
@@ -41,7 +39,7 @@ def _explain_placement(duel: "Duel", card_id: Any, fused: tuple[Any, ...]) -> Re
     return Refusal("bad_fusion", f"{needs}, not {levels(duel.cards, fused)}." if fused else f"{needs}.")
 
 
-def _explain_attack(duel: "Duel", attackers: tuple[Any, ...], target: Any) -> Refusal:
+def _explain_attack(duel: DuelState, attackers: tuple[Any, ...], target: Any) -> Refusal:
     player, targets = duel.players[duel.turn], duel.players[1 - duel.turn].field
     if not attackers:
         return Refusal("no_attackers", "An attack needs at least one attacker.")
@@ -59,7 +57,7 @@ def _explain_attack(duel: "Duel", attackers: tuple[Any, ...], target: Any) -> Re
     return Refusal("too_weak", f"Beating {card.name} takes more than {card.level}, and this attack has {brought}.")
 
 
-def _not_on_field(duel: "Duel", card_ids: tuple[Any, ...]) -> Refusal | None:
+def _not_on_field(duel: DuelState, card_ids: tuple[Any, ...]) -> Refusal | None:
     field = duel.players[duel.turn].field
     for card_id in Counter(card_ids) - Counter(field):
         return Refusal(

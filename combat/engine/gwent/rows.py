@@ -12,12 +12,14 @@ WEAKENS: dict[str | None, str] = {"FROST": "melee", "FOG": "ranged", "RAIN": "si
 def row_strengths(units: Sequence[GwentDefinition], weakened: bool) -> list[int]:
     bonded = [unit.name for unit in units if unit.ability == "BOND"]
     morale = sum(unit.ability == "MORALE" for unit in units)
-    return [
-        (1 if weakened else unit.strength) * (bonded.count(unit.name) if unit.ability == "BOND" else 1)
-        + morale
-        - (unit.ability == "MORALE")
-        for unit in units
-    ]
+    found = []
+    for unit in units:
+        strength = 1 if weakened else unit.strength
+        if unit.ability == "BOND":
+            strength *= bonded.count(unit.name)
+        morale_of_others = morale - 1 if unit.ability == "MORALE" else morale
+        found.append(strength + morale_of_others)
+    return found
 
 
 def strengths(

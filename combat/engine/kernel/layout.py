@@ -98,16 +98,16 @@ class Fight:
     gathered_top: Small
     choices_made: Small
     choices_given: Small
-    #: How a choice beyond those given is made, and after which one the bot is blindfolded.
-    taste: Small
-    blind_after: Small
+    #: How a choice beyond those given is made, and after which one the fight is determinized.
+    choice_rule: Small
+    determinize_after: Small
     stopped: Small
     enemy_phase: bool
     trying_a_move: bool
     #: Whether anything has depended on a hidden card or a random number.
     chanced: bool
     #: Whether anything has happened that could change what the next card does.
-    stirred: bool
+    affects_next: bool
     #: In sparring nobody's health changes. What it would change by is added up in `score`.
     sparring: bool
     #: The part of a killing blow that the player had no health left for.
@@ -135,9 +135,9 @@ class Option:
     value: float
     rate: float
     boost: float
-    stirs: bool
+    affects_next: bool
     heals: bool
-    taste: Small
+    choice_rule: Small
     #: Each enemy's health and armour when it makes its move, or at the round's end if it makes none.
     left: Annotated[list[float], MOST_ENEMIES]
 
@@ -186,11 +186,11 @@ class Mind:
     stream: Stream
     #: The least health with which a turn has begun, and what a further round costs beside its damage.
     ceiling: float
-    haste: float
+    round_cost: float
     turn: int
     studied: bool
     #: The effort at which it stops thinking about this answer.
-    tires_at: int
+    effort_limit: int
     #: What `judging.appraise` expects.
     rounds_left: float
     #: Several cards that kill an enemy, as one option.

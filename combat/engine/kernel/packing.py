@@ -12,7 +12,8 @@ from cards.library.scripts.instructions import LARGEST
 
 from ..battle.move_effects import rules_for_move
 from ..battle.moves import compiled
-from ..battle.scripted.machine import LARGEST_PILE, bounded
+from ..battle.numbers import bounded
+from ..battle.scripted.machine import LARGEST_PILE
 from ..battle.setup import COOLDOWN, BattleSetup, Dose, EnemyDefinition, Move, cooldown_of
 from . import codes, tables
 from .layout import World
@@ -57,7 +58,7 @@ class Packed:
         }
         too_large = [name for name, data in self.tables.items() if len(data) > getattr(World, name).size]
         if too_large or len(setup.deck) > 4 * LARGEST_PILE:
-            what = (*too_large, "deck")[0].replace("_", " ")
+            what = too_large[0].replace("_", " ") if too_large else "deck"
             raise Refused(f"this fight is too large for the bots: the table of its {what} does not fit")
 
     def number_for(self, value: Any) -> int:
@@ -114,7 +115,7 @@ class Packed:
 
     def _move(self, move: Move) -> tables.Move:
         first = len(self._effects)
-        for effect in (move.effect,) if move.effect else move.effects:
+        for effect in move.all_effects:
             self._add_effect(effect, "SINGLE_ENEMY", rules_for_move(self.setup.rules, effect.type))
         script, when, weighing = map(self._program.script, compiled(move, self.setup.rules))
         return filled(

@@ -1,19 +1,19 @@
 """Between the kernel and the plain engines: putting a fight under way into the kernel, and naming its answers."""
 
-from ..battle.game import END_TURN, NEW_HAND, Battle
+from ..battle.fighters import NUMBERS
+from ..battle.game import Battle
 from ..battle.scripted import ScriptedBattle
 from ..battle.scripted.offers import handles
 from ..battle.scripted.rounds import Rounds
 from ..battle.scripted.state import Combatant, Copy, State
+from ..battle.state import END_TURN, NEW_HAND
 from ..protocol import Answer
 from . import codes, entries
 from .driver import SEEDS, Kernel
 from .layout import World
 from .play import answers, doses, enemies, piles, snapshots
 
-_NUMBERS = (
-    "health", "max_health", "block", "armour", "strength", "energy", "max_energy", "kind", "intent", "chosen", "streak",
-)  # fmt: skip
+_NUMBERS = (*NUMBERS, "kind", "intent", "chosen", "streak")
 
 
 def enter(kernel: Kernel, game: Battle | ScriptedBattle) -> None:
@@ -40,8 +40,8 @@ def _as_state(battle: Battle) -> State:
     for card, (_, due) in zip(state.piles["cooling"], battle.cooling, strict=True):
         card.due = due
     for fighter, plain in zip((state.player, *state.enemies), (battle.player, *battle.enemies), strict=True):
-        for name in _NUMBERS:
-            setattr(fighter, name, getattr(plain, name, getattr(fighter, name)))
+        for name in NUMBERS:
+            setattr(fighter, name, getattr(plain, name))
         fighter.start_with((dose["type"], dose["value"], dose["duration"]) for dose in plain.statuses())
     for enemy, intent in zip(state.enemies, battle.intents, strict=True):
         enemy.intent = enemy.chosen = intent
@@ -52,11 +52,8 @@ def _write(kernel: Kernel, state: State) -> None:
     world = kernel.world
     world.snapshots_top = world.search.plan.length = 0
     snapshots.clear(world)
-    world.seed, world.shuffles.state, world.chance.state = (
-        state.seed % SEEDS.stop,
-        state.shuffles.state,
-        state.chance.state,
-    )
+    world.seed = state.seed % SEEDS.stop
+    world.shuffles.state, world.chance.state = state.shuffles.state, state.chance.state
     world.round, world.played, world.picks, world.arrivals = state.round, state.played, state.picks, state.arrivals
     _write_fighter(kernel, state.player)
     for enemy in state.enemies:

@@ -1,14 +1,17 @@
 """The kernel's bots in fights that a plain engine plays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+
+from cards.library import CardDefinition
 
 from ..battle import choosing
+from ..battle.bots import CardsWithSetup, Planner, search
 from ..battle.game import Battle
 from ..battle.scripted import ScriptedBattle
 from ..battle.scripted.guessing import guess_battle
 from ..battle.setup import BattleSetup
-from ..controller import Fight
-from ..protocol import Answer, Game, Json, Listener, Request
+from ..controller import Fight, Look
+from ..protocol import Answer, Bot, Game, Json, Listener, Request, Responder
 from ..streams import Stream
 from . import codes, entries, positions
 from .driver import Kernel
@@ -32,9 +35,9 @@ class KernelBot:
         if not kernel.world.options_top:  # The kernel takes the fight for endless, a few instructions early.
             return request.answers[-1]
         mind = kernel.world.mind
-        mind.stream.state, (mind.turn, mind.ceiling, mind.haste) = self.stream.state, self.memory
+        mind.stream.state, (mind.turn, mind.ceiling, mind.round_cost) = self.stream.state, self.memory
         answer = positions.named(kernel, game, kernel.call(entries.decide, self.bot))
-        self.stream.state, self.memory = mind.stream.state % 2**64, (mind.turn, mind.ceiling, mind.haste)
+        self.stream.state, self.memory = mind.stream.state % 2**64, (mind.turn, mind.ceiling, mind.round_cost)
         return answer
 
 
@@ -63,6 +66,24 @@ class ViewingBot:
         if self.setup.may_choose:
             self.guess.apply(answer)
         return answer if answer in request.answers else request.answers[-1]
+
+
+def kernel_bot(name: str) -> Bot:
+    """The kernel's bot of that name. It plays on the fight itself if it can see it, and otherwise on a guess."""
+
+    def make(cards: Mapping[str, CardDefinition], stream: Stream) -> Responder:
+        bot, planner = KernelBot(name, stream), Planner(search)(cards, stream)
+        viewer = ViewingBot(bot, cards.setup) if isinstance(cards, CardsWithSetup) else None
+
+        def respond(request: Request, look: Callable[[], Json]) -> Answer:
+            if isinstance(look, Look):
+                return bot(request, look.game)
+            answer = viewer(request, look()) if viewer else None
+            return answer or planner(request, look)
+
+        return respond
+
+    return make
 
 
 def replay(bot: str, setup: BattleSetup, seed: int, listeners: Sequence[Listener] = ()) -> Fight:

@@ -11,7 +11,7 @@ from cards.library.scripts import Instruction, Op, Script
 from cards.library.scripts.instructions import Containing
 from cards.library.scripts.vocabulary import CARD_TRIGGERS, KEYWORDS, MODIFIERS, QUANTITIES, TRIGGERS
 
-from ..battle.scripted.machine import bounded
+from ..battle.numbers import bounded
 from . import codes, tables
 from .native.records import size_of
 from .play.machine import GIVEN

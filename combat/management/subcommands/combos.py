@@ -1,18 +1,14 @@
 """`combat combos`."""
 
-from argparse import SUPPRESS
-from functools import partial
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from cards.management.arguments import number
 from combat.balance.combos.search import GAMES
-from combat.balance.crews import local_crew
-from combat.balance.fights import Matchup
 from combat.engine import Json
 from combat.engine.kernel.codes import BOTS
-from combat.reports import running, wording
+from combat.reports import wording
 from combat.reports.combos import words
 from combat.reports.combos.study import ComboStudy
 
@@ -34,18 +30,12 @@ class Combos(LabCommand):
         games = f"fights for each deck that confirms a pair; default: {GAMES}"
         parser.add_argument("--games", type=number(2, MOST_GAMES), default=GAMES, metavar="N", help=games)
         self.add_run_arguments(parser)
-        parser.add_argument("--report", type=int, help=SUPPRESS)  # The admin's report that this process is to fill.
+        self.add_report_argument(parser)
 
     def run(self, *args: Any, **options: Any) -> None:
         cards, encounters = options["card"] or (), options["encounter"] or ()
-        study = ComboStudy(cards, encounters, **{name: options[name] for name in ("games", "bot", "seed")})
-        matchup = Matchup(study.ruleset, study.bot)
-        if options["report"]:
-            return running.fill_with(options["report"], study, partial(local_crew, matchup), words.summary)
-        study.check()
-        with self.crew(options, matchup) as crew, self.progress_bar() as progress:
-            result = study.weigh(crew, progress)
-        return self.say_json(result) if options["json"] else self.say_result(result)
+        study = ComboStudy(cards, encounters, options["games"], options["bot"], options["seed"])
+        self.run_study(study, options, summary=words.summary, say=self.say_result)
 
     def say_result(self, result: Json) -> None:
         self.say(words.SYNERGY, "")

@@ -2,8 +2,9 @@
 
 import json
 from argparse import SUPPRESS, BooleanOptionalAction
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -16,7 +17,7 @@ from cards.management.arguments import number
 from cards.management.base import SiteCommand
 from cards.store.releases import find_release
 from combat.balance.benches import BENCHES
-from combat.balance.crews import MOST_WORKERS, Crew, cores, dask_cluster, local_crew, process_pool
+from combat.balance.crews import MOST_WORKERS, WorkerPool, cores, dask_cluster, local_crew
 from combat.balance.fights import Matchup
 from combat.balance.lab import Progress
 from combat.balance.simulation import simulate
@@ -49,6 +50,10 @@ class LabCommand(SiteCommand):
         where.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://127.0.0.1:8786")
         parser.add_argument("--json", action="store_true", help="print the results as JSON")
 
+    def add_report_argument(self, parser: CommandParser) -> None:
+        """The hidden option by which the admin names the report that this process is to fill."""
+        parser.add_argument("--report", type=int, help=SUPPRESS)
+
     def add_verdict_arguments(self, parser: CommandParser) -> None:
         scale = "scale each battle's enemies until the deck wins 60–80%%; default: unless --encounter is given"
         parser.add_argument("--scale", action=BooleanOptionalAction, help=scale)
@@ -56,23 +61,49 @@ class LabCommand(SiteCommand):
         parser.add_argument("--settle", action=BooleanOptionalAction, help=settle)
 
     def verdict_options(self, options: Json) -> Json:
-        """Whoever names the encounters, or the number of games, gets exactly those unless they ask for more."""
-        defaults = {"scale": not options["encounter"], "settle": not options["games"]}
-        return {name: default if options.get(name) is None else options[name] for name, default in defaults.items()}
+        """`scale` and `settle`. Whoever names the encounters or the games gets exactly those, unless they ask."""
+        scale, settle = options.get("scale"), options.get("settle")
+        return {
+            "scale": not options["encounter"] if scale is None else scale,
+            "settle": not options["games"] if settle is None else settle,
+        }
 
     def ruleset(self, options: Json) -> str:
+        """The ruleset that was named, or else that of the first encounter, or else the battle."""
         if options["ruleset"] or not options["encounter"]:
             return str(options["ruleset"] or "battle")
-        first, release = options["encounter"][0], find_release(options.get("release") or "")
-        return (release and ReleasedEncounters(release).ruleset_of(first)) or Encounter.find(None, first).ruleset
+        first = options["encounter"][0]
+        release = find_release(options.get("release") or "")
+        released = ReleasedEncounters(release).ruleset_of(first) if release else None
+        return released or Encounter.find(None, first).ruleset
 
-    def crew(self, options: Json, matchup: Matchup | None = None) -> AbstractContextManager[Crew]:
+    def crew(self, options: Json, matchup: Matchup | None = None) -> AbstractContextManager[WorkerPool]:
         if options["scheduler"] is not None:
             return dask_cluster(options["scheduler"])
         workers = options["workers"] or cores()
         if workers == 1:
-            return nullcontext(Crew())
-        return local_crew(matchup, workers) if matchup else process_pool(workers)
+            return nullcontext(WorkerPool())
+        return local_crew(matchup, workers)
+
+    def run_study(
+        self,
+        study: running.LongStudy,
+        options: Json,
+        *,
+        summary: Callable[[Json], str],
+        say: Callable[[Json], None],
+    ) -> None:
+        """Plays the study. Its result goes into the admin's report with a `summary`, or out as JSON, or to `say`."""
+        if options["report"]:
+            running.fill_with(options["report"], study, summary)
+            return
+        study.check()
+        with self.crew(options, study.matchup) as pool, self.progress_bar() as progress:
+            result = study.weigh(pool, progress)
+        if options["json"]:
+            self.say_json(result)
+        else:
+            say(result)
 
     @contextmanager
     def progress_bar(self) -> Iterator[Progress]:
@@ -84,7 +115,7 @@ class LabCommand(SiteCommand):
             yield lambda doing, done, total: bar.update(task, description=doing, completed=done, total=total or None)
 
     def say_grid(self, grid: Grid, text_columns: int = 1) -> None:
-        """Text to the left, then numbers to the right."""
+        """Prints a table. Its first `text_columns` are aligned to the left, and the others to the right."""
         rows = [[printable(shorten(cell, 40)) for cell in row] for row in (grid.headings, *grid.rows)]
         widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
@@ -110,16 +141,17 @@ class Simulate(LabCommand):
         games, opponent = options["games"] or 1000, options["opponent"]
         study = Study(ruleset, games, options["bot"], options["seed"], encounters, opponent=opponent)
         _ = study.matchup, study.arenas  # Refusals come before the workers start.
-        with self.crew(options, study.matchup) as crew, self.progress_bar() as progress:
-            result = simulate(study.lab(crew, progress))
+        with self.crew(options, study.matchup) as pool, self.progress_bar() as progress:
+            result = simulate(study.lab(pool, progress))
         if options["json"]:
             return self.say_json(result)
         self.say_grid(wording.encounter_grid(result))
         rows = [[row["name"], f"{row['held']:,}", f"{row['played_when_held']:.0%}"] for row in result["cards"]]
         self.say_grid(Grid(["Card", "Held", "Played"], rows))
-        sides = ["Wins are the first deck's; the decks swap seats."] if RULESETS[ruleset].seats > 1 else []
+        if RULESETS[ruleset].seats > 1:
+            self.say("Wins are the first deck's; the decks swap seats.")
         notes = dict.fromkeys(note for each in result["encounters"] for note in wording.deck_notes(each))
-        return self.say(*sides, *notes, f"In brackets: 95% intervals. {wording.effort(result)}")
+        return self.say(*notes, f"In brackets: 95% intervals. {wording.effort(result)}")
 
 
 class Balance(LabCommand):
@@ -134,7 +166,7 @@ class Balance(LabCommand):
         self.add_lab_arguments(parser, encounters="all of the ruleset's", games=games, least_games=2)
         self.add_verdict_arguments(parser)
         parser.add_argument("--by-encounter", action="store_true", help="also print each encounter's numbers")
-        parser.add_argument("--report", type=int, help=SUPPRESS)  # The admin's report that this process is to fill.
+        self.add_report_argument(parser)
 
     def run(self, *args: Any, **options: Any) -> None:
         ruleset, card_set = self.ruleset(options), options.get("set")
@@ -147,38 +179,17 @@ class Balance(LabCommand):
             **{name: options[name] for name in ("bot", "seed", "release", "opponent")},
             **self.verdict_options(options),
         )
-        if options["report"]:
-            return running.fill(options["report"], study)
-        study.check()
-        with self.crew(options, study.matchup) as crew, self.progress_bar() as progress:
-            result = study.weigh(crew, progress)
-        return self.say_json(result) if options["json"] else self.say_result(result, options["by_encounter"])
+        say = partial(self.say_result, by_encounter=options["by_encounter"])
+        self.run_study(study, options, summary=wording.verdict_counts, say=say)
 
     def say_result(self, result: Json, by_encounter: bool) -> None:
-        measure = result["measure"]
-
-        def numbers(row: Json) -> list[str]:
-            wins = [wording.with_interval(row["win_rate"], "win_rate")] if measure == "health" else []
-            delta = [wording.signed(row["delta"], measure), wording.interval(row, measure)]
-            return [*delta, *wins, f"{row['played_when_held']:.0%}"]
-
-        rows = []
-        for row in result["cards"]:
-            rows.append([row["id"], row["group"], row["verdict"], *numbers(row)])
-            rows += [[f"  in {each['id']}", "", "", *numbers(each)] for each in row["encounters"] if by_encounter]
-        wins = ["Win rate, points"] if measure == "health" else []
-        headings = [
-            "Card",
-            "Rarity" if measure == "health" else "Kind",
-            "Verdict",
-            wording.MEASURES[measure],
-            "95% interval",
-        ]
         self.say(wording.headline(result), "")
-        self.say_grid(Grid([*headings, *wins, "Played"], rows), text_columns=3)
+        self.say_grid(wording.worth_grid(result, by_encounter), text_columns=3)
         self.say_grid(wording.encounter_grid(result))
+        for row in result["cards"]:
+            if doubt := wording.doubt(row):
+                self.say(f"{row['id']}: {doubt}")
         self.say(
-            *(f"{row['id']}: {doubt}" for row in result["cards"] if (doubt := wording.doubt(row))),
             *wording.scaling_note(result),
             *wording.unjudged_notes(result),
             *wording.encounter_notes(result),

@@ -12,7 +12,7 @@ from cards.management.base import SiteCommand
 from combat import sessions
 from combat.engine import RULESETS
 from combat.engine.records import readable_json
-from combat.engine.sitting import Sitting
+from combat.engine.sitting import PlaySession
 from combat.engine.streams import MAX_SEED
 from combat.models import Encounter
 from combat.tables import TABLES, Scene
@@ -35,27 +35,28 @@ class Play(SiteCommand):
 
     def run(self, *args: Any, **options: Any) -> None:
         encounter = Encounter.find(options["ruleset"], options["encounter"])
-        name, seats = encounter.ruleset, sessions.seats_for(encounter.ruleset, options["opponent"])
+        name = encounter.ruleset
+        seats = sessions.seats_for(encounter.ruleset, options["opponent"])
         seed = sessions.new_seed(name) if options["seed"] is None else options["seed"]
         setup, self.title, notice = sessions.prepare(name, encounter, options["card"], options["upgraded"])
-        self.sitting = Sitting(RULESETS[name], sessions.with_names(setup, seats, options["name"]), seed, seats)
-        self.say(self.sitting.titled(self.title), *filter(None, [notice]), HELP)
-        watching, told = None, dict.fromkeys(self.sitting.people, 0)
+        self.session = PlaySession(RULESETS[name], sessions.with_names(setup, seats, options["name"]), seed, seats)
+        self.say(self.session.titled(self.title), *filter(None, [notice]), HELP)
+        watching, told = None, dict.fromkeys(self.session.people, 0)
         while True:
-            seat = self.sitting.seat
-            if len(self.sitting.people) > 1 and seat != watching and not self.hand_over():
+            seat = self.session.seat
+            if len(self.session.people) > 1 and seat != watching and not self.hand_over():
                 return
-            watching, scene = seat, Scene.of(self.sitting, seat)
+            watching, scene = seat, Scene.of(self.session, seat)
             self.say("", *(event.text for event in scene.log[told[seat] :]), "", *TABLES[name].lines(scene))
             told[seat] = len(scene.log)
             if not scene.request:
                 self.say("", self.ending(), LAST_HELP)
             if not self.ask(scene):
                 return
-            told = {person: min(lines, len(self.sitting.log(person))) for person, lines in told.items()}  # Undo.
+            told = {person: min(lines, len(self.session.log(person))) for person, lines in told.items()}  # Undo.
 
     def ending(self) -> str:
-        result, names, seed = self.sitting.fight.game.result, self.sitting.names, self.sitting.seed
+        result, names, seed = self.session.fight.game.result, self.session.names, self.session.seed
         if not names:
             return f"Result: {result}."
         if result in ("win", "loss"):  # A result is the first seat's.
@@ -63,16 +64,16 @@ class Play(SiteCommand):
         return f"Result: {result}, on seed {seed}."
 
     def hand_over(self) -> bool:
-        if not self.sitting.fight.pending:
+        if not self.session.fight.pending:
             return True
         if self.stdout.isatty():
             self.stdout.write("\x1b[2J\x1b[3J\x1b[H", ending="")  # Clears the other player's hand away.
-        return self.read(f"{self.sitting.name}’s turn. Press Enter to see the hand. ") != "q"
+        return self.read(f"{self.session.name}’s turn. Press Enter to see the hand. ") != "q"
 
     def ask(self, scene: Scene) -> bool:
         """Asks until the table changes. Returns False to quit."""
         answers = scene.request.answers if scene.request else ()
-        describe, sitting = TABLES[self.sitting.ruleset.name].describe, self.sitting
+        describe = TABLES[self.session.ruleset.name].describe
         menu = {str(key): answer for key, answer in enumerate(answers, 1)}
         self.say("", *(f"{key:>3}. {describe(scene, answer)}" for key, answer in menu.items()))
         while True:
@@ -84,10 +85,10 @@ class Play(SiteCommand):
                     case "s" | "save" if rest:
                         self.save(Path(rest.strip()))
                     case "u" | "undo":
-                        sitting.undo()
+                        self.session.undo()
                         return True
                     case key if key in menu:
-                        sitting.answer(menu[key])
+                        self.session.answer(menu[key])
                         return True
                     case _ if not menu and word not in ("s", "save"):
                         return False
@@ -99,7 +100,7 @@ class Play(SiteCommand):
     def save(self, path: Path) -> None:
         if "\0" in str(path) or os.path.lexists(path):
             raise Refused(f"cannot write {path}: choose a name that is not taken")
-        write_atomically(path, readable_json(self.sitting.scenario(self.title)))
+        write_atomically(path, readable_json(self.session.scenario(self.title)))
         self.say(f"Wrote {path}.")
 
     def read(self, prompt: str) -> str:

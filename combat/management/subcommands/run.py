@@ -32,7 +32,9 @@ class Run(SiteCommand):
             for scenario in self.track(scenarios, "Running"):
                 if failures := scenario.run():
                     self.say(f"FAILED {path}: {scenario.name}", *(f"  {line}" for line in listing(failures)))
-                passed, failed = passed + (not failures), failed + bool(failures)
+                    failed += 1
+                else:
+                    passed += 1
         skipped = f", {count(unreadable, 'file')} could not be run" if unreadable else ""
         self.say(f"{passed:,} passed, {failed:,} failed{skipped}.")
         if failed or unreadable:

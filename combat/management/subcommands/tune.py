@@ -1,6 +1,5 @@
 """`combat tune`."""
 
-from argparse import SUPPRESS
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -8,10 +7,8 @@ from django.core.management.base import CommandParser
 from cards.library.problems import Refused
 from cards.management.arguments import number
 from combat.balance.benches import BENCHES
-from combat.balance.crews import local_crew
 from combat.balance.tuning.numbers import FIRST_VALUE
-from combat.engine import RULESETS
-from combat.reports import running
+from combat.engine import RULESETS, Json
 from combat.reports import wording as lab_wording
 from combat.reports.tuning import wording
 from combat.reports.tuning.study import ENEMY_GAMES, MAIN, WIN_RATE, TuningStudy
@@ -37,7 +34,7 @@ class Tune(LabCommand):
         parser.add_argument("--games", type=number(2, MOST_GAMES), metavar="N", help=f"{games} for an enemy")
         self.add_verdict_arguments(parser)
         self.add_run_arguments(parser)
-        parser.add_argument("--report", type=int, help=SUPPRESS)  # The admin's report that this process is to fill.
+        self.add_report_argument(parser)
 
     def run(self, *args: Any, **options: Any) -> None:
         if options["card"] and options["win_rate"]:
@@ -53,15 +50,11 @@ class Tune(LabCommand):
             **{name: options[name] for name in ("bot", "seed", "number", "enemy")},
             **(self.verdict_options(options) if options["card"] else {}),
         )
-        if options["report"]:
-            return running.fill_with(options["report"], study, lambda n: local_crew(study.matchup, n), wording.summary)
-        study.check()
-        with self.crew(options, study.matchup) as crew, self.progress_bar() as progress:
-            result = study.weigh(crew, progress)
-        if options["json"]:
-            return self.say_json(result)
+        self.run_study(study, options, summary=wording.summary, say=self.say_result)
+
+    def say_result(self, result: Json) -> None:
         for tuning in result["tunings"]:
-            self.say_grid(wording.grid(tuning), text_columns=1 if options["enemy"] else 2)
+            self.say_grid(wording.grid(tuning), text_columns=1 if result["kind"] == "enemy_tuning" else 2)
             self.say(wording.answer(tuning), "")
         effort = f"In brackets: 95% intervals. {lab_wording.effort(result)}"
-        return self.say(*lab_wording.scaling_note(result), effort, lab_wording.NOT_PLAYERS)
+        self.say(*lab_wording.scaling_note(result), effort, lab_wording.NOT_PLAYERS)

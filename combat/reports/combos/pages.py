@@ -22,8 +22,7 @@ def present(result: Json) -> Json:
     axis = Axis([row[end] for key in ("pairs", "unconfirmed") for row in result[key] for end in ("low", "high")])
 
     def line(row: Json) -> Json:
-        names = [f"{result['names'][card_id]} alone" for card_id in row["cards"]]
-        parts = zip(("Together", *names), (row["together"], *row["alone"]), strict=True)
+        parts = zip(_part_titles(result, row), (row["together"], *row["alone"]), strict=True)
         return {
             "title": words.title(result, row),
             "value": wording.signed(row["synergy"], "health"),
@@ -50,34 +49,47 @@ def present(result: Json) -> Json:
 
 
 def outdated(result: Json) -> str:
+    """A sentence if the report's cards or encounters have changed since, or else ""."""
     try:
         today = Study("battle", result["games"], encounters=[each["id"] for each in result["encounters"]]).hashes()
     except Refused:
         return "An encounter of this report is gone, or can no longer be played."
-    is_same = today.items() <= result.items()
+    is_same = all(result.get(name) == digest for name, digest in today.items())
     return "" if is_same else "Cards, rules or encounters have been edited since this report."
 
 
 def watch(result: Json, part: str, index: int) -> Json:
-    """The fight of a pair or a loop, with today's cards."""
+    """The context of the page that shows the fight of a pair or a loop, with today's cards."""
     row = row_to_watch(result, ("pairs", "unconfirmed", "loops"), part, index)
-    fight, title = row["fight"], words.title(result, row)
-    today = ComboStudy(row["cards"], [fight["encounter"]])
-    arena, page = today.study.arenas[0], {"title": title, "outdated": outdated(result)}
-    if part == "loops":
-        library().require()
-        setup = on_dummy(arena.setup, today.library, row["cards"])
-        events = replay(setup, Attempt(tuple(fight["order"]), fight["seed"]), LOOP_ANSWERS)
-        rounds = [each | {"fighters": each["fighters"][:1]} for each in rounds_of(setup, events, row["cards"])]
-        lead = f"A deck of only these cards, against an enemy that does nothing. Up to {LOOP_ANSWERS} moves are shown."
-        return page | {"lead": lead} | side_by_side([{"title": title, "rounds": rounds}])
+    today = ComboStudy(row["cards"], [row["fight"]["encounter"]])
+    fights = _loop_fight(result, row, today) if part == "loops" else _pair_fights(result, row, today)
+    return {"title": words.title(result, row), "outdated": outdated(result), **fights}
+
+
+def _loop_fight(result: Json, row: Json, today: ComboStudy) -> Json:
+    setup = on_dummy(today.study.arenas[0].setup, today.library, row["cards"])
+    attempt = Attempt(tuple(row["fight"]["order"]), row["fight"]["seed"])
+    library().require()
+    events = replay(setup, attempt, LOOP_ANSWERS)
+    rounds = list(rounds_of(setup, attempt.seed, events, row["cards"]))
+    for each in rounds:
+        del each["fighters"][1:]  # The dummy's health says nothing.
+    lead = f"A deck of only these cards, against an enemy that does nothing. Up to {LOOP_ANSWERS} moves are shown."
+    return {"lead": lead, **side_by_side([{"title": words.title(result, row), "rounds": rounds}])}
+
+
+def _pair_fights(result: Json, row: Json, today: ComboStudy) -> Json:
+    arena = today.study.arenas[0]
     if result["toughened"]:
         arena = toughened(arena, result["encounters"][0]["multiplier"])
-    titles = ["Together", *(f"{result['names'][card_id]} alone" for card_id in row["cards"])]
     first, second = row["cards"]
-    sides = [
-        played_side(name, result["bot"], with_slots(arena.setup, today.library, slots), fight["seed"], row["cards"])
-        for name, slots in zip(titles, parts_of((first, second)), strict=False)
-    ]
+    sides = []
+    for title, slots in zip(_part_titles(result, row), parts_of((first, second)), strict=False):
+        setup = with_slots(arena.setup, today.library, slots)
+        sides.append(played_side(title, result["bot"], setup, row["fight"]["seed"], row["cards"]))
     lead = f"One seed in {arena.name}, played three ways. The pair did better than this in a tenth of its fights."
-    return page | {"lead": lead} | side_by_side(sides)
+    return {"lead": lead, **side_by_side(sides)}
+
+
+def _part_titles(result: Json, row: Json) -> list[str]:
+    return ["Together", *(f"{result['names'][card_id]} alone" for card_id in row["cards"])]

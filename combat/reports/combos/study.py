@@ -1,6 +1,5 @@
 """A search for combos as a user asks for it, and the cards and encounters that it comes to."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,20 +8,22 @@ from cards.library import CardDefinition, CardLibrary
 from cards.library.problems import Refused, show
 from combat.balance.benches import BENCHES
 from combat.balance.combos.search import GAMES, find_combos, refuse_too_many, toughened
-from combat.balance.crews import Crew
+from combat.balance.crews import WorkerPool
 from combat.balance.difficulty import multiplier_for
+from combat.balance.fights import Matchup
 from combat.balance.lab import Progress
 from combat.balance.simulation import unjudged_in
 from combat.balance.worth import Entry
 from combat.engine import Json
 from combat.models import Encounter
 
-from ..studies import PROGRAM, Study
+from ..command_lines import combat_arguments
+from ..studies import HasCommand, Study
 from ..wording import NO_VERDICT
 
 
 @dataclass(frozen=True)
-class ComboStudy:
+class ComboStudy(HasCommand):
     #: Ids. With one, its combos with all the published cards; with none, theirs with each other.
     cards: Sequence[str] = ()
     #: These are played as they are. Without any, the first is toughened.
@@ -37,6 +38,10 @@ class ComboStudy:
     def study(self) -> Study:
         encounters = self.encounters or [Encounter.find(self.ruleset).key]
         return Study(self.ruleset, self.games, self.bot, self.seed, encounters)
+
+    @property
+    def matchup(self) -> Matchup:
+        return self.study.matchup
 
     @cached_property
     def named(self) -> list[Entry]:
@@ -66,27 +71,27 @@ class ComboStudy:
 
     @property
     def required(self) -> str | None:
+        """The id of the card that every combo must hold, if just one was named."""
         return self.named[0].card.id if len(self.named) == 1 else None
 
     def check(self) -> None:
         """Refuses now what cannot be run."""
-        _ = self.study.matchup, self.library
+        _ = self.matchup, self.library
         if not self.ids:
             raise Refused("there is no battle card here that the engine can play")
         if self.required in self.withheld:
             raise Refused(f"card {show(self.required)} is {NO_VERDICT[self.withheld[self.required]]}")
         refuse_too_many(self.ids, self.required)
 
-    def weigh(self, crew: Crew, progress: Progress) -> Json:
+    def weigh(self, crew: WorkerPool, progress: Progress) -> Json:
         lab = self.study.lab(crew, progress)
         multiplier = 1.0
         if not self.encounters:
             multiplier = multiplier_for(lab, lab.arenas[0])
             lab.arenas = [toughened(lab.arenas[0], multiplier)]
         result = find_combos(lab, self.library, self.ids, self.required)
-        listed = (
-            card_id for key in ("pairs", "unconfirmed", "loops") for row in result[key] for card_id in row["cards"]
-        )
+        rows = [*result["pairs"], *result["unconfirmed"], *result["loops"]]
+        listed = [card_id for row in rows for card_id in row["cards"]]
         result |= {
             "names": {card_id: self.candidates[card_id].name for card_id in listed},
             "named": [entry.card.id for entry in self.named],
@@ -105,13 +110,11 @@ class ComboStudy:
 
     @property
     def arguments(self) -> list[str]:
-        options = [
-            *(("card", card_id) for card_id in self.cards),
-            *(("encounter", key) for key in self.encounters),
-            *((name, getattr(self, name)) for name in ("bot", "games", "seed")),
-        ]
-        return ["combat", "combos", *(f"--{name}={value}" for name, value in options)]
-
-    @property
-    def command(self) -> str:
-        return f"{PROGRAM} {shlex.join(self.arguments)}"
+        return combat_arguments(
+            "combos",
+            card=list(self.cards),
+            encounter=list(self.encounters),
+            bot=self.bot,
+            games=self.games,
+            seed=self.seed,
+        )

@@ -35,18 +35,25 @@ def method(result: Json) -> str:
     where = ", ".join(each["name"] for each in result["encounters"])
     if result["toughened"]:
         where += f", with its enemies scaled by {first['multiplier']:g} and the player's health at {first['health']:,}"
-    plain = "" if result["plain_loss"] is None else f" With those, it loses {result['plain_loss']:,.1f} health a fight."
-    return (
-        f"{count(result['pairs_tried'], 'pair')} tried in {where}. The deck gets {result['copies']} copies of each "
-        f"card, or 1-cost attacks for 6 in their place.{plain} Only the {SIEVES[-1].keeps} most promising pairs can "
-        "be listed, and their numbers are from fresh seeds."
+    sentences = [
+        f"{count(result['pairs_tried'], 'pair')} tried in {where}.",
+        f"The deck gets {result['copies']} copies of each card in a pair. To play it without one of them, "
+        "those copies are replaced by the reference card, a 1-cost attack for 6.",
+    ]
+    if result["plain_loss"] is not None:
+        sentences.append(f"With reference cards alone, the deck loses {result['plain_loss']:,.1f} health a fight.")
+    sentences.append(
+        f"Only the {SIEVES[-1].keeps} most promising pairs can be listed, and their numbers are from fresh seeds."
     )
+    return " ".join(sentences)
 
 
 def notes(result: Json) -> list[str]:
     decks = dict.fromkeys(note for each in result["encounters"] for note in wording.deck_notes(each))
-    is_easy = result["plain_loss"] is not None and result["plain_loss"] < SCRATCH
-    return [*([TOO_EASY] if is_easy else []), *wording.unjudged_notes(result), *decks]
+    found = [*wording.unjudged_notes(result), *decks]
+    if result["plain_loss"] is not None and result["plain_loss"] < SCRATCH:
+        found.insert(0, TOO_EASY)
+    return found
 
 
 def pair_grid(result: Json, key: str) -> Grid:

@@ -15,9 +15,10 @@ def summary(result: Json) -> str:
 
 def notes(result: Json) -> list[str]:
     names = {deck["id"]: deck["name"] for deck in result["decks"]}
-    found = (f"{names[cell['deck']]}: {note}" for cell in result["cells"] for note in wording.deck_notes(cell))
-    late = sum(cell["timeouts"] for cell in result["cells"])
-    return [*dict.fromkeys(found), *([f"{count(late, 'fight')} ran out of time, which is no win."] if late else [])]
+    found = [f"{names[cell['deck']]}: {note}" for cell in result["cells"] for note in wording.deck_notes(cell)]
+    if timeouts := sum(cell["timeouts"] for cell in result["cells"]):
+        found.append(f"{count(timeouts, 'fight')} ran out of time, which is no win.")
+    return list(dict.fromkeys(found))
 
 
 def _rows(result: Json) -> list[tuple[Json, list[Json]]]:
@@ -27,7 +28,7 @@ def _rows(result: Json) -> list[tuple[Json, list[Json]]]:
 
 
 def table(result: Json, measure: str) -> Grid:
-    """Of `win_rate` or of `health_lost`."""
+    """The grid of one measure: `win_rate` or `health_lost`."""
     heading, form = ("Win rate", ".0%") if measure == "win_rate" else ("Health lost", ",.1f")
     rows = [[each["name"], *(wording.mean(cell[measure], form) for cell in cells)] for each, cells in _rows(result)]
     return Grid([heading, *(deck["name"] for deck in result["decks"])], rows)
@@ -71,6 +72,5 @@ def watch(result: Json, part: str, index: int) -> Json:
     deck, encounter = today.columns[0], today.rows[0]
     side = played_side(deck.name, result["bot"], cell_arena(deck, encounter).setup, cell["first_seed"])
     lead = f"The first of its {count(cell['games'], 'fight')}, played by the {result['bot']} bot."
-    return {"title": f"{deck.name} in {encounter.name}", "lead": lead, "outdated": outdated(result)} | side_by_side(
-        [side]
-    )
+    title = f"{deck.name} in {encounter.name}"
+    return {"title": title, "lead": lead, "outdated": outdated(result), **side_by_side([side])}

@@ -1,6 +1,5 @@
 """A grid as a user asks for it, and the decks and encounters that it comes to."""
 
-import shlex
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from functools import cached_property
 from cards.library.problems import Refused, show
 from cards.library.shapes import SHAPES
 from cards.library.values import suggest
-from combat.balance.crews import Crew
+from combat.balance.crews import WorkerPool
 from combat.balance.fights import Matchup
 from combat.balance.grid import GAMES, play_grid
 from combat.balance.lab import Arena, Lab, Progress
@@ -17,7 +16,8 @@ from combat.engine import RULESETS, Json
 from combat.engine.records import dump_setup
 from combat.models import Deck, Encounter
 
-from ..studies import PROGRAM, Study, arena_of, fingerprint
+from ..command_lines import combat_arguments
+from ..studies import HasCommand, Study, arena_of, encounters_named, fingerprint
 
 
 def cell_arena(deck: Deck, encounter: Encounter) -> Arena:
@@ -28,7 +28,7 @@ def cell_arena(deck: Deck, encounter: Encounter) -> Arena:
 
 
 @dataclass(frozen=True)
-class GridStudy:
+class GridStudy(HasCommand):
     ruleset: str = "battle"
     #: Ids. None at all means every one.
     decks: Sequence[str] = ()
@@ -46,8 +46,7 @@ class GridStudy:
 
     @cached_property
     def rows(self) -> list[Encounter]:
-        named = [Encounter.find(self.ruleset, key) for key in dict.fromkeys(self.encounters)]
-        return named or list(Encounter.objects.filter(ruleset=self.ruleset)) or [Encounter.find(self.ruleset)]
+        return encounters_named(self.ruleset, self.encounters)
 
     @cached_property
     def columns(self) -> list[Deck]:
@@ -60,16 +59,16 @@ class GridStudy:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the first row and the first column, which between them hold every deck and every encounter."""
-        first_row = self.rows[0]
-        cells = [*((deck, first_row) for deck in self.columns), *((self.columns[0], row) for row in self.rows[1:])]
-        return fingerprint([dump_setup(RULESETS[self.ruleset], cell_arena(*cell).setup) for cell in cells])
+        """A digest of the first row and the first column, which between them hold every deck and every encounter."""
+        arenas = [cell_arena(deck, self.rows[0]) for deck in self.columns]
+        arenas += [cell_arena(self.columns[0], encounter) for encounter in self.rows[1:]]
+        return fingerprint([dump_setup(RULESETS[self.ruleset], arena.setup) for arena in arenas])
 
     def check(self) -> None:
         """Refuses now what cannot be run."""
         _ = self.matchup, self.fingerprint
 
-    def weigh(self, crew: Crew, progress: Progress) -> Json:
+    def weigh(self, crew: WorkerPool, progress: Progress) -> Json:
         arenas = []
         for encounter in self.rows:
             progress("Reading the decks", 0, 0)
@@ -81,15 +80,14 @@ class GridStudy:
 
     @property
     def arguments(self) -> list[str]:
-        """Everything is named, so that adding a deck later does not change what the command does."""
-        options = [
-            ("ruleset", self.ruleset),
-            *(("deck", deck.key) for deck in self.columns),
-            *(("encounter", encounter.key) for encounter in self.rows),
-            *((name, getattr(self, name)) for name in ("bot", "opponent", "games", "seed")),
-        ]
-        return ["combat", "grid", *(f"--{name}={value}" for name, value in options if value is not None)]
-
-    @property
-    def command(self) -> str:
-        return f"{PROGRAM} {shlex.join(self.arguments)}"
+        """The command's words. Everything is named, so that adding a deck later does not change what it does."""
+        return combat_arguments(
+            "grid",
+            ruleset=self.ruleset,
+            deck=[deck.key for deck in self.columns],
+            encounter=[encounter.key for encounter in self.rows],
+            bot=self.bot,
+            opponent=self.opponent,
+            games=self.games,
+            seed=self.seed,
+        )

@@ -5,7 +5,7 @@ from combat.engine import Json
 from .. import wording as lab_wording
 from ..chart import Axis
 from . import wording
-from .applying import changes, plan_for
+from .applying import changes, is_of_enemy, plan_for
 
 
 def present(result: Json) -> Json:
@@ -25,8 +25,8 @@ def present(result: Json) -> Json:
 
 
 def _plot(tuning: Json) -> Json:
-    """Positions are percentages from the left and from the bottom."""
-    is_enemy, points = "target" in tuning, tuning["points"]
+    """The plot of worth, or of win rate, against the number. Positions are percentages from the left and the bottom."""
+    is_enemy, points = is_of_enemy(tuning), tuning["points"]
     if is_enemy:
         spans = [(at["win_rate"]["low"], at["win_rate"]["mean"], at["win_rate"]["high"]) for at in points]
         fair = {"low": tuning["target"], "high": tuning["target"]}

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from cards.library import CardDefinition
 from cards.library.problems import Refused, show
-from cards.library.values import choice_fault, suggest
-from combat.balance.crews import Crew
+from cards.library.values import choice_fault
+from combat.balance.crews import WorkerPool
 from combat.balance.lab import Arena, Lab, Progress
 from combat.balance.scaling import hardest_hit
 from combat.balance.tuning.cards import Tuner
@@ -16,7 +16,8 @@ from combat.balance.worth import Entry
 from combat.engine import Json
 from combat.models import Enemy
 
-from ..studies import Study
+from ..command_lines import combat_arguments
+from ..studies import Study, typo_hint
 from ..wording import NO_VERDICT
 from .applying import enemy_fingerprint
 
@@ -29,7 +30,7 @@ ENEMY_GAMES = 1000
 
 @dataclass(frozen=True)
 class TuningStudy(Study):
-    """Of its `cards`, each of which is one form: `strike` or `strike+`. Or else of its `enemy`."""
+    """Tunes its `cards`, each of which is one form (`strike` or `strike+`), or else its `enemy`."""
 
     number: str | None = None
     enemy: str | None = None
@@ -51,28 +52,28 @@ class TuningStudy(Study):
         return numbers[path]
 
     @cached_property
-    def foe(self) -> Enemy:
-        keys = tuple(Enemy.objects.values_list("key", flat=True))
+    def saved_enemy(self) -> Enemy:
+        keys = list(Enemy.objects.values_list("key", flat=True))
         if self.enemy not in keys:
-            hint = suggest(str(self.enemy)[:60], keys)
-            raise Refused(
-                f"there is no enemy with the id {show(self.enemy)}{f'. {hint}' if hint.endswith('?') else ''}"
-            )
+            raise Refused(f"there is no enemy with the id {show(self.enemy)}{typo_hint(str(self.enemy), keys)}")
         return Enemy.objects.get(key=self.enemy)
 
     @cached_property
     def arenas(self) -> list[Arena]:
-        """For an enemy, those that it is in."""
+        """The encounters to play. For an enemy, only those that it is in."""
         arenas = Study(self.ruleset, self.games, encounters=self.encounters).arenas
         if self.enemy is None:
             return arenas
-        enemy = self.foe.definition
-        its = [arena for arena in arenas if any(is_same(each, enemy) for each in arena.setup.roster)]
-        if self.encounters and (other := next((arena for arena in arenas if arena not in its), None)):
-            raise Refused(f"{self.foe.name} is not in the encounter {other.id}")
-        if not its:
-            raise Refused(f"{self.foe.name} is in no encounter yet")
-        return its
+        enemy = self.saved_enemy.definition
+        with_enemy = []
+        for arena in arenas:
+            if any(is_same(each, enemy) for each in arena.setup.roster):
+                with_enemy.append(arena)
+            elif self.encounters:
+                raise Refused(f"{enemy.name} is not in the encounter {arena.id}")
+        if not with_enemy:
+            raise Refused(f"{enemy.name} is in no encounter yet")
+        return with_enemy
 
     def check(self) -> None:
         _ = self.matchup, self.numbers, self.arenas
@@ -80,26 +81,32 @@ class TuningStudy(Study):
             return
         if fault := choice_fault(self.number or HEALTH, ENEMY_NUMBERS):
             raise Refused(f"an enemy's number: {fault}")
-        if self.number == ATTACK and not hardest_hit(self.foe.definition, self.rulebook):
-            raise Refused(f"{self.foe.name} has no attack with a number in it")
+        if self.number == ATTACK and not hardest_hit(self.saved_enemy.definition, self.rulebook):
+            raise Refused(f"{self.saved_enemy.name} has no attack with a number in it")
 
-    def weigh(self, crew: Crew, progress: Progress) -> Json:
+    def weigh(self, crew: WorkerPool, progress: Progress) -> Json:
         lab = replace(self, scale=False).lab(crew, progress)
         if self.enemy is None:
             result = Tuner(lab, self.library, self.rulebook, self.scale).tune(self.numbers)
         else:
-            result = tune_enemy(lab, self.foe.definition, self.number or HEALTH, self.win_rate / 100)
-            result["tunings"][0] |= {"id": self.enemy, "fingerprint": enemy_fingerprint(self.foe.to_json())}
-        only = result["tunings"][0] if len(result["tunings"]) == 1 else {}
-        return result | only | {"command": self.command, **self.hashes()}
+            result = tune_enemy(lab, self.saved_enemy.definition, self.number or HEALTH, self.win_rate / 100)
+            result["tunings"][0] |= {"id": self.enemy, "fingerprint": enemy_fingerprint(self.saved_enemy.to_json())}
+        if len(result["tunings"]) == 1:
+            result |= result["tunings"][0]
+        return result | {"command": self.command, **self.hashes()}
 
     @property
     def arguments(self) -> list[str]:
-        options = [
-            *(("card", card_id) for card_id in self.cards),
-            *((("enemy", self.enemy), ("win-rate", self.win_rate)) if self.enemy is not None else ()),
-            ("number", self.number),
-            *(("encounter", arena.id) for arena in self.arenas),
-            *((name, getattr(self, name)) for name in ("bot", "games", "seed")),
-        ]
-        return ["combat", "tune", *(f"--{name}={value}" for name, value in options if value is not None), *self.flags]
+        return combat_arguments(
+            "tune",
+            card=list(self.cards),
+            enemy=self.enemy,
+            win_rate=None if self.enemy is None else self.win_rate,
+            number=self.number,
+            encounter=[arena.id for arena in self.arenas],
+            bot=self.bot,
+            games=self.games,
+            seed=self.seed,
+            scale=self.scale,
+            settle=self.settle,
+        )

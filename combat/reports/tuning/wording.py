@@ -1,18 +1,21 @@
 """A tuning in words and tables. Terminals and pages say the same."""
 
 from cards.library.problems import count
+from combat.balance.verdicts import INCONCLUSIVE
 from combat.engine import Json
 
 from ..wording import Grid, mean, signed, with_interval
-from .applying import changes
+from .applying import changes, is_of_enemy
 
 
 def answer(tuning: Json) -> str:
-    return _for_enemy(tuning) if "target" in tuning else _for_card(tuning)
+    return _for_enemy(tuning) if is_of_enemy(tuning) else _for_card(tuning)
 
 
 def _for_card(tuning: Json) -> str:
-    what, now, suggested = f"{tuning['name']}: {tuning['label'].lower()}", tuning["current"], tuning["suggested"]
+    what = f"{tuning['name']}: {tuning['label'].lower()}"
+    now = tuning["current"]
+    suggested = tuning["suggested"]
     if suggested is not None:
         again = f"On fresh seeds it saves {with_interval(tuning['confirmation'], 'health')} health"
         found = f"{now} is fair already" if suggested == now else f"{suggested} is the nearest fair value to {now}"
@@ -22,13 +25,14 @@ def _for_card(tuning: Json) -> str:
         values = ", ".join(map(str, tuning["unconfirmed"]))
         return f"{what} has no confirmed fair value. Fresh seeds, with the change made, did not bear out {values}."
     tried = f"from {points[0]['value']} to {points[-1]['value']}"
-    if unsure := [str(point["value"]) for point in points if point["verdict"] == "inconclusive"]:
+    if unsure := [str(point["value"]) for point in points if point["verdict"] == INCONCLUSIVE]:
         return f"{what} has no value {tried} that is surely fair. These games cannot tell for {', '.join(unsure)}."
     return f"{what} has no fair value {tried}. Try another of its numbers."
 
 
 def _for_enemy(tuning: Json) -> str:
-    what, target = f"{tuning['name']}: {tuning['number']}", f"{tuning['target']:.0%}"
+    what = f"{tuning['name']}: {tuning['number']}"
+    target = f"{tuning['target']:.0%}"
     fights = tuning["confirmation"]
     again = f"the deck wins {mean(fights['win_rate'], '.1%')} on fresh seeds."
     again += f" A fight takes {fights['rounds']['mean']:,.1f} rounds."
@@ -44,7 +48,7 @@ def fair_range(point: Json) -> str:
 
 
 def grid(tuning: Json) -> Grid:
-    if "target" in tuning:
+    if is_of_enemy(tuning):
         rows = [[str(at["value"]), mean(at["win_rate"], ".1%"), mean(at["health_lost"])] for at in tuning["points"]]
         return Grid([tuning["label"], "Win rate", "Health lost"], rows)
     rows = [[str(at["value"]), at["verdict"], with_interval(at, "health"), fair_range(at)] for at in tuning["points"]]
@@ -56,5 +60,10 @@ def summary(result: Json) -> str:
     if len(tunings) > 1:
         return f"new values for {len(changes(result)):,} of {count(len(tunings), 'card')}"
     (only,) = tunings
-    found = "no value found" if only["suggested"] is None else f"{only['current']} → {only['suggested']}"
-    return f"{only['name']}, {only['label'].lower()}: {'stays' if only['suggested'] == only['current'] else found}"
+    if only["suggested"] is None:
+        found = "no value found"
+    elif only["suggested"] == only["current"]:
+        found = "stays"
+    else:
+        found = f"{only['current']} → {only['suggested']}"
+    return f"{only['name']}, {only['label'].lower()}: {found}"

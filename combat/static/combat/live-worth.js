@@ -66,7 +66,7 @@ async function ask(compilingTries = 0) {
         if (compilingTries < COMPILING_TRIES) timer = setTimeout(ask, COMPILING_MS, compilingTries + 1);
         else showNote("The bots are still not compiled. A balance report will say why.");
       }
-      // The encounters are sized up only once, so that has a time limit of its own.
+      // Scaling the encounters and first playing the peers is done only once, so it has a time limit of its own.
       if (answer.state === "preparing") began = performance.now();
       if (began - asked > PREPARING_MS) cutShort();
       if (began - asked > PREPARING_MS || !["more", "preparing"].includes(answer.state)) return speakSoon();

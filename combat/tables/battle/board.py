@@ -18,9 +18,9 @@ CREATURES = 5
 
 def board(scene: Scene) -> Json:
     view, player, forecast = scene.view, scene.view["player"], scene.view["forecast"]
-    answers, faces = scene.request.answers if scene.request else (), _faces(scene)
+    answers = scene.request.answers if scene.request else ()
+    faces = _faces(scene)
     options = forecast["hand"] or [{"id": card_id, "plays": [], "reason": ""} for card_id in player["hand"]]
-    undrawn = Counter(player["undrawn"])
     return {
         "player": _fighter(scene, player, "player"),
         "enemies": [_enemy(scene, index) for index in range(len(view["enemies"]))],
@@ -29,9 +29,9 @@ def board(scene: Scene) -> Json:
         "choice": choice_text(view, scene.cards) if view.get("choice") else "",
         "explained": _explained(view),
         "incoming": incoming_text(view),
-        "exhausted": [faces[card_id] | {"copies": n} for card_id, n in Counter(player.get("exhaust_pile", ())).items()],
-        "undrawn": [faces[card_id] | {"copies": copies} for card_id, copies in undrawn.items()],
-        "discards": [faces[card_id] | {"copies": n} for card_id, n in Counter(player["discard_pile"]).items()],
+        "exhausted": _pile(faces, player.get("exhaust_pile", ())),
+        "undrawn": _pile(faces, player["undrawn"]),
+        "discards": _pile(faces, player["discard_pile"]),
         "cooling": [faces[entry["id"]] | entry for entry in player["cooling"]],
         "ending": f"with {player['health']} of {player['max_health']} health left" if player["health"] else "",
         "cause": next((event.text for event in scene.log[-2:] if event.kind == "endless"), ""),
@@ -42,13 +42,18 @@ def board(scene: Scene) -> Json:
 
 
 def _faces(scene: Scene) -> dict[str, Json]:
-    """An upgrade is drawn with its card's picture, which goes by the id without the `+`."""
+    """What to draw for each id. An upgrade has its card's picture, which goes by the id without the `+`."""
     upgrades = {card_id for card_id in scene.cards if card_id.endswith("+")}
     upgrades -= set(Card.objects.filter(game_id__in=upgrades).values_list("game_id", flat=True))
     return {
         key: {"card": replace(card, id=key[:-1]) if key in upgrades else card, "upgraded": key in upgrades}
         for key, card in scene.cards.items()
     }
+
+
+def _pile(faces: dict[str, Json], card_ids: Sequence[str]) -> list[Json]:
+    """A face for each different card, with its number of copies."""
+    return [faces[card_id] | {"copies": copies} for card_id, copies in Counter(card_ids).items()]
 
 
 def _priced(face: Json, copy: Json) -> Json:
@@ -93,7 +98,7 @@ def _option(option: Json) -> Json:
         "not_simulated": option.get("not_simulated"),
         "aimed": bool(plays) and len(plays[0]["action"]) > 2,
         "action": plays[0]["action"] if plays else None,
-        "damage": "–".join(map(str, dict.fromkeys(damages[:1] + damages[-1:]))),
+        "damage": f"{damages[0]}–{damages[-1]}" if len(damages) > 1 else "".join(map(str, damages)),
         "chance": any(play.get("chance") for play in plays),
     }
 

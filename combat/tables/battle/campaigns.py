@@ -22,14 +22,17 @@ BURDENS = ("STATUS", "CURSE")
 
 def campaign_setup(campaign: Campaign) -> CampaignSetup:
     """Refuses a campaign that cannot be played."""
-    entry, rulebook, deck = campaign.to_json(), Library.current().rulebook, campaign.deck.cards()
+    entry = campaign.to_json()
+    rulebook = Library.current().rulebook
+    deck = campaign.deck.cards()
     library = CardLibrary(DatabaseCards(drafts=True).get_all_cards(), playing_rules())
     rewards = _rewards(entry, library)
     if not rewards and any(floor.get("card") for floor in entry["floors"][:-1]):
         raise Refused(f"the campaign “{campaign}” offers cards, but none fits its rewards and its odds")
     upgrades = {card.id: upgraded_form(card, library) for card in (*deck, *rewards) if card.upgrade}
     everything = (*deck, *rewards, *upgrades.values())
-    rooms, cards = dict[str, Room](), dict[str, CardDefinition]()
+    rooms: dict[str, Room] = {}
+    cards: dict[str, CardDefinition] = {}
     for encounter in Encounter.objects.filter(pool_entries__campaign=campaign).distinct():
         rooms[encounter.key] = room = Room(encounter.name, setups.with_deck(encounter, deck))
         cards |= under(rulebook, replace(room.setup, deck=everything), library).cards

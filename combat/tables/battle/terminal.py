@@ -1,6 +1,7 @@
 """The battle as lines of text."""
 
 from collections.abc import Iterator
+from math import ceil
 
 from cards.library import CardDefinition
 from cards.library.problems import count
@@ -48,7 +49,7 @@ def _card_line(card: CardDefinition, copy: Json) -> str:
 
 
 def _fighter(fighter: Json, width: int) -> str:
-    filled = -(-10 * fighter["health"] // fighter["max_health"])
+    filled = ceil(10 * fighter["health"] / fighter["max_health"])
     notes = [f"{key} {fighter[key]}" for key in ("block", "armour", "strength") if fighter[key]]
     notes += map(status_text, fighter["statuses"])
     health = f"[{'#' * filled:.<10}] {fighter['health']}/{fighter['max_health']}"

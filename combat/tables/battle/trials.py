@@ -83,14 +83,17 @@ def _props(rulebook: Rulebook) -> tuple[Rulebook, dict[str, CardDefinition]]:
 
 class _SampleFight:
     def __init__(self, trial: Trial) -> None:
-        self.trial, self.events, self.shown = trial, list[Event](), dict[str, str]()
+        self.trial = trial
+        self.events: list[Event] = []
+        self.shown: dict[str, str] = {}
         rulebook, props = _props(trial.rulebook)
         tried = [trial.card] if trial.card else []
         energy = max([ENERGY, *(card.cost for card in tried)])
         setup = under_todays_rules(BattleSetup((*tried, *props.values()), ENEMIES, HEALTH, energy, HAND_SIZE), rulebook)
         self.card = setup.deck[0] if tried else None
         self.props = {key: setup.cards[card.id] for key, card in props.items()}
-        world, pair = Rounds(setup, trial.seed), [self.props["attack"], self.props["block"]]
+        world = Rounds(setup, trial.seed)
+        pair = [self.props["attack"], self.props["block"]]
         world.player.health -= WOUND
         world.fill(world.hand, pair)
         world.fill(world.draw_pile, pair * 3)
@@ -141,12 +144,15 @@ class _SampleFight:
 
     def _triggers(self) -> list[str]:
         """The triggers and quantities that what is tried has scripts for."""
-        mechanics, found = self.world.mechanics, list[str]()
+        mechanics = self.world.mechanics
+        found: list[str] = []
         if self.trial.status:
             status = mechanics.statuses[self.trial.status.id]
             found += (*status.on, *status.modify)
-        for effect in self.card.effects if self.card else ():
-            found += scripts.on if (scripts := mechanics.effects.get(effect.type)) else ()
+        if self.card:
+            for effect in self.card.effects:
+                if scripts := mechanics.effects.get(effect.type):
+                    found += scripts.on
         return found
 
     @property
@@ -174,7 +180,7 @@ class _SampleFight:
         return self._answer(f"Play {card.name}, for {offer.cost} energy", offer.plays[0], *notes)
 
     def _answer(self, title: str, answer: Answer, *notes: str) -> Step:
-        """Any choice of a card takes the first."""
+        """Gives the answer, and takes the first card wherever a script asks for one."""
         self.battle.apply(answer)
         for _ in range(MOST_CHOICES):
             if self.battle.waiting:
@@ -198,7 +204,7 @@ class _SampleFight:
         return state | {label(name): _pile_text(world.piles[name]) for name in PILES}
 
     def _condition(self, fighter: Combatant) -> str:
-        """With the statuses that a table hides, since a designer wants to see a tally."""
+        """The fighter in a line. It includes the statuses that a table hides, since a designer wants to see those."""
         parts = [f"{fighter.health}/{fighter.max_health} health"]
         parts += (f"{key} {number}" for key in ("block", "armour", "strength") if (number := getattr(fighter, key)))
         for status in self.world.mechanics.statuses.values():

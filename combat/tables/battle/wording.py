@@ -15,7 +15,7 @@ _MOVES = {"DAMAGE": "Attack", "FORTIFY": "Armour", "ENERGY_GAIN": "Energy"}
 
 
 def status_text(status: Json) -> str:
-    """A status whose stacks mean nothing is shown without them."""
+    """A status in words, such as "Poison 3 · 2 turns". Stacks that mean nothing are left out."""
     kind = EFFECTS.get(status["type"])
     is_bare = status.get("only_a_timer") or (kind and not kind.scales and status["value"] == 1)
     amount = "" if is_bare else f" {status['value']}"
@@ -85,7 +85,7 @@ def is_hostile(intent: Json | None) -> bool:
 
 
 def intent_text(intent: Json | None, size: int | None) -> str:
-    """`size` is the forecast's: what the move will really do, or None if it will not be made."""
+    """An enemy's move in words. `size` is what the move will really do, or None if it will not be made."""
     if intent is None:
         return "Waits"
     if size is None:

@@ -41,7 +41,8 @@ def end_label(scene: Scene) -> str:
 def _side(scene: Scene, player: Json) -> Json:
     field, damage, seat = player["field"], player["damage"], player["seat"]
     spent = _places(field, player["attacked"])
-    placed, taken = just_arrived(scene, "card_placed", seat, field), just_arrived(scene, "damage_taken", seat, damage)
+    placed = just_arrived(scene, "card_placed", seat, field)
+    taken = just_arrived(scene, "damage_taken", seat, damage)
     return player | {
         "field": [
             {"card": scene.cards[card_id], "spent": place in spent, "new": placed[place], "key": TARGET_KEYS[place]}

@@ -40,7 +40,9 @@ def outlook(scene: Scene) -> str:
     if not theirs["passed"]:
         return ""
     lead = mine["strength"] - theirs["strength"]
-    return f"{'win' if lead > 0 else 'lose' if lead else 'tie'} the round"
+    if not lead:
+        return "tie the round"
+    return "win the round" if lead > 0 else "lose the round"
 
 
 def _side(scene: Scene, player: Json, order: tuple[str, ...]) -> Json:
@@ -53,7 +55,8 @@ def _side(scene: Scene, player: Json, order: tuple[str, ...]) -> Json:
 
 def _row(scene: Scene, player: Json, row: str) -> Json:
     ids, strengths = player["units"][row], player["rows"][row]
-    weather, new = scene.cards.get(scene.view["weather"]), just_arrived(scene, "card_played", player["seat"], ids)
+    weather = scene.cards.get(scene.view["weather"])
+    new = just_arrived(scene, "card_played", player["seat"], ids)
     return {
         "type": row.upper(),
         "total": sum(strengths),

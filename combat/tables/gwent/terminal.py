@@ -38,8 +38,12 @@ def _row(row: Json) -> str:
 def describe(scene: Scene, answer: Answer) -> str:
     if answer[0] == "pass":
         return f"Pass and {outlook(scene)}" if outlook(scene) else "Pass"
-    card, copies = scene.cards[answer[1]], scene.view["players"][scene.seat]["hand"].count(answer[1])
+    card = scene.cards[answer[1]]
+    copies = scene.view["players"][scene.seat]["hand"].count(answer[1])
     facts = [] if card.type == WEATHER else [f"{label(card.type)} {card.strength}"]
-    facts += filter(None, [card.ability and label(card.ability), copies > 1 and f"{copies} in hand"])
+    if card.ability:
+        facts.append(label(card.ability))
+    if copies > 1:
+        facts.append(f"{copies} in hand")
     totals = next(option["totals"] for option in scene.view["forecast"] if option["id"] == card.id)
     return f"Play {card.name} ({', '.join(facts)}): {totals[scene.seat]} against {totals[1 - scene.seat]}"

@@ -66,7 +66,7 @@ def cards():
 
 
 def test_the_overview_counts_the_cards_that_use_each_thing(visit):
-    assert "DRAW Own Not simulated Draw {value} {value:card|cards}. 1 card" in visit("").text
+    assert "DRAW Own Not simulated Draw N cards. 1 card" in visit("").text
     assert "Study" in visit("fields/show/?name=exhaust").text
     assert "Flurry" not in visit("fields/show/?name=exhaust").text
 
@@ -199,6 +199,16 @@ def test_a_downloaded_rulebook_is_edited_and_imported_with_a_preview(visit):
     preview.answer("drop").confirm()
     assert list(cards()["study"].fields) == ["tags"]
     assert "bad.json" in page.post(file=SimpleUploadedFile("bad.json", b'{"extends": 3}')).text
+
+
+def test_importing_the_rulebook_that_the_api_serves_keeps_the_private_fields(visit):
+    adopt(RULES, card(notes="Too strong?"))
+    page = visit("import/")
+    data = page.client.get("/api/v1/rulebook.json").json()
+    data["rarities"].append("MYTHIC")
+    page.post(file=SimpleUploadedFile("rulebook.json", json.dumps(data).encode())).confirm()
+    assert "MYTHIC" in rules().rarities
+    assert cards()["jab"].fields.to_json() == {"notes": "Too strong?"}
 
 
 def test_an_old_version_that_the_rulebook_refuses_says_why(visit):

@@ -53,9 +53,9 @@ class TestAnEditWhileTheExportRuns:
         """Writes to a path at the last moment, when the export's own file is complete."""
 
         def meanwhile(path, content):
-            finish = temporary.Draft.finish
+            finish = temporary.PendingFile.finish
             monkeypatch.setattr(
-                temporary.Draft, "finish", lambda draft: Path(path).write_bytes(content) and finish(draft)
+                temporary.PendingFile, "finish", lambda pending: Path(path).write_bytes(content) and finish(pending)
             )
 
         return meanwhile

@@ -11,7 +11,7 @@ from combat.balance.combos.endless_turns import Attempt, on_dummy, replay
 from combat.balance.combos.loops import LoopSearch
 from combat.balance.combos.pairs import PairSearch, Sieve
 from combat.balance.combos.search import find_combos
-from combat.balance.crews import Crew, thread_pool
+from combat.balance.crews import WorkerPool, thread_pool
 from combat.engine.battle import BattleSetup
 from tests.combat.balance.arenas import DEFEND, STRIKE, card, enemy, lab
 
@@ -91,7 +91,7 @@ def test_one_card_is_tried_with_each_other():
 
 def test_the_answer_is_the_same_on_any_number_of_workers():
     with thread_pool(3) as crew:
-        results = [combos(MARK, CASH_IN, PEEK, games=10, crew=each) | {"seconds": 0} for each in (crew, Crew())]
+        results = [combos(MARK, CASH_IN, PEEK, games=10, crew=each) | {"seconds": 0} for each in (crew, WorkerPool())]
     assert results[0] == results[1]
 
 

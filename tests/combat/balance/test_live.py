@@ -10,9 +10,10 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from cards.models import MODELS, Card
-from combat.balance.crews import Crew
+from combat.balance.crews import WorkerPool
 from combat.balance.live import scores, sizing
 from combat.balance.live.sharing import Turns
+from combat.balance.verdicts import INCONCLUSIVE
 from combat.engine.kernel.native.library import Library, library
 from combat.models import Encounter, Enemy
 from combat.reports import live
@@ -21,10 +22,11 @@ from tests.forms import admin_url, card_form
 from tests.samples import add_cards, card, duel_card, edit, effect, gwent_card, set_format, upgrade
 
 URL = reverse("admin:combat_live_worth")
+UNDECIDED = "These fights cannot tell which: the dot and the edges of the green range are all estimates."
 
 
 def forget_fights():
-    live._ground.cache_clear()
+    live._live_lab.cache_clear()
     scores._page_for.cache_clear()
 
 
@@ -80,11 +82,13 @@ def test_a_rough_answer_comes_first_and_then_sharpens_and_nothing_is_saved(ask):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({}, r"worth 0.0 \(0.0 to 0.0\) fair: \S+ to \S+ Health saved"),
-        ({"game_id": "renamed", "name": ""}, r"worth 0.0 \(0.0 to 0.0\) fair: \S+ to \S+ Health saved"),
+        ({}, rf"worth 0.0 \(0.0 to 0.0\) fair: \S+ to \S+ {UNDECIDED} Health saved"),
+        ({"game_id": "renamed", "name": ""}, rf"worth 0.0 \(0.0 to 0.0\) fair: \S+ to \S+ {UNDECIDED} Health saved"),
         ({"effects": [effect("BLOCK", 40)], "target": "SELF"}, r"Stronger than saved \+"),
         ({"cost": 9}, "^Never played .* It costs 9, and a turn has 3 energy"),
         ({"cost": -1}, "once the card's errors are mended"),
+        ({"effects": [effect(value=-3)]}, "once the card's errors are mended"),
+        ({"effects": [effect(value="2.5")]}, "once the card's errors are mended"),
         ({"effects": []}, "^Give the card an effect"),
     ],
 )
@@ -102,14 +106,15 @@ def test_a_new_card_is_weighed_before_it_has_a_name(ask):
 def test_an_upgrade_has_a_line_of_its_own(ask):
     set_format("extended")
     add_cards(card("jab", upgrade=upgrade()))
-    assert re.search("^Card: .* to [^ ]+ Upgrade: Never played .* Weaker than", ask("jab", upgrade_cost=9)["text"])
+    text = ask("jab", upgrade_cost=9)["text"]
+    assert re.search(f"^Card: .* to [^ ]+ {UNDECIDED} Upgrade: Never played .* Weaker than", text)
 
 
 def test_the_form_and_a_report_agree(monkeypatch):
     monkeypatch.setattr("combat.balance.live.gauges._FEW_PEERS", 40)
     (line,) = live.answer(live.Question(lambda: (saved("defend"), saved("defend")), age=0.1)).lines
     study = Study("battle", line.reading.fights, cards=["defend"], scale=True)
-    (row,) = study.weigh(Crew(), lambda *progress: None)["cards"]
+    (row,) = study.weigh(WorkerPool(), lambda *progress: None)["cards"]
     assert line.reading.worth.value == pytest.approx(row["delta"], abs=1e-3)
     assert line.reading.fair == pytest.approx((row["fair"]["low"], row["fair"]["high"]), abs=1e-3)
 
@@ -152,6 +157,12 @@ def test_an_edit_plays_only_the_edited_card_and_a_changed_enemy_is_noticed(ask, 
     assert ask("defend")["text"] != before
 
 
+def test_a_final_answer_between_two_verdicts_says_why(ask, monkeypatch):
+    assert "cannot tell which" not in ask("strike", effects=[effect(value=40)])["text"]
+    monkeypatch.setattr("combat.balance.verdicts.Band.judge", lambda band, worth: INCONCLUSIVE)
+    assert re.search("^Fair or strong .* cannot tell which", ask("strike", effects=[effect(value=40)])["text"])
+
+
 def test_a_card_without_a_script_gets_no_verdict(ask, monkeypatch):
     monkeypatch.setattr("combat.balance.benches.skipped_effects", lambda card, rulebook: card.cost == 7)
     assert ask("strike", cost=7)["text"].startswith("No verdict It is not simulated")
@@ -162,6 +173,15 @@ def test_at_the_deadline_it_says_that_it_was_cut_short(ask):
     assert (late["state"], "No answer within the time limit" in late["text"]) == ("cut short", True)
     ask("defend", age=0)
     assert re.search("fair: .* Cut short by the time limit", ask("defend", age=live.DEADLINE_SECONDS)["text"])
+
+
+def test_the_clock_stands_still_until_the_peers_have_given_a_fair_range(ask, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("combat.balance.live.gauges.Gauge.play_peers", lambda *_: iter(()))
+        early = ask("defend", age=0)
+    assert early["state"] == "preparing"
+    assert re.search("^No fair range yet .* playing the other cards of its rarity", early["text"])
+    assert ask("defend", age=0)["state"] == "more"
 
 
 def test_a_busy_server_sends_the_form_away_to_ask_again(ask, monkeypatch):

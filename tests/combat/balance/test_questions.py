@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from cards.models import Card
-from combat.balance.crews import Crew
+from combat.balance.crews import WorkerPool
 from combat.models import BalanceReport, Deck, Encounter
 from combat.reports.combos.study import ComboStudy
 from combat.reports.grids.study import GridStudy
@@ -33,7 +33,7 @@ def finish(study):
     """Fills the running report in, as its process would."""
     report = BalanceReport.objects.running().get()
     assert report.command == study.command
-    BalanceReport.objects.end("done", result=study.weigh(Crew(), lambda *progress: None))
+    BalanceReport.objects.end("done", result=study.weigh(WorkerPool(), lambda *progress: None))
     return f"{REPORTS}{report.pk}/"
 
 

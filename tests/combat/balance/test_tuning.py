@@ -131,6 +131,11 @@ def test_a_suggestion_can_be_a_proposal_and_under_review_must_be(lab, admin_clie
     assert (Proposal.objects.count(), DatabaseCards().get_card("strike").effects[0].value) == (2, 6)
 
 
+def test_the_answer_comes_before_the_notes_on_how_to_read_it(lab, admin_client):
+    page = text_of(admin_client.get(f"{kept(suggesting(lab, {'strike': 9}))}change/"))
+    assert page.index("Strike: ") < page.index("A dot is the estimate")
+
+
 def test_a_viewer_sees_a_suggestion_and_cannot_take_it(lab, role_client):
     address, viewer = kept(suggesting(lab, {"strike": 9})), role_client("Viewer")
     assert "apply/" not in viewer.get(f"{address}change/").text

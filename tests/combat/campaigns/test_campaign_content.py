@@ -108,6 +108,18 @@ def test_releases_hold_it_word_its_changes_and_roll_it_back(content, run):
     assert not Campaign.objects.exists()
 
 
+def test_a_rollback_is_refused_if_a_reward_has_been_deleted_since(content, run):
+    add_cards(card("prize"))
+    add(rewards=["prize"])
+    run("cards", "release", "1")
+    add(rewards=["flick"])
+    with store.change():
+        Card.objects.filter(game_id="prize").delete()
+    assert "campaign short: its reward prize has been deleted since" in run("combat", "import", "--release", "1").err
+    assert run("combat", "import", "--release", "1", "--with-cards").code == 0
+    assert Campaign.find().to_json()["rewards"] == ["prize"]
+
+
 def test_the_form_saves_nothing_untouched_records_an_edit_and_notices_a_stale_save(campaign, admin_client):
     changes, stale, form = Change.objects.count(), form_of(admin_client, campaign), form_of(admin_client, campaign)
     form.save()

@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from combat.balance.crews import Crew, thread_pool
+from combat.balance.crews import WorkerPool, thread_pool
 from combat.campaigns.bots import Drafter, Story, play_floor
 from combat.campaigns.report import report, study
 from combat.campaigns.runs import Choice, Run
@@ -137,7 +137,7 @@ def test_one_seed_gives_one_answer_however_the_work_is_shared(monkeypatch):
 
 def test_the_bot_rests_when_hurt_and_upgrades_when_not():
     made = campaign(Floor({"pup": 1}, rest=50, upgrade=True), Floor({"wolf": 1}))
-    drafter = Drafter(study(made, Crew(), lambda *progress: None))
+    drafter = Drafter(study(made, WorkerPool(), lambda *progress: None))
     stories = [Story(drafter, [replace(Run.start(made, 0), health=health)]) for health in (10, 50)]
     play_floor(stories, "greedy")
     assert [(story.runs[-1].health, "strike+" in story.runs[-1].deck) for story in stories] == [(35, False), (50, True)]

@@ -5,25 +5,37 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 from ... import limits
 from ...layouts.effects import unpacked
-from ...layouts.exact import Json, as_line, is_blank, is_whole, is_whole_number, one_line, whole
+from ...layouts.exact import Json, as_line, is_whole, is_whole_number, one_line, whole
 from ...problems import shorten
-from ...values import id_fault, line_fault, path_fault, text_fault
-from .words import WORDS, core_of, group_of, is_in, mentions, target_meant
+from ...values import id_fault, is_blank, line_fault, path_fault, text_fault
+from .words import WORDS, effect_meant, group_of, is_in, mentions, target_meant
 
 _PICTURE = re.compile(r"\.(png|jpe?g|webp|svg|gif|bmp|tga|tres)$", re.IGNORECASE)
 _ART_PREFIX = re.compile(r"res://|[A-Za-z]:/|/|(\.\./)+")
-_SEPARATORS = [(between, within) for between in ("; ", ";", "|", ", ", ",") for within in (":", "=", " ", ",")]
 _ABOUT_A_CARD = "upgrade, upgrades, upgraded, card, token, evolves, transform"
 _SAMPLES = 4
 _MOST_SPECIAL_COSTS = 8
 
 
+class _Separators(NamedTuple):
+    """The signs of effects as text: between two effects, and within one, before its value."""
+
+    between: str
+    within: str
+
+
+_SEPARATORS = [_Separators(*pair) for pair in product(("; ", ";", "|", ", ", ","), (":", "=", " ", ","))]
+
+
 @dataclass
 class Column:
+    """One key of a file's cards or effects, with all its values."""
+
     key: str
     #: One for each object that has the key.
     values: list[Any]
@@ -50,12 +62,15 @@ class Column:
 
     @property
     def coverage(self) -> float:
+        """The share of the objects that have a value here, from 0 to 1."""
         return len(self.filled) / max(1, self.total)
 
     def share(self, test: Callable[[Any], object]) -> float:
+        """The share of its values that pass the test, from 0 to 1. Blank ones do not count."""
         return sum(times for value, times in self.counts if test(value)) / max(1, len(self.filled))
 
     def every(self, test: Callable[[Any], object]) -> bool:
+        """Whether it has values, and all but the blank ones pass the test."""
         return bool(self.filled) and all(map(test, self.distinct))
 
     @property
@@ -73,6 +88,7 @@ class Column:
 
     @property
     def is_constants(self) -> bool:
+        """Whether its values are few and short enough to be a rulebook's names."""
         is_short = self.every(lambda value: isinstance(value, str | int) and len(str(value)) <= limits.KEY // 2)
         return is_short and len(self.distinct) <= limits.CHOICES // 2
 
@@ -86,7 +102,9 @@ class Column:
 
     @cached_property
     def art_prefix(self) -> str:
-        starts = {found[0] if (found := _ART_PREFIX.match(str(value))) else "" for value in self.distinct}
+        """What every path starts with that ours may not, such as `res://`, or an empty text."""
+        matches = [_ART_PREFIX.match(str(value)) for value in self.distinct]
+        starts = {found[0] if found else "" for found in matches}
         return starts.pop() if len(starts) == 1 else ""
 
     @cached_property
@@ -100,11 +118,21 @@ class Column:
             return None
         if self.every(lambda value: _is_objects(unpacked(value, "json", ()))):
             return "json", ()
-        fitting = [pair for pair in _SEPARATORS if pair[0].strip() != pair[1] and self._is_packed(pair)]
-        used = [pair for pair in fitting if any(pair[0] in value for value in self.distinct)]
-        return ("text", (used or fitting[1:] or fitting)[0]) if fitting else None
+        separators = self._separators()
+        return ("text", tuple(separators)) if separators else None
 
-    def _is_packed(self, separators: tuple[str, str]) -> bool:
+    def _separators(self) -> _Separators | None:
+        """The signs with which every text reads as effects, if there are any."""
+        fitting = [each for each in _SEPARATORS if each.between.strip() != each.within and self._reads_with(each)]
+        for separators in fitting:
+            if any(separators.between in text for text in self.distinct):
+                return separators
+        # No card has two effects, so any sign between them fits. The first has a space, which a game may not expect.
+        if len(fitting) > 1:
+            return fitting[1]
+        return fitting[0] if fitting else None
+
+    def _reads_with(self, separators: _Separators) -> bool:
         has_value = False
         for text in self.distinct:
             for effect in unpacked(text, "text", separators):
@@ -162,11 +190,10 @@ class Column:
             case "description":
                 return self.share(_is_a_sentence) if self.coverage > 0.5 else 0
             case "cost":
-                is_small = self.every(
-                    lambda value: value in ("X", "x") or (is_whole(value) and -2 <= whole(value) <= 5)
-                )
                 is_varied = len(self.distinct) > 1 and bool(self.repeats) and self.coverage > 0.9
-                return (0.9 if self.share(lambda value: value in ("X", "x")) else 0.7) * (is_small and is_varied)
+                if not (is_varied and self.every(_is_a_usual_cost)):
+                    return 0
+                return 0.9 if self.share(lambda value: value in ("X", "x")) else 0.7
             case "type" | "rarity":
                 groups = WORDS["types" if part == "type" else "rarities"]
                 return self.share(lambda value: group_of(groups, value) is not None)
@@ -185,7 +212,7 @@ class Column:
     def _like_effects(self) -> float:
         assert self.effect_form
         listed = [effect for value in self.distinct for effect in unpacked(value, *self.effect_form)]
-        models = {group_of(WORDS["effects"], "_".join(core_of(each))) for effect in listed for each in effect.values()}
+        models = {effect_meant(each) for effect in listed for each in effect.values()}
         if not models.isdisjoint(("DAMAGE", "BLOCK")):
             return 1
         has_type = any(is_in(WORDS["effect_parts"]["type"], key) for effect in listed for key in effect)
@@ -193,11 +220,16 @@ class Column:
 
 
 def is_no_link(value: object) -> bool:
+    """Whether it is one of the values by which games say that a key names no card."""
     return is_blank(value) or str(value) in ("0", "-1")
 
 
 def _is_objects(value: object) -> bool:
     return isinstance(value, list) and len(value) <= limits.EFFECTS and all(isinstance(each, dict) for each in value)
+
+
+def _is_a_usual_cost(value: object) -> bool:
+    return value in ("X", "x") or (is_whole(value) and -2 <= whole(value) <= 5)
 
 
 def _is_a_word(text: str) -> bool:
@@ -213,7 +245,8 @@ def _is_a_sentence(text: str) -> bool:
 
 
 def columns_of(objects: Iterable[Json]) -> dict[str, Column]:
-    values, total = defaultdict(list), 0
+    values = defaultdict(list)
+    total = 0
     for each in objects:
         total += 1
         for key, value in each.items():
@@ -229,5 +262,6 @@ def merged_order(known: Iterable[str], objects: Iterable[Json]) -> tuple[str, ..
         for key in keys:
             if key not in order and len(order) < limits.CHOICES:
                 order.insert(place, key)
-            place = order.index(key) + 1 if key in order else place
+            if key in order:
+                place = order.index(key) + 1
     return tuple(order)

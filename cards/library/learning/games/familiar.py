@@ -1,20 +1,18 @@
 """Gives a game's effect types and statuses the sentences and scripts of their namesakes in `deckbuilder`."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 from ...definitions import label
 from ...fields import Number
 from ...frozen import Values, frozen, json_text, thawed
-from ...layouts.exact import Json, loads
-from ...rulebook import EffectDeclaration, FieldDeclaration, Rulebook, StatusDeclaration
+from ...layouts.exact import loads
+from ...rulebook import EffectDeclaration, Rulebook, StatusDeclaration
 from ...rulebook.declarations import PARAMETER
 from ...rulebook.rulebook import built_in
 from ..lessons import Lesson, Topic
-from .words import WORDS, constant, core_of, group_of, is_in, mentions
+from .words import WORDS, constant, core_of, effect_meant, group_of, is_in, mentions
 
 _MODEL = built_in("deckbuilder").whole
 _STATUSES = {status.id: status for status in _MODEL.statuses}
@@ -30,31 +28,32 @@ _EVERY_ENEMY, _EACH_ENERGY = "all, aoe, enemies, area", "x, per energy, x cost, 
 
 def model_for(name: str) -> str | None:
     """The one of MODELS that an effect of this name plainly is."""
-    core = core_of(name)
-    bare = [word for word in core if not is_in(_EVERY_ENEMY, word) and word != "x"]
+    bare = [word for word in core_of(name) if not is_in(_EVERY_ENEMY, word) and word != "x"]
     if group_of(WORDS["effects"], "_".join(bare)) == "DAMAGE":
         return "DAMAGE"
-    return group_of(WORDS["effects"], "_".join(core)) or (name if name in MODELS else None)
+    if meant := effect_meant(name):
+        return meant
+    return name if name in MODELS else None
 
 
 def status_like(status_id: str, spelt: object) -> StatusDeclaration:
     """The status, with the behaviour of its namesake if it has one."""
     model = group_of(WORDS["effects"], spelt) or ""
-    known = _STATUSES.get(WORDS["statuses"].get(model) or (model if model == "STRENGTH" else status_id))
-    return _renamed(known, status_id) if known and known.id != "HEAL" else _unknown(status_id)
+    namesake = "STRENGTH" if model == "STRENGTH" else WORDS["statuses"].get(model, status_id)
+    known = _STATUSES.get(namesake)
+    return _renamed(known, status_id) if known and known.id != "HEAL" else _status_without_behaviour(status_id)
 
 
-def _unknown(status_id: str) -> StatusDeclaration:
+def _status_without_behaviour(status_id: str) -> StatusDeclaration:
     return StatusDeclaration(status_id, label(status_id), guess=True)
 
 
 def _renamed(status: StatusDeclaration, status_id: str) -> StatusDeclaration:
-    def scripts(held: Values) -> Any:
-        return frozen(loads(re.sub(rf"\b{status.id}\b", status_id, json_text(thawed(held)))))
-
+    """The status under another id, which its own text and scripts then use."""
+    scripts = re.sub(rf"\b{status.id}\b", status_id, json_text(thawed(status.on)))
     name = label(status_id)
     text = status.text and status.text.replace(status.name or name, name)
-    return replace(status, id=status_id, name=name, text=text, on=scripts(status.on), guess=True)
+    return replace(status, id=status_id, name=name, text=text, on=frozen(loads(scripts)), guess=True)
 
 
 def _is_timed(status: StatusDeclaration) -> bool:
@@ -64,15 +63,17 @@ def _is_timed(status: StatusDeclaration) -> bool:
 
 def applying(effect: EffectDeclaration, key: str, statuses: Iterable[StatusDeclaration]) -> EffectDeclaration:
     """The effect as one that applies the status in its parameter `key`."""
-    turns = "duration if duration else value" if effect.duration != "never" else "value"
-    script = [f"apply(target, {key}, value{', duration' if effect.duration != 'never' else ''})"]
+    if effect.duration == "never":
+        turns, script = "value", [f"apply(target, {key}, value)"]
+    else:
+        turns, script = "duration if duration else value", [f"apply(target, {key}, value, duration)"]
     if timed := " or ".join(f"{key} == {status.id}" for status in statuses if _is_timed(status)):
         script = [f"if {timed}:", f"    apply(target, {key}, 1, {turns})", "else:", f"    {script[0]}"]
     amount = "" if effect.value.ignored else "{value} "
     return replace(effect, text=f"Apply {amount}{{{key}}}{{to}}.", script=tuple(script), guess=True)
 
 
-def forgotten(effect: EffectDeclaration) -> EffectDeclaration:
+def without_guess(effect: EffectDeclaration) -> EffectDeclaration:
     """The effect without what was guessed about it."""
     if not effect.guess:
         return effect
@@ -87,31 +88,33 @@ def working_like(effect: EffectDeclaration, model_name: str) -> tuple[EffectDecl
     known = replace(effect, helpful=model.helpful, nouns=model.nouns, verbs=model.verbs, guess=True)
     if model_name == "DAMAGE":
         return _damage(known), []
-    if not model.helpful and (status_id := WORDS["statuses"].get(model_name)):
+    status_id = WORDS["statuses"].get(model_name)
+    if status_id and not model.helpful:
         own_id = constant("_".join(core_of(effect.type)), "STATUS", ()) if model_for(effect.type) else model_name
         status = _renamed(_STATUSES[status_id], own_id)
         return _inflicting(known, status), [status]
     script = "heal(me, value)" if model_name == "HEAL" else model.script
     known = replace(known, text=model.text, script=script, requires=model.requires, on=model.on)
-    return known, list(_named_in(f"{script}{thawed(model.on)}", set()))
+    return known, list(_statuses_named_in(f"{script}{thawed(model.on)}", set()))
 
 
 def repeated_by_card(effect: EffectDeclaration, rulebook: Rulebook) -> EffectDeclaration:
-    """Damage that is dealt as often as the card says: by a field such as `hits`, or once for each energy of X.
+    """The damage effect, dealt as often as its card says: by a field such as `hits`, or once for each energy of X.
 
     X is left alone in a game that says on its effects which of them X repeats.
     """
     fields = (each for each in rulebook.public.fields if isinstance(each, Number) and re.fullmatch(PARAMETER, each.key))
     hits = next((each.key for each in fields if is_in(_HITS, each.key)), "")
     times = f"max(1, card.{hits})" if hits else "1"
-    if (is_x := rulebook.whole.keywords.get("all_energy")) and not any(map(_speaks_of_x, rulebook.whole.effects)):
+    is_x = rulebook.whole.keywords.get("all_energy")
+    if is_x and not any(map(_repeats_for_x, rulebook.whole.effects)):
         times = f"spent if {is_x} else {times}"
     if times == "1" or not isinstance(effect.script, tuple):
         return effect
     return replace(effect, script=(f"for hit in range({times}):", *(f"    {line}" for line in effect.script)))
 
 
-def _speaks_of_x(effect: EffectDeclaration) -> bool:
+def _repeats_for_x(effect: EffectDeclaration) -> bool:
     return mentions("x", effect.type) or any(is_in(_EACH_ENERGY, each.key) for each in effect.params)
 
 
@@ -132,12 +135,12 @@ def with_effect(rulebook: Rulebook, effect: EffectDeclaration) -> Rulebook:
     return rulebook.changed(effects=effects)
 
 
-def _named_in(scripts: str, seen: set[str]) -> Iterator[StatusDeclaration]:
+def _statuses_named_in(scripts: str, seen: set[str]) -> Iterator[StatusDeclaration]:
     for name in re.findall(r"\b[A-Z_]{3,}\b", scripts):
         if name in _STATUSES and name not in seen:
             seen.add(name)
             yield replace(_STATUSES[name], guess=True)
-            yield from _named_in(str(thawed(_STATUSES[name].on)), seen)
+            yield from _statuses_named_in(str(thawed(_STATUSES[name].on)), seen)
 
 
 def _inflicting(effect: EffectDeclaration, status: StatusDeclaration) -> EffectDeclaration:
@@ -153,11 +156,9 @@ def _inflicting(effect: EffectDeclaration, status: StatusDeclaration) -> EffectD
 
 
 def _damage(effect: EffectDeclaration) -> EffectDeclaration:
-    """Plain damage, or that to every enemy, several times or once for each energy, as its name and keys say."""
-    hits = next((each.key for each in effect.params if each.kind == "number" and is_in(WORDS["repeats"], each.key)), "")
-    each_energy = next(
-        (each.key for each in effect.params if each.kind == "flag" and is_in(_EACH_ENERGY, each.key)), ""
-    )
+    """The effect as damage: plain, to every enemy, several times or once for each energy, as its name and keys say."""
+    hits = _parameter_called(effect, "number", WORDS["repeats"])
+    each_energy = _parameter_called(effect, "flag", _EACH_ENERGY)
     to_all = mentions(_EVERY_ENEMY, effect.type)
     text = "Deal {value} damage" + (" to all enemies" if to_all else "{to}")
     times = f"max(1, {hits})" if hits else "1"
@@ -172,42 +173,10 @@ def _damage(effect: EffectDeclaration) -> EffectDeclaration:
     script = ["for enemy in enemies:", "    attack(enemy, value)"] if to_all else ["attack(target, value)"]
     if times != "1":
         script = [f"for _ in range({times}):", *(f"    {line}" for line in script)]
+    # A harmful effect's script runs once for each target, and one that visits every enemy itself must run only once.
     return replace(effect, text=f"{text}.", script=tuple(script), params=params, helpful=to_all)
 
 
-def keywords_for(rulebook: Rulebook, cards: Sequence[Json]) -> dict[str, str]:
-    """The keywords that the game's flags, lists and costs plainly stand for."""
-    items = defaultdict[str, set[str]](set)
-    for key, value in (pair for card in cards for pair in card.items() if isinstance(pair[1], list)):
-        items[key] |= {item for item in value if isinstance(item, str)}
-    tests: dict[str, list[str]] = {keyword: [] for keyword in WORDS["keywords"]}
-    for field in (field for field in rulebook.whole.fields if re.fullmatch(PARAMETER, field.key)):
-        if field.kind == "flag" and (keyword := group_of(WORDS["keywords"], field.key)):
-            tests[keyword].append(f"card.{field.key}")
-        elif is_playable_flag(field):
-            tests["unplayable"].append(f"not card.{field.key}")
-        for item in sorted(items.get(field.key, ()) if field.kind == "list" else ()):
-            if item.isalpha() and mentions("keywords, keyword, tags, flags", field.key):
-                tests.get(group_of(WORDS["keywords"], item) or "", []).append(f"'{item}' in card.{field.key}")
-    for cost, keyword in _costs_as_keywords(rulebook, cards):
-        tests[keyword].append(f"card.cost == {cost}")
-    tests["vanish"] = ["card.type == 'POWER'"] if "POWER" in rulebook.types else []
-    return {keyword: " or ".join(found) for keyword, found in tests.items() if found}
-
-
-def _costs_as_keywords(rulebook: Rulebook, cards: Sequence[Json]) -> Iterator[tuple[int, str]]:
-    """Games write "X" or -1 for all the energy, and "-" or -2 for a card that cannot be played."""
-    special = rulebook.layout.spelling["cost"].all if rulebook.layout else {}
-    for cost, spelt in special.items():
-        if str(spelt[0]).upper() == "X":
-            yield int(cost), "all_energy"
-        elif is_in("-, —, unplayable", spelt[0]):
-            yield int(cost), "unplayable"
-    if "-1" not in special and any(card["cost"] == -1 and card["effects"] for card in cards):
-        yield -1, "all_energy"
-    if "-2" not in special and any(card["cost"] == -2 for card in cards):
-        yield -2, "unplayable"
-
-
-def is_playable_flag(field: FieldDeclaration) -> bool:
-    return field.kind == "flag" and is_in("playable, is playable, can play", field.key)
+def _parameter_called(effect: EffectDeclaration, kind: str, names: str) -> str:
+    """The key of its first parameter of that kind which has one of these names, or an empty text."""
+    return next((each.key for each in effect.params if each.kind == kind and is_in(names, each.key)), "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import PurePath
 from typing import Any
 
@@ -17,7 +17,7 @@ from ...layouts.documents import ONE_FILE
 from ...layouts.exact import Json, is_whole
 from ...layouts.json_files import entries_in, place_name
 from ...problems import CardLoadError, count, listing, show
-from ...reader import read_entries
+from ...reading.json_cards import read_entries
 from ...rulebook.layout import Layout
 from ...shapes import BATTLE, SHAPES
 from ..lessons import Topic, Undecided
@@ -32,8 +32,19 @@ _NO_CARDS = (
     "statuses, buffs, users, scenarios, settings, achievements, items"
 )
 #: How much each part says that objects are cards, as enemies and relics have names and texts too.
-_TELLING = {"cost": 3, "effects": 2, "type": 1, "rarity": 1, "target": 1, "upgrade": 1, "name": 1, "description": 1}
-_LOOKED_AT, _DEEPEST, _HEADING_WITHIN = 200, 6, 10
+_PART_WEIGHTS = {
+    "cost": 3,
+    "effects": 2,
+    "type": 1,
+    "rarity": 1,
+    "target": 1,
+    "upgrade": 1,
+    "name": 1,
+    "description": 1,
+}
+#: How many cards or rows are sampled, and how deep in a JSON file the cards are looked for.
+_LOOKED_AT, _DEEPEST = 200, 6
+_HEADING_WITHIN, _MOST_ROWS_UNDER_HEADING = 10, 4
 
 
 def is_csv(name: str, text: str) -> bool:
@@ -43,14 +54,14 @@ def is_csv(name: str, text: str) -> bool:
 
 def is_near_ours(name: str, data: bytes, encoding: str | None) -> bool:
     """Whether it is in one of our formats, but for some new or misspelt keys. So is a file that cannot be parsed."""
-    text = decode(data, encoding)[0]
+    text, _ = decode(data, encoding)
     if is_csv(name, text):
         start = re.sub(r"[ _]", "", text[:20_000].casefold())
         return not text.strip() or any("texturepath" in line and "effects" in line for line in start.splitlines()[:50])
-    value = parse_json(data, encoding)[0]
-    held = (
-        next((item for key, item in value.items() if key.lower() == "cards"), None) if isinstance(value, dict) else None
-    )
+    value, _ = parse_json(data, encoding)
+    if not isinstance(value, dict):
+        return False
+    held = next((item for key, item in value.items() if key.lower() == "cards"), None)
     if not isinstance(held, list):
         return False
     cards = [card for card in held[:_LOOKED_AT] if isinstance(card, dict)]
@@ -65,7 +76,9 @@ def _is_like_ours(card: Json) -> bool:
 
 
 def _is_another_ruleset(cards: list[Json]) -> bool:
-    for shape in (shape for shape in SHAPES.values() if shape is not BATTLE):
+    for shape in SHAPES.values():
+        if shape is BATTLE:
+            continue
         with suppress(CardLoadError):
             if not any(problem.is_error for problem in read_entries(cards, shape).problems(None)):
                 return True
@@ -74,13 +87,19 @@ def _is_another_ruleset(cards: list[Json]) -> bool:
 
 def find_cards(name: str, data: bytes, encoding: str | None, questions: Questions) -> Layout:
     """A layout that says just where the cards are."""
-    text, found = decode(data, encoding)[0], encoding_of(data, encoding)
-    layout = _table(text) if is_csv(name, text) else _place(parse_json(data, encoding)[0], questions)
-    return replace(layout, encoding=found)
+    text, _ = decode(data, encoding)
+    if is_csv(name, text):
+        layout = _csv_layout(text)
+    else:
+        value, _ = parse_json(data, encoding)
+        layout = _json_layout(value, questions)
+    return replace(layout, encoding=encoding_of(data, encoding))
 
 
 @dataclass(frozen=True)
 class _Candidate:
+    """A list or a map of objects in a JSON file, which may be its cards."""
+
     path: tuple[str, ...]
     container: str
     cards: list[Json]
@@ -90,7 +109,8 @@ class _Candidate:
         return list(columns_of(self.cards[:_LOOKED_AT]))
 
     @cached_property
-    def likeness(self) -> int:
+    def score(self) -> int:
+        """How much the objects look like cards: the sum of the weights of the parts that they have."""
         parts = {group_of(WORDS["parts"], key) for key in self.keys}
         if any(group_of(WORDS["effects"], key) in ("DAMAGE", "BLOCK") for key in self.keys):
             parts.add("effects")
@@ -98,7 +118,7 @@ class _Candidate:
         for part in ("type", "rarity"):
             if any(column.fits(part) and column.looks_like(part, columns) > 0.6 for column in columns.values()):
                 parts.add(part)
-        return sum(weight for part, weight in _TELLING.items() if part in parts)
+        return sum(weight for part, weight in _PART_WEIGHTS.items() if part in parts)
 
     def __str__(self) -> str:
         held = f"a {self.container} of {count(len(self.cards), 'object')}"
@@ -129,12 +149,12 @@ def _are_alike(objects: list[Json]) -> bool:
 def _are_groups(found: _Candidate) -> bool:
     """Whether the objects only hold the cards, as sheets or classes do."""
     inner = (each for card in found.cards[:20] for item in card.values() for each in _candidates(item, found.path))
-    return found.likeness < 3 and any(each.likeness >= 4 for each in inner)
+    return found.score < 3 and any(each.score >= 4 for each in inner)
 
 
-def _place(value: Any, questions: Questions) -> Layout:
+def _json_layout(value: Any, questions: Questions) -> Layout:
     found = {place_name(each.path): each for each in islice(_candidates(value), limits.CHOICES)}
-    if isinstance(value, dict) and _Candidate((), "list", [value]).likeness >= 4 and _is_one_card(value, found):
+    if isinstance(value, dict) and _Candidate((), "list", [value]).score >= 4 and _is_one_card(value, found):
         raise CardLoadError(f"this file holds a single card, and a file for each card cannot be read. {ONE_FILE}")
     if not found:
         keys = f" with the keys {', '.join(listing(list(value), 8))}" if isinstance(value, dict) and value else ""
@@ -142,68 +162,94 @@ def _place(value: Any, questions: Questions) -> Layout:
             f"found no list of cards: the file is {show(value)}{keys}, and holds no list or map of objects. "
             f"Choose the file that has the cards. {ONE_FILE}"
         )
-    options = {name: str(each) for name, each in found.items()}
-    worded = {name: f"At {text}" for name, text in options.items()}
+    options = {name: f"At {each}" for name, each in found.items()}
     answer = questions.answer(Topic.PLACE, "")
-    if answer not in found and not questions.corrections.insists:
-        answer = ""
     likeliest = [found[answer]] if answer in found else _likeliest(list(found.values()))
-    if len(likeliest) != 1 or (answer and answer not in found):
-        start = "cannot tell which list holds the cards" if likeliest else "found no list that looks like cards"
-        start = f"there are no cards at {show(answer)}" if answer else start
-        listed = "; ".join(listing(list(options.values()), 10))
-        example = (likeliest or list(found.values()))[0].path
-        message = f"{start}. Found {listed}. {advice.CHOOSE_CARDS(example=place_name(example))}"
-        raise Undecided(message, [choice(Topic.PLACE, "", "", {"": "Choose…"} | worded)])
-    chosen = likeliest[0]
-    questions.note(Topic.PLACE, "", place_name(chosen.path), worded)
-    return Layout(chosen.container, chosen.path)
+    if answer and answer not in found and questions.corrections.insists:
+        trouble = f"there are no cards at {show(answer)}"
+    elif len(likeliest) > 1:
+        trouble = "cannot tell which list holds the cards"
+    elif not likeliest:
+        trouble = "found no list that looks like cards"
+    else:
+        [chosen] = likeliest
+        questions.record(choice(Topic.PLACE, "", place_name(chosen.path), options))
+        return Layout(chosen.container, chosen.path)
+    listed = "; ".join(listing(list(found.values()), 10))
+    example = place_name(likeliest[0].path) if likeliest else next(iter(found))
+    message = f"{trouble}. Found {listed}. {advice.CHOOSE_CARDS(example=example)}"
+    raise Undecided(message, [choice(Topic.PLACE, "", "", {"": "Choose…"} | options)])
 
 
 def _is_one_card(value: Json, found: dict[str, _Candidate]) -> bool:
-    has_cards = any(mentions(_CARDS, name) and each.likeness >= 4 for name, each in found.items())
+    has_cards = any(mentions(_CARDS, name) and each.score >= 4 for name, each in found.items())
     return not has_cards and any(not isinstance(item, dict | list) for item in value.values())
 
 
 def _likeliest(found: list[_Candidate]) -> list[_Candidate]:
+    """The candidates that could be the cards, by their keys and by the name that they stand under."""
     found = [each for each in found if not each.path or not is_in(_NO_CARDS, each.path[-1])]
-    best = max((each.likeness for each in found), default=0)
+    best = max((each.score for each in found), default=0)
     if best < 2 and not any(mentions(_CARDS, place_name(each.path)) for each in found):
-        return [each for each in found if len(found) == 1 and len(each.keys) > (3 if each.path else 2)]
-    close = [each for each in found if each.likeness >= best - 2]
+        if len(found) != 1:
+            return []
+        [only] = found
+        fewest_keys = 4 if only.path else 3
+        return found if len(only.keys) >= fewest_keys else []
+    close = [each for each in found if each.score >= best - 2]
     named = [each for each in close if each.path and "".join(words_of(each.path[-1])) in _CARDS.split(", ")]
     return named or [each for each in close if mentions(_CARDS, place_name(each.path))] or close
 
 
-def _table(text: str) -> Layout:
+def _csv_layout(text: str) -> Layout:
     tops = {}
     for delimiter in ",;\t|":
         rows: list[Row] = []
         with suppress(CardLoadError):
             rows += islice(rows_of(text, delimiter), _LOOKED_AT)
         tops[delimiter] = rows
-    delimiter = max(tops, key=lambda each: max(map(_as_heading, tops[each][:_HEADING_WITHIN]), default=(0, 0)))
-    rows = tops[delimiter] if tops[delimiter][1:] else list(islice(rows_of(text, delimiter), _LOOKED_AT))
+    scores = {each: max(map(_heading_score, top[:_HEADING_WITHIN]), default=(0, 0)) for each, top in tops.items()}
+    delimiter = max(scores, key=scores.__getitem__)
+    rows = tops[delimiter]
+    if len(rows) < 2:  # Read it again, this time to raise whatever stopped the reading.
+        rows = list(islice(rows_of(text, delimiter), _LOOKED_AT))
     wide = [index for index, row in enumerate(rows[:_HEADING_WITHIN]) if row.filled > 1]
     if not wide or not any(row.filled > 1 for row in rows[wide[0] + 1 :]):
         raise CardLoadError("found no list of cards: a CSV needs a row of headings, and then a row for each card")
-    heading = max(wide, key=lambda index: _as_heading(rows[index]))
-    if any(map(is_whole, rows[heading].cells)):
+    heading = max(wide, key=lambda index: _heading_score(rows[index]))
+    if _numbers_in(rows[heading]):
         raise CardLoadError(f"found no headings: row {heading + 1} has numbers, and a CSV must name its columns")
-    return Layout("csv", delimiter=delimiter, heading_row=heading + 1, rows_under_heading=_notes(rows[heading + 1 :]))
+    under_heading = _rows_under_heading(rows[heading + 1 :])
+    return Layout("csv", delimiter=delimiter, heading_row=heading + 1, rows_under_heading=under_heading)
 
 
-def _as_heading(row: Row) -> tuple[int, int]:
-    if row.filled < 2 or any(map(is_whole, row.cells)):
-        return 0, row.filled > 1
+def _heading_score(row: Row) -> tuple[int, int]:
+    """How much the row looks like headings: how many parts of a card it names, and then how many cells it fills."""
+    if row.filled < 2:
+        return 0, 0
+    if _numbers_in(row):
+        return 0, 1
     return len({group_of(WORDS["parts"], cell) for cell in row.cells} - {None}), row.filled
 
 
-def _notes(rows: list[Row]) -> int:
+def _rows_under_heading(rows: list[Row]) -> int:
     """How many of the first rows describe the columns, as `int,string,int` does: they have no number, and cards do."""
-    has_number = [any(map(is_whole, row.cells)) for row in rows]
-    first = has_number.index(True) if True in has_number else 0
+    first = next((index for index, row in enumerate(rows) if _numbers_in(row)), 0)
     later = [row for row in rows[first:] if row.filled > 1]
-    is_always = all(any(map(is_whole, row.cells)) for row in later if not row.is_remark)
-    numbers = max((sum(map(is_whole, row.cells)) for row in later), default=0)
-    return first if is_always and numbers > 1 and first <= 4 and any(row.filled > 1 for row in rows[:first]) else 0
+    all_have_numbers = all(_numbers_in(row) for row in later if not row.is_remark)
+    most_numbers = max(map(_numbers_in, later), default=0)
+    if not all_have_numbers or most_numbers < 2 or first > _MOST_ROWS_UNDER_HEADING:
+        return 0
+    number_columns = {index for row in later for index, cell in enumerate(row.cells) if is_whole(cell)}
+    describing = list(takewhile(lambda row: not _is_card_without_numbers(row, number_columns), rows[:first]))
+    return len(describing) if any(row.filled > 1 for row in describing) else 0
+
+
+def _numbers_in(row: Row) -> int:
+    return sum(map(is_whole, row.cells))
+
+
+def _is_card_without_numbers(row: Row, number_columns: set[int]) -> bool:
+    """Whether it has only blanks or special costs where other rows have numbers, as a curse may."""
+    cells = [cell.strip().upper() for index, cell in enumerate(row.cells) if index in number_columns]
+    return row.filled > 1 and not row.is_remark and all(cell in ("", "X", "-", "—") for cell in cells)

@@ -1,7 +1,7 @@
 """From what the keys mean to a whole layout: the game's spellings and habits."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -11,7 +11,7 @@ from ...definitions import TARGETS, Target, label
 from ...frozen import Values, frozen, thawed
 from ...layouts.documents import Document
 from ...layouts.effects import unpacked
-from ...layouts.exact import Json, is_blank, is_whole, is_whole_number, one_line, whole
+from ...layouts.exact import Json, is_plain_number, is_whole, is_whole_number, one_line, whole
 from ...layouts.files import around_text
 from ...layouts.spread import gathered
 from ...layouts.translation import is_reserved
@@ -20,8 +20,9 @@ from ...rulebook import Rulebook
 from ...rulebook.declarations import EFFECT_KEYS, PARAMETER
 from ...rulebook.layout import EXACT_TARGET, NONE, OTHER_VALUE, PARTS, SPELT, Layout, Spelling
 from ...rulebook.sentences import NAMES
-from ...values import id_fault
+from ...values import id_fault, is_blank
 from ..lessons import FIELD, Lesson, Topic
+from ..survey import objects_in
 from .columns import Column, columns_of, is_no_link, merged_order
 from .meanings import COPY, FLAT, SLOT_TYPE, SLOT_VALUE, UPGRADED, card_meanings, effect_meanings, settled_meanings
 from .questions import Questions
@@ -29,6 +30,7 @@ from .words import WORDS, constant, group_of, is_in, target_meant, unused, upgra
 
 _TRUTHS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
 _NO_EFFECT = "none, null, nothing, 0, -, 无"
+_MOST_KEYS = limits.CHOICES // 2
 _TAKEN_BY_EFFECTS = (*EFFECT_KEYS, *NAMES, "target", EXACT_TARGET, OTHER_VALUE)
 
 
@@ -39,7 +41,7 @@ def shape_layout(document: Document, layout: Layout, rulebook: Rulebook, questio
     shaper.read_effects()
     shaper.spell_constants()
     shaper.spell_fields()
-    shaper.note_habits()
+    shaper.find_blanks_and_quotes()
     spellings = {group: table for group, table in shaper.spellings.items() if table}
     return replace(shaper.layout, spellings=Values(spellings), around=around_text(document))
 
@@ -50,8 +52,12 @@ def flags_in(column: Column) -> bool:
 
 
 class _Shaper:
+    """Fills in a layout step by step. `read_keys` must come first, as it finds the `meanings`."""
+
     def __init__(self, document: Document, layout: Layout, rulebook: Rulebook, questions: Questions) -> None:
-        self.layout, self.rulebook, self.questions = layout, rulebook, questions
+        self.layout = layout
+        self.rulebook = rulebook
+        self.questions = questions
         self.cards: list[Json] = [entry.card for entry in document.cards if entry.card is not None]
         self.map_keys = [entry.key for entry in document.cards] if layout.container == "map" else None
         self.settled = settled_meanings(layout)
@@ -60,46 +66,71 @@ class _Shaper:
         for heading in document.headings:
             self.of_cards.setdefault(heading, Column(heading, [], len(self.cards)))
         self.order = document.headings
+        self.meanings: dict[str, str] = {}
+        #: Like `of_cards`, but with the values of upgrades too.
+        self.columns: dict[str, Column] = {}
+        #: The keys that stand inside an upgrade's object.
+        self.in_upgrades: set[str] = set()
 
     def _change(self, **changes: Any) -> None:
         self.layout = replace(self.layout, **{name: frozen(value) for name, value in changes.items()})
 
-    def _meaning(self, meaning: str) -> list[str]:
+    def _keys_meaning(self, meaning: str) -> list[str]:
         return [key for key in self.layout.order if self.meanings.get(key) == meaning]
 
     def read_keys(self) -> None:
-        if len(self.of_cards) > limits.CHOICES // 2:
-            raise CardLoadError(f"the cards have {len(self.of_cards):,} different keys, and the limit is 250")
+        _refuse_too_many_keys("cards", len(self.of_cards))
         self.meanings = card_meanings(self.of_cards, self.map_keys, self.settled, self.questions)
         keys = {part: key for key, part in self.meanings.items() if part in PARTS}
-        upgrades = [card[keys["upgrade"]] for card in self.cards if isinstance(card.get(keys.get("upgrade", "")), dict)]
-        self.sides = [*self.cards, *upgrades] if "upgrade" in keys else self.cards
-        self.columns = self.of_cards | columns_of(self.sides)
-        self.in_upgrades = {key for upgrade in upgrades for key in upgrade}
-        for key in self.columns.keys() - self.meanings.keys():  # Only upgrades have it.
-            is_effect = self.columns[key].is_numbers and group_of(WORDS["effects"], key)
-            self.meanings[key] = FLAT if is_effect and FLAT in self.meanings.values() else FIELD
-        self._change(keys=keys, order=merged_order(self.layout.order or self.order, self.sides))
-        self._change(id_copies=self._meaning(COPY))
-        spread = {upgraded_key(key, self.layout.order): key for key in self._meaning(UPGRADED) if "upgrade" not in keys}
-        self.meanings |= {key: FIELD for key in self._meaning(UPGRADED) if key not in spread.values()}
-        self._change(upgrade_keys={own: key for own, key in spread.items() if own})
-        if spread:
-            self.columns = self.of_cards | columns_of(
-                [*self.cards, *(gathered(card, self.layout) for card in self.cards)]
-            )
-        self.ids = set(map(str, self.map_keys or self.of_cards.get(keys["id"], Column("", [], 0)).values))
-        id_keys = [key for key in (keys.get("id"), *self.layout.id_copies) if key in self.of_cards]
-        if self.settled.get(keys.get("id", "")) != "id" and (not self.settled or self.map_keys is None):
-            ids = self.map_keys or self.of_cards[keys["id"]].values
-            are_numbers = all(is_whole_number(each) or (is_whole(each) and str(whole(each)) == each) for each in ids)
-            has_number = any(is_whole_number(value) for key in id_keys for value in self.of_cards[key].values)
-            self._change(numeric_id=are_numbers and (has_number or self.layout.is_csv))
-        if (art := keys.get("texturePath")) and self.settled.get(art) != "texturePath":
+        upgrades = objects_in([card.get(keys["upgrade"]) for card in self.cards] if "upgrade" in keys else [])
+        self._read_sides(list(upgrades))
+        self._change(keys=keys, id_copies=self._keys_meaning(COPY))
+        self._read_upgrade_keys()
+        self._read_ids()
+        art = keys.get("texturePath")
+        if art and self.settled.get(art) != "texturePath":
             self._change(art_prefix=self.columns[art].art_prefix)
 
+    def _read_sides(self, upgrades: list[Json]) -> None:
+        """Finds the order of all keys, and a meaning for those that only upgrades have."""
+        sides = [*self.cards, *upgrades]
+        self.columns = self.of_cards | columns_of(sides)
+        self.in_upgrades = {key for upgrade in upgrades for key in upgrade}
+        for key in self.columns.keys() - self.meanings.keys():
+            is_effect = self.columns[key].is_numbers and group_of(WORDS["effects"], key)
+            self.meanings[key] = FLAT if is_effect and FLAT in self.meanings.values() else FIELD
+        self._change(order=merged_order(self.layout.order or self.order, sides))
+
+    def _read_upgrade_keys(self) -> None:
+        """Pairs keys such as `upgradedDamage` with the card's own. Beside an upgrade's object, they are fields."""
+        upgraded = self._keys_meaning(UPGRADED)
+        pairs = {} if "upgrade" in self.layout.keys else {upgraded_key(key, self.layout.order): key for key in upgraded}
+        self.meanings |= {key: FIELD for key in upgraded if key not in pairs.values()}
+        self._change(upgrade_keys={own: key for own, key in pairs.items() if own})
+        if pairs:
+            upgrades = [gathered(card, self.layout) for card in self.cards]
+            self.columns = self.of_cards | columns_of([*self.cards, *upgrades])
+
+    def _read_ids(self) -> None:
+        """Finds whether the ids are numbers, unless the layout has settled that."""
+        id_key = self.layout.keys.get("id", "")
+        is_settled_map = bool(self.settled) and self.map_keys is not None
+        if self.settled.get(id_key) == "id" or is_settled_map:
+            return
+        id_keys = [key for key in (self.layout.keys.get("id"), *self.layout.id_copies) if key in self.of_cards]
+        are_numbers = all(is_whole_number(each) or is_plain_number(each) for each in self._ids())
+        has_number = any(is_whole_number(value) for key in id_keys for value in self.of_cards[key].values)
+        self._change(numeric_id=are_numbers and (has_number or self.layout.is_csv))
+
+    def _ids(self) -> list[Any]:
+        if self.map_keys:
+            return self.map_keys
+        column = self.of_cards.get(self.layout.keys["id"])
+        return column.values if column else []
+
     def read_effects(self) -> None:
-        types, values = (sorted(self._meaning(each), key=_number_in) for each in (SLOT_TYPE, SLOT_VALUE))
+        types = sorted(self._keys_meaning(SLOT_TYPE), key=_number_in)
+        values = sorted(self._keys_meaning(SLOT_VALUE), key=_number_in)
         if len(types) != len(values):
             raise CardLoadError("each key that is one effect's type needs another that is that effect's value")
         self._change(slot_types=types, slot_values=values)
@@ -108,18 +139,19 @@ class _Shaper:
         if (key := self.layout.keys.get("effects")) in self.columns:
             self._read_listed(self.columns[key])
         flat = {name: key for name, key in self.layout.flat_effects.items() if self.meanings.get(key) == FLAT}
-        for key in (key for key in self._meaning(FLAT) if key not in flat.values()):
-            flat[constant(key, "EFFECT", [NONE, *flat, *self.spellings["effect"]])] = key
+        for key in self._keys_meaning(FLAT):
+            if key not in flat.values():
+                flat[constant(key, "EFFECT", [NONE, *flat, *self.spellings["effect"]])] = key
         self._change(flat_effects=flat)
 
     def _read_listed(self, column: Column) -> None:
-        if self.settled.get(column.key) != "effects" and (form := self.of_cards[column.key].effect_form):
-            self._change(effect_form=form[0], separators=form[1], effect_keys={}, effect_order=(), value_keys={})
+        if self.settled.get(column.key) != "effects" and (found := self.of_cards[column.key].effect_form):
+            form, separators = found
+            self._change(effect_form=form, separators=separators, effect_keys={}, effect_order=(), value_keys={})
         held = (unpacked(value, self.layout.effect_form, self.layout.separators) for value in column.filled)
-        effects = [each for listed in held if isinstance(listed, list) for each in listed if isinstance(each, dict)]
+        effects = [each for listed in held for each in objects_in(listed)]
         columns = columns_of(effects)
-        if len(columns) > limits.CHOICES // 2:
-            raise CardLoadError(f"the effects have {len(columns):,} different keys, and the limit is 250")
+        _refuse_too_many_keys("effects", len(columns))
         if self.layout.effect_form in ("map", "text"):
             meanings = {"type": "type", "value": "value"}
         else:
@@ -132,16 +164,20 @@ class _Shaper:
         if keys.get("target") in columns:
             self._spell_targets("effect_target", columns[keys["target"]])
         self._find_value_keys(effects, known)
-        for key in (key for key in columns if key not in keys.values()):
-            self._spell_parameter(key)
+        for key in columns:
+            if key not in keys.values():
+                self._spell_parameter(key)
         if keys.get("value") in columns:
             self._note_quoted(columns[keys["value"]])
 
     def _find_value_keys(self, effects: list[Json], known: set[str]) -> None:
-        """A type that never has the usual key of the value may have its own, as in `{"op": "draw", "count": 2}`."""
-        keys, names, by_type = self.layout.effect_keys, Spelling(Values(self.spellings["effect"])), defaultdict(list)
+        """Finds the new types whose value has a key of its own, as in `{"op": "draw", "count": 2}`."""
+        keys = self.layout.effect_keys
+        names = Spelling(Values(self.spellings["effect"]))
+        by_type = defaultdict(list)
         for effect in effects:
-            if isinstance(name := names.ours(effect.get(keys.get("type", ""))), str) and name not in known:
+            name = names.ours(effect.get(keys.get("type", "")))
+            if isinstance(name, str) and name not in known:
                 by_type[name].append(effect)
         found = {}
         for name, uses in by_type.items():
@@ -156,11 +192,13 @@ class _Shaper:
         self._change(value_keys=self.layout.value_keys.updated(found))
 
     def _spell_parameter(self, key: str) -> None:
+        """Gives an effect's key another name of ours, if its own cannot be a parameter's."""
         table = self.spellings["parameter"]
         if key in table.values():
             return
-        twins = [other for other in self.layout.effect_order if other.casefold() == key.casefold()]
-        if key.casefold() in _TAKEN_BY_EFFECTS or not re.fullmatch(PARAMETER, key[: limits.KEY + 1]) or twins[1:]:
+        is_ambiguous = [other.casefold() for other in self.layout.effect_order].count(key.casefold()) > 1
+        is_well_formed = re.fullmatch(PARAMETER, key[: limits.KEY + 1])
+        if key.casefold() in _TAKEN_BY_EFFECTS or is_ambiguous or not is_well_formed:
             name = constant(key, "key", ()).lower()
             name = f"game_{name}" if name in _TAKEN_BY_EFFECTS else name
             table[unused(name, [*_TAKEN_BY_EFFECTS, *self.layout.effect_order, *table])] = key
@@ -170,16 +208,18 @@ class _Shaper:
         table, taken = self.spellings[group], [NONE, *taken]
         known = Spelling(Values(table))
         by_words = {words_of(str(spelt[0])): name for name, spelt in known.all.items() if spelt[0] is not None}
-        usual = {"type": WORDS["types"], "rarity": {}}.get(group, {})
+        usual = WORDS["types"] if group == "type" else {}
         declared = {"type": self.rulebook.types, "rarity": self.rulebook.rarities}.get(group, self.rulebook.effects)
         for value in values:
             if known.knows(value) or not isinstance(value, str | int) or (value in declared and value not in table):
                 continue
             if isinstance(value, str) and (name := by_words.get(words_of(value))) and not is_whole(value):
-                table[name] = [*(table[name] if isinstance(table[name], list) else [table[name]]), value]
+                earlier = table[name] if isinstance(table[name], list) else [table[name]]
+                table[name] = [*earlier, value]
             else:
                 name = constant(group_of(usual, value) or value, noun, [*table, *taken])
-                table[name], by_words[words_of(str(value))] = value, name
+                table[name] = value
+                by_words[words_of(str(value))] = name
 
     def spell_constants(self) -> None:
         columns = {part: self.columns[key] for part, key in self.layout.keys.items() if key in self.columns}
@@ -194,40 +234,42 @@ class _Shaper:
             self._spell_costs(columns["cost"])
 
     def _spell_costs(self, column: Column) -> None:
+        """Gives each cost that is text a free number below 0, starting with "X"."""
         table = self.spellings["cost"]
         taken = {*map(int, table), *(whole(value) for value in column.distinct if is_whole(value))}
         free = (number for number in range(-1, -len(taken) - 100, -1) if number not in taken)
         special = [value for value in column.distinct if isinstance(value, str) and not is_whole(value)]
         for value in sorted(special[:20], key=lambda value: value.upper() != "X"):
             if value not in table.values():
-                table[cost := str(next(free))] = value
+                cost = str(next(free))
+                table[cost] = value
                 detail = f"written as it is, and {cost} in lists, spreadsheets and scripts"
                 self.questions.lessons.append(Lesson(Topic.COST, one_line(value), detail))
 
     def _spell_targets(self, group: str, column: Column) -> None:
-        known, table = Spelling(Values(self.spellings[group])), defaultdict(list)
+        known = Spelling(Values(self.spellings[group]))
+        table = defaultdict(list)
         primary = [spelt[0] for spelt in known.all.values()]
         values = [*primary, *(each for spelt in known.all.values() for each in spelt), *column.distinct]
         options = {target: label(target) for target in TARGETS}
         for value in {repr(value): value for value in values if isinstance(value, str | int)}.values():
-            guess = known.ours(value) if known.knows(value) else target_meant(value) or self._aim_of(column, value)
+            is_settled = known.knows(value)
+            guess = known.ours(value) if is_settled else (target_meant(value) or self._target_by_use(column, value))
             of = "" if group == "target" else "effect"
-            meant = self.questions.ask(
-                Topic.TARGET, one_line(value), guess, options, of=of, is_settled=known.knows(value)
-            )
+            meant = self.questions.ask(Topic.TARGET, one_line(value), guess, options, of=of, is_settled=is_settled)
             table[meant].append(value)
-        self.spellings[group] = {name: spelt if spelt[1:] else spelt[0] for name, spelt in table.items()}
+        self.spellings[group] = {name: spelt if len(spelt) > 1 else spelt[0] for name, spelt in table.items()}
         if group == "target" and (column.coverage < 1 or None in primary) and Target.SELF not in table:
             self.spellings[group][Target.SELF.value] = None
 
-    def _aim_of(self, column: Column, value: object) -> str:
-        """For a target such as `2`: an enemy if attacks have it."""
+    def _target_by_use(self, column: Column, value: object) -> str:
+        """The target for a value that says nothing, such as `2`: one enemy, but for a 0 that no attack has."""
         types = (card.get(self.layout.keys.get("type", "")) for card in self.cards if card.get(column.key) == value)
         is_of_attacks = any(group_of(WORDS["types"], each) == "ATTACK" for each in types)
         return (Target.SINGLE_ENEMY if is_of_attacks or str(value) != "0" else Target.SELF).value
 
     def spell_fields(self) -> None:
-        """A field whose key cannot be ours, as `type` cannot when it is not the card's type, gets another."""
+        """Renames each field whose key cannot be ours, as `type` cannot when it is not the card's type."""
         table = self.spellings["field"]
         misplaced = {self.layout.keys.get("id"), self.layout.keys.get("upgrade"), *self.layout.id_copies}
         keys = [key for key in self.columns if self.meanings[key] == FIELD or key in misplaced & self.in_upgrades]
@@ -238,24 +280,27 @@ class _Shaper:
                 name = "_".join(["game", *words_of(key)])[: limits.KEY - 10].strip()
                 table[unused(re.sub(r"\W", "", name), [*keys, *table])] = key
             seen.append(key.casefold())
-        flags = (self.columns[key] for key in keys if self.layout.is_csv and flags_in(self.columns[key]))
-        for value in (value for column in flags for value in column.distinct):
-            self.spellings["flag"].setdefault(_TRUTHS[value.strip().casefold()], value)
+            if self.layout.is_csv and flags_in(self.columns[key]):
+                for value in self.columns[key].distinct:
+                    self.spellings["flag"].setdefault(_TRUTHS[value.strip().casefold()], value)
 
-    def note_habits(self) -> None:
+    def find_blanks_and_quotes(self) -> None:
         blanks = {
             key: blank for key, blank in self.layout.blanks.items() if self.meanings.get(key) == self.settled.get(key)
         }
+        ids = set(map(str, self._ids()))
         for key, column in self.of_cards.items():
-            if self.meanings[key] != self.settled.get(key):
-                self._note_quoted(column)
-                blanks |= _blank_of(column, self.meanings[key], self.layout)
-                if self.meanings[key] == UPGRADED:
-                    blanks.pop(key, None)
-                    blanks |= self._blank_upgrade(column)
-                unlinked = [value for value in column.values if is_no_link(value) and str(value) not in self.ids]
-                if self.meanings[key] == FIELD and unlinked and column.links_to(self.ids):
-                    blanks[key] = _commonest(unlinked)
+            meaning = self.meanings[key]
+            if meaning == self.settled.get(key):
+                continue
+            self._note_quoted(column)
+            if meaning == UPGRADED:
+                blanks |= self._blank_upgrade(column)
+            else:
+                blanks |= _blank_of(column, meaning, self.layout)
+            unlinked = [value for value in column.values if is_no_link(value) and str(value) not in ids]
+            if meaning == FIELD and unlinked and column.links_to(ids):
+                blanks[key] = _commonest(unlinked)
         self._change(blanks=blanks)
 
     def _blank_upgrade(self, column: Column) -> Mapping[str, Any]:
@@ -272,6 +317,11 @@ class _Shaper:
         is_quoted = column.share(lambda value: isinstance(value, str) and is_whole(value)) > 0.5
         if is_quoted and (is_amount or (is_id and self.layout.numeric_id)) and not self.layout.is_csv:
             self._change(quoted=tuple(dict.fromkeys((*self.layout.quoted, column.key))))
+
+
+def _refuse_too_many_keys(owners: str, keys: int) -> None:
+    if keys > _MOST_KEYS:
+        raise CardLoadError(f"the {owners} have {keys:,} different keys, and the limit is {_MOST_KEYS}")
 
 
 def _number_in(key: str) -> int:
@@ -304,14 +354,14 @@ def _is_empty(value: Any, meaning: str) -> bool:
 
 
 def _commonest(values: list[Any]) -> Any:
-    """With `0.0` as `0`, since a rulebook keeps no spelling of a number."""
-    spelt = list(map(repr, values))
-    value = values[spelt.index(max(dict.fromkeys(spelt), key=spelt.count))]
+    """The commonest of the values, with `0.0` as `0`, since a rulebook keeps no spelling of a number."""
+    [(spelling, _)] = Counter(map(repr, values)).most_common(1)
+    value = next(each for each in values if repr(each) == spelling)
     return whole(value) if is_whole_number(value) else value
 
 
 def _blank_field(column: Column, layout: Layout) -> Mapping[str, Any]:
-    """Every card has this field, so a new one gets it too: as the one text that all have, or else empty."""
+    """What a new card gets for a field that every card has: the one text that all share, or else an empty value."""
     if column.total < 2:
         return {}
     if layout.is_csv and (column.is_numbers or flags_in(column)):
@@ -321,4 +371,7 @@ def _blank_field(column: Column, layout: Layout) -> Mapping[str, Any]:
     if None in column.values:
         return {column.key: None}
     kinds = {type(value) for value in column.values}
-    return {column.key: kinds.pop()()} if len(kinds) == 1 and kinds <= {str, int, bool, list, dict} else {}
+    for kind in (str, int, bool, list, dict):
+        if kinds == {kind}:
+            return {column.key: kind()}  # Its empty value.
+    return {}

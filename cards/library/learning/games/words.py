@@ -20,14 +20,18 @@ _ACCENT = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 
 @lru_cache(maxsize=4096)
 def words_of(name: str) -> tuple[str, ...]:
-    """`energyCost`, `energy_cost` and `Energy Cost` all give the same."""
+    """The name's words in lower case, without accents: the same for `energyCost` and `Energy Cost`."""
     plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", name[:200])))
-    return tuple(word.casefold() for word in _BREAK.split(_UPGRADED_MARK.sub(r" \1 ", plain)) if word) or (name[:200],)
+    words = _BREAK.split(_UPGRADED_MARK.sub(r" \1 ", plain))
+    return tuple(word.casefold() for word in words if word) or (name[:200],)
 
 
 @lru_cache(maxsize=256)
 def _ranks(names: str) -> dict[str, int]:
-    return {"".join(words_of(name)): rank for rank, name in reversed(list(enumerate(names.split(", "))))}
+    ranks: dict[str, int] = {}
+    for rank, name in enumerate(names.split(", ")):
+        ranks.setdefault("".join(words_of(name)), rank)
+    return ranks
 
 
 def rank_in(names: str, name: object) -> int | None:
@@ -36,6 +40,7 @@ def rank_in(names: str, name: object) -> int | None:
 
 
 def is_in(names: str, name: object) -> bool:
+    """Whether the whole name is in the list, which is a text with commas between its names."""
     return rank_in(names, name) is not None
 
 
@@ -45,10 +50,12 @@ def mentions(names: str, name: object) -> bool:
 
 
 def group_of(groups: Mapping[str, str], name: object) -> str | None:
+    """The first group whose list has the name, or None."""
     return next((group for group, names in groups.items() if is_in(names, name)), None)
 
 
 def target_meant(value: object) -> str | None:
+    """The one of our targets that a game's value stands for, or None if its words do not say."""
     words = words_of(str(value))
     if value is None or not str(value).strip() or "allies" in words:
         return "SELF"
@@ -62,6 +69,11 @@ def target_meant(value: object) -> str | None:
 def core_of(name: object) -> list[str]:
     """An effect's name without the words that say nothing: `weak` for `apply_weak`."""
     return [word for word in words_of(str(name)) if not is_in(WORDS["fillers"], word)]
+
+
+def effect_meant(name: object) -> str | None:
+    """The familiar effect type that a game's name stands for: FEEBLE for `apply_weak`. None for any other name."""
+    return group_of(WORDS["effects"], "_".join(core_of(name)))
 
 
 def upgraded_key(key: str, keys: Iterable[str]) -> str | None:
@@ -87,6 +99,7 @@ def constant(value: object, noun: str, taken: Collection[str]) -> str:
 
 
 def unused(name: str, taken: Collection[str]) -> str:
+    """The name, with `_2` or a higher number after it if it is taken in any letter case."""
     letters = {each.casefold() for each in taken}
     candidates = (name if number == 1 else f"{name}_{number}" for number in range(1, len(letters) + 2))
     return next(candidate for candidate in candidates if candidate.casefold() not in letters)

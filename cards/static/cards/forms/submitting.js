@@ -61,7 +61,8 @@ addEventListener("submit", (event) => {
   // Not for good, since the user may stop the request and try again.
   busyUntil.set(form, Date.now() + (staysOpen ? DOUBLE_CLICK_MS : BUSY_MS));
   if (staysOpen) return;
-  storage()?.setItem(SENT, (sent = randomId()));
+  sent = randomId();
+  storage()?.setItem(SENT, sent);
   // If this page answered a POST, as a preview does, Back and a reload now GET it and do not offer to post again.
   history.replaceState(history.state, "");
 });

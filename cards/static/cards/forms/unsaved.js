@@ -79,7 +79,8 @@ class Guard {
     } catch {
       this.notice = awayNotice("Not saved");
       const place = this.form.querySelector("[data-guard-notice]");
-      place ? place.replaceChildren(this.notice) : this.form.prepend(this.notice);
+      if (place) place.replaceChildren(this.notice);
+      else this.form.prepend(this.notice);
       this.notice.scrollIntoView({ block: "center" });
       return false;
     }

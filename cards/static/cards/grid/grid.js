@@ -5,6 +5,7 @@ import { UnsavedCells, count } from "./unsaved-cells.js";
 
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], PageUp: [-15, 0], PageDown: [15, 0], Home: [0, -Infinity], End: [0, Infinity] };
 const within = (number, length) => Math.max(0, Math.min(number, length - 1));
+const toTheEdge = (steps) => steps.map((step) => (step === 0 ? 0 : step * Infinity));
 const between = (items, one, other) => items.slice(Math.min(one, other), Math.max(one, other) + 1);
 
 function tell(text) {
@@ -50,7 +51,8 @@ class Grid {
 
   paint() {
     for (const cell of this.byNode.values()) {
-      const typed = this.typedIn(cell), { node } = cell;
+      const { node } = cell;
+      const typed = this.typedIn(cell);
       if (!typed && !node.classList.contains("typed")) continue;
       const isStale = Boolean(typed) && typed.was !== cell.saved && typed.text !== cell.saved;
       node.firstElementChild.textContent = this.textOf(cell);
@@ -125,9 +127,10 @@ class Grid {
   }
 
   onKey(event, cell) {
-    const { key } = event, command = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+    const { key } = event;
+    const command = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
     const link = cell.node.querySelector("a");
-    if (STEPS[key] && !event.altKey) this.move(STEPS[key].map((step) => (command && step ? step * Infinity : step)), event.shiftKey);
+    if (STEPS[key] && !event.altKey) this.move(command ? toTheEdge(STEPS[key]) : STEPS[key], event.shiftKey);
     else if (command && key.toLowerCase() === "z" && !event.shiftKey) this.unsaved?.takeBack();
     else if (command) return;
     else if (key === "Enter" && link) link.click();
@@ -147,7 +150,8 @@ class Grid {
     if (!cell.editable) return tell(`${cell.heading.dataset.heading} cannot be changed here.`);
     this.select(cell);
     const suggestions = cell.heading.querySelector("datalist");
-    const editor = (this.editor = document.createElement(cell.node.matches(".is-text") ? "textarea" : "input"));
+    const editor = document.createElement(cell.node.matches(".is-text") ? "textarea" : "input");
+    this.editor = editor;
     if (suggestions) editor.setAttribute("list", suggestions.id);
     editor.value = over ? "" : this.textOf(cell);
     editor.ariaLabel = `${this.rows[cell.row][0].saved}, ${cell.heading.dataset.heading}`;

@@ -1,11 +1,11 @@
 // The cells that were typed and not yet saved. They are kept in the browser's storage, so they outlast sorting,
 // searching, paging and a closed tab, and every tab has the same. They go when the server says that it took them.
 
+import { element } from "../forms/elements.js";
 import { awayNotice, post } from "../forms/unsaved.js";
 
 const LISTED = 200;
 const nameOf = ({ pk, column }) => `${pk} ${column}`;
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 export class UnsavedCells extends EventTarget {
@@ -17,7 +17,7 @@ export class UnsavedCells extends EventTarget {
   constructor(form) {
     super();
     this.form = form;
-    this.shelf = form.dataset.shelf;
+    this.storageKey = form.dataset.shelf;
     this.load();
     const taken = JSON.parse(document.getElementById("taken-batches").textContent);
     for (const [name, cell] of this.cells) {
@@ -26,9 +26,17 @@ export class UnsavedCells extends EventTarget {
     this.store();
     form.addEventListener("submit", (event) => this.onSubmit(event));
     form.querySelector("[data-discard]").addEventListener("click", () => this.discard());
-    addEventListener("storage", ({ key }) => key === this.shelf && (this.load(), this.show()));
+    addEventListener("storage", ({ key }) => {
+      if (key !== this.storageKey) return;
+      this.load();
+      this.show();
+    });
     // A page from the back/forward cache may show cells that have been saved since.
-    addEventListener("pageshow", ({ persisted }) => persisted && this.isStored && ((this.staying = true), location.reload()));
+    addEventListener("pageshow", ({ persisted }) => {
+      if (!persisted || !this.isStored) return;
+      this.staying = true;
+      location.reload();
+    });
     this.guard();
   }
 
@@ -64,7 +72,7 @@ export class UnsavedCells extends EventTarget {
 
   load() {
     try {
-      this.cells = new Map(JSON.parse(localStorage.getItem(this.shelf) ?? "[]").map((cell) => [nameOf(cell), cell]));
+      this.cells = new Map(JSON.parse(localStorage.getItem(this.storageKey) ?? "[]").map((cell) => [nameOf(cell), cell]));
     } catch {
       this.isStored = false;
     }
@@ -72,8 +80,8 @@ export class UnsavedCells extends EventTarget {
 
   store() {
     try {
-      if (this.cells.size) localStorage.setItem(this.shelf, JSON.stringify([...this.cells.values()]));
-      else localStorage.removeItem(this.shelf);
+      if (this.cells.size) localStorage.setItem(this.storageKey, JSON.stringify([...this.cells.values()]));
+      else localStorage.removeItem(this.storageKey);
       this.isStored = true;
     } catch {
       this.isStored = false;
@@ -109,7 +117,9 @@ export class UnsavedCells extends EventTarget {
     try {
       await post(this.form, document.querySelector("meta[name=signed-in-url]").content, new FormData());
     } catch {
-      return this.form.before((this.notice = awayNotice("Not saved")));
+      this.notice = awayNotice("Not saved");
+      this.form.before(this.notice);
+      return;
     }
     const batch = crypto.getRandomValues(new Uint32Array(3)).join("-");
     this.form.elements.batch.value = batch;
@@ -127,8 +137,12 @@ export class UnsavedCells extends EventTarget {
       this.staying = true;
       setTimeout(() => (this.staying = false), 1000);
     };
-    addEventListener("click", ({ target }) => target.closest?.("a")?.pathname === location.pathname && stay());
-    addEventListener("submit", ({ target }) => (target === this.form || target.getAttribute("method") === "get") && stay());
+    addEventListener("click", ({ target }) => {
+      if (target.closest?.("a")?.pathname === location.pathname) stay();
+    });
+    addEventListener("submit", ({ target }) => {
+      if (target === this.form || target.getAttribute("method") === "get") stay();
+    });
     addEventListener("beforeunload", (event) => {
       this.dispatchEvent(new Event("leaving"));
       if (this.cells.size && !(this.staying && this.isStored)) event.preventDefault();

@@ -1,6 +1,7 @@
 // <script-editor>: gives the textarea in it line numbers, errors as you type, and the names that it may use.
 //   data-declares   on another input of the form: it declares a name for scripts, and is sent with each check.
 
+import { element } from "../forms/elements.js";
 import { awayNotice, post } from "../forms/unsaved.js";
 import { indentOnKey } from "./indenting.js";
 
@@ -9,16 +10,11 @@ const MOST_ROWS = 30;
 const KEYS = "Enter indents after a colon, and Backspace goes back a level. Ctrl+] and Ctrl+[ shift whole lines.";
 let editors = 0;
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
 class ScriptEditor extends HTMLElement {
   connectedCallback() {
     if (this.input) return;
-    const input = (this.input = this.querySelector("textarea"));
+    const input = this.querySelector("textarea");
+    this.input = input;
     this.leastRows = input.rows;
     this.gutter = element("div", { className: "gutter", ariaHidden: "true" });
     this.verdict = element("div", { className: "verdict", id: `script-verdict-${++editors}`, role: "status" });
@@ -89,7 +85,9 @@ class ScriptEditor extends HTMLElement {
 
   goTo({ line, column }) {
     const lines = this.input.value.split("\n");
-    const before = [...lines.slice(0, line - 1), [...(lines[line - 1] ?? "")].slice(0, column - 1).join("")].join("\n");
+    // The server counts characters, and the textarea UTF-16 units.
+    const characters = [...(lines[line - 1] ?? "")];
+    const before = [...lines.slice(0, line - 1), characters.slice(0, column - 1).join("")].join("\n");
     this.input.focus();
     this.input.setSelectionRange(before.length, before.length);
   }

@@ -27,7 +27,9 @@ export function indentOnKey(event) {
   const command = event.ctrlKey || event.metaKey;
   if (event.isComposing || event.altKey || input.readOnly) return;
   if (event.key === "Enter" && !command) {
-    type(input, `\n${line.match(/^[ \t]*/)[0]}${/^[^#]*:\s*(#.*)?$/.test(line) ? STEP : ""}`);
+    const [indent] = line.match(/^[ \t]*/);
+    const opensBlock = /^[^#]*:\s*(#.*)?$/.test(line);
+    type(input, `\n${indent}${opensBlock ? STEP : ""}`);
   } else if (event.key === "Backspace" && !command && /^ +$/.test(line) && input.selectionStart === input.selectionEnd) {
     type(input, "", input.selectionStart - (line.length % STEP.length || STEP.length));
   } else if (event.key === "]" && command) {

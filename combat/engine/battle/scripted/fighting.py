@@ -7,8 +7,9 @@ from cards.library.problems import count
 from cards.library.rulebook.mechanics import StatusScripts
 from cards.library.scripts.instructions import Instruction, Op
 
+from ..numbers import bounded
 from ..stacking import stacked
-from .machine import ITEMS_A_STEP, MOST_DOSES, Endless, Machine, bounded
+from .machine import ITEMS_A_STEP, MOST_DOSES, Endless, Machine
 from .state import Combatant
 
 
@@ -31,7 +32,9 @@ class Fighting(Machine):
 
     def trigger(self, fighter: Combatant, trigger: str, **given: Any) -> None:
         """Runs the statuses that the fighter has now, and ticks the timers that go by this trigger."""
-        for status in self.statuses_of(fighter) if fighter.doses else ():
+        if not fighter.doses:
+            return
+        for status in self.statuses_of(fighter):
             name = status.declared.id
             if not fighter.health and trigger != "died":
                 return
@@ -46,7 +49,9 @@ class Fighting(Machine):
         """The amount after the modifiers of each side: a fighter, a quantity, and what its expressions are given."""
         found: dict[str, list[int]] = {"add": [], "percent": [], "most": []}
         for fighter, quantity, given in sides:
-            for status in self.statuses_of(fighter) if fighter.doses else ():
+            if not fighter.doses:
+                continue
+            for status in self.statuses_of(fighter):
                 for part, script in status.modify.get(quantity, {}).items():
                     names = {"stacks": bounded(fighter.stacks[status.declared.id]), "amount": amount, **given}
                     self.running.append(status_name(status))
@@ -55,7 +60,9 @@ class Fighting(Machine):
         total = max(amount + sum(found["add"]), 0)
         for percent in found["percent"]:
             total *= max(percent, 0)
-        return int(bounded(max(min([total // 100 ** len(found["percent"]), *found["most"]]), 0)))
+        total //= 100 ** len(found["percent"])  # Rounded once, after all the percentages.
+        total = min([total, *found["most"]])
+        return int(bounded(max(total, 0)))
 
     def do_attack(self, me: Combatant, who: Combatant | None, n: int) -> int:
         if not (who and who.health and me.health):
@@ -76,8 +83,11 @@ class Fighting(Machine):
         """Returns the health lost."""
         block = 0 if how == "pierce" else min(who.block, size)
         armour = 0 if how == "pierce" else min(who.armour, size - block)
-        who.block, who.armour, lost = who.block - block, who.armour - armour, size - block - armour
-        lost = min(self.modified(lost, (who, "health_lost", {})), who.health) if lost else 0
+        who.block -= block
+        who.armour -= armour
+        lost = size - block - armour
+        if lost:
+            lost = min(self.modified(lost, (who, "health_lost", {})), who.health)
         who.health -= lost
         if self.listeners:
             stopped = ", ".join(f"{name} stops {part}" for name, part in (("block", block), ("armour", armour)) if part)
@@ -98,7 +108,10 @@ class Fighting(Machine):
     def do_block(self, me: Combatant, who: Combatant | None, n: int, plain: int) -> None:
         if not (who and who.health):
             return
-        if gained := max(n, 0) if plain else self.modified(max(n, 0), (who, "block_gained", {})):
+        gained = max(n, 0)
+        if not plain:
+            gained = self.modified(gained, (who, "block_gained", {}))
+        if gained:
             who.block = bounded(who.block + gained)
             self.report("effect_applied", who, f"gains {gained:d} block", brief=f"block {gained:d}")
             self.trigger(who, "block_gained", amount=gained)
@@ -106,10 +119,12 @@ class Fighting(Machine):
     def do_apply(self, me: Combatant, who: Combatant | None, name: str, stacks: int, turns: int) -> None:
         if not (who and who.health and (status := self.mechanics.statuses.get(name))):
             return
-        if status.declared.debuff and stacks > 0 and not (stacks := self.modified(stacks, (who, "debuff_taken", {}))):
-            self.report("effect_applied", who, f"resists {status_name(status)}", brief=status_name(status))
-            self.trigger(who, "debuff_stopped")
-            return
+        if status.declared.debuff and stacks > 0:
+            stacks = self.modified(stacks, (who, "debuff_taken", {}))
+            if not stacks:
+                self.report("effect_applied", who, f"resists {status_name(status)}", brief=status_name(status))
+                self.trigger(who, "debuff_stopped")
+                return
         old, new = who.doses.get(name, []), (int(stacks), max(int(turns), 0))
         if len(old) >= MOST_DOSES:
             raise Endless(f"more than {MOST_DOSES:,} doses of {status_name(status)}")
@@ -137,6 +152,8 @@ class Fighting(Machine):
             self.report("effect_applied", who, f"no longer has {status_name(status)}")
 
     def do_cleanse(self, me: Combatant, who: Combatant | None) -> None:
-        for status in self.statuses_of(who) if who else ():
+        if not who:
+            return
+        for status in self.statuses_of(who):
             if status.declared.debuff:
                 self.do_remove(me, who, status.declared.id, None)

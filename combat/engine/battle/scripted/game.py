@@ -8,29 +8,23 @@ from collections.abc import Sequence
 
 from cards.library.problems import listing, show
 
-from ...protocol import Answer, Game, Json, Listener, Refusal, Request
-from ..game import END_TURN, NEW_HAND
+from ...protocol import Answer, Json, Listener, Refusal
 from ..refusals import explain_other, explain_target
-from ..setup import COOLDOWN, BattleSetup
+from ..setup import BattleSetup
+from ..state import target_of
 from . import views
 from .machine import MOST_INSTRUCTIONS, Endless, Waiting
-from .offers import Offer, handles, offers
+from .offers import handles, offers
+from .position import Position
 from .rounds import Rounds
-from .state import Combatant, Copy
 
 
-class ScriptedBattle(Game):
+class ScriptedBattle(Position):
     def __init__(
         self, world: Rounds, step: Answer, listeners: Sequence[Listener] = (), choices: Sequence[int] = ()
     ) -> None:
         """The battle after that step."""
-        self.setup, self.world, self.listeners = world.setup, world, listeners
-        self.offers: dict[str, Offer] = {}
-        #: The cards to choose or pick from, and for each handle the first of them that it means.
-        self.options: list[Copy] = []
-        self.places: dict[str, int] = {}
-        #: While a script waits for a choice: the state before the step, the step, and the choices so far.
-        self.waiting: Json | None = None
+        super().__init__(world, listeners)
         self._take(step, choices)
 
     @classmethod
@@ -48,8 +42,9 @@ class ScriptedBattle(Game):
     def _take(self, step: Answer, choices: Sequence[int] = ()) -> None:
         world = self.world
         before = world.save() if self.setup.may_choose else None
-        world.listeners, world.choices, world.choices_made = self.listeners, list(choices), 0
-        world.budget, self.offers, self.options, self.waiting = MOST_INSTRUCTIONS, {}, [], None
+        world.listeners, world.budget = self.listeners, MOST_INSTRUCTIONS
+        world.choices, world.choices_made = list(choices), 0
+        self.offers, self.options, self.waiting = {}, [], None
         try:
             world.take(step)
             world.budget = MOST_INSTRUCTIONS
@@ -58,10 +53,8 @@ class ScriptedBattle(Game):
             elif not world.result:
                 self.offers = offers(world)
         except Waiting as waiting:
-            self.options, self.waiting = (
-                waiting.options,
-                {"state": before, "step": list(step), "choices": list(choices)},
-            )
+            self.options = waiting.options
+            self.waiting = {"state": before, "step": list(step), "choices": list(choices)}
         except Endless as endless:
             names = list(dict.fromkeys(world.running))
             cause = f", in {', '.join(listing(names, 10))}" if names else ""
@@ -71,34 +64,6 @@ class ScriptedBattle(Game):
         for place, handle in enumerate(handles(self.options, self.setup.cards)):
             self.places.setdefault(handle, place)
         self.result, self.round = world.result, world.round
-
-    @property
-    def phase(self) -> str:
-        return "over" if self.result else "choose" if self.waiting else "pick" if self.picks else "play"
-
-    @property
-    def picks(self) -> int:
-        return self.world.picks
-
-    @property
-    def player(self) -> Combatant:
-        return self.world.player
-
-    @property
-    def enemies(self) -> list[Combatant]:
-        return self.world.enemies
-
-    @property
-    def hand(self) -> list[str]:
-        return [card.id for card in self.world.hand]
-
-    def request(self) -> Request:
-        if self.phase != "play":
-            return Request(0, self.phase, [(self.phase, handle) for handle in sorted(self.places)])
-        answers = [play for offer in self.offers.values() for play in offer.plays]
-        if self.setup.hand_rule == COOLDOWN and self.player.energy and (self.world.hand or self.world.draw_pile):
-            answers.append(NEW_HAND)
-        return Request(0, "play", [*answers, END_TURN])
 
     def interpret(self, answer: Answer) -> Answer:
         if answer[0] == "play" and answer[2:] == (None,) and answer[:2] in self.request().answers:
@@ -114,7 +79,7 @@ class ScriptedBattle(Game):
             raise Refusal("not_in_hand", f"{card.name if card else show(answer[1])} is not in your hand.")
         if offer.refusal:
             raise Refusal(offer.refusal.code, str(offer.refusal))
-        card, target = self.world.hand[offer.place].definition, (*answer, None)[2]
+        card, target = self.world.hand[offer.place].definition, target_of(answer)
         aimed = self.setup.is_aimed(card)
         if aimed and isinstance(target, int) and target in map(self.world.place_of, self.world.living()):
             raise Refusal("not_allowed", f"{card.name}'s requirement is not met by {self.enemies[target].name}.")
@@ -125,9 +90,11 @@ class ScriptedBattle(Game):
             self.world = Rounds.load(self.setup, waiting["state"])
             self._take(tuple(waiting["step"]), [*waiting["choices"], self.places[answer[1]]])
         elif answer[0] == "play":
-            self._take(("play", self.offers[answer[1]].place, (*answer, None)[2]))
+            self._take(("play", self.offers[answer[1]].place, target_of(answer)))
+        elif answer[0] == "pick":
+            self._take(("pick", self.places[answer[1]]))
         else:
-            self._take(("pick", self.places[answer[1]]) if answer[0] == "pick" else answer)
+            self._take(answer)
 
     def view(self, seat: int) -> Json:
         return views.view(self)
@@ -139,7 +106,3 @@ class ScriptedBattle(Game):
         state = views.view(self)
         state["player"]["draw_pile"] = [card.id for card in self.world.draw_pile]
         return state
-
-    def zones(self) -> dict[str, list[str]]:
-        zones = {name: [card.id for card in pile] for name, pile in self.world.piles.items()}
-        return zones | {"in_play": [card.id for card in self.world.in_play if self.waiting and card.pile is None]}

@@ -3,11 +3,11 @@
 from cards.library.battle import write_effect
 
 from ...protocol import Json
+from ..fighters import NUMBERS
 from ..setup import BattleSetup, EnemyDefinition
 from .game import ScriptedBattle
 from .state import COOLING, Combatant, State
 
-_NUMBERS = ("health", "max_health", "block", "armour", "strength", "energy", "max_energy")
 #: By pile: its key in the view.
 _PILES = {"hand": "hand", "draw_pile": "undrawn", "discard_pile": "discard_pile", "exhaust_pile": "exhaust_pile"}
 
@@ -35,7 +35,7 @@ def guess_battle(setup: BattleSetup, view: Json, played: int) -> ScriptedBattle:
 
 
 def _fighter(seen: Json) -> Combatant:
-    fighter = Combatant(seen["name"], **{key: seen.get(key, 0) for key in _NUMBERS})
+    fighter = Combatant(seen["name"], **{key: seen.get(key, 0) for key in NUMBERS})
     fighter.start_with((dose["type"], dose["value"], dose["duration"]) for dose in seen["statuses"])
     return fighter
 
@@ -53,6 +53,7 @@ def _enemy(setup: BattleSetup, seen: Json) -> Combatant:
 
 def _place_of_move(definition: EnemyDefinition, intent: Json) -> int:
     for place, move in enumerate(definition.moves):
-        if write_effect(move.effect) == intent if move.effect else move.name == intent.get("name"):
+        is_shown = write_effect(move.effect) == intent if move.effect else move.name == intent.get("name")
+        if is_shown:
             return place
     raise LookupError(f"{definition.name} has no such move")

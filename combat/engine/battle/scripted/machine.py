@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from cards.library.scripts import Op, Script
-from cards.library.scripts.instructions import LARGEST
 
 from ...protocol import Event, Listener
+from ..numbers import bounded
 from ..setup import BattleSetup
 from .state import Combatant, Copy, State
 
@@ -27,10 +27,6 @@ class Waiting(Exception):
 
     def __init__(self, options: list[Copy]) -> None:
         self.options = options
-
-
-def bounded(number: int) -> int:
-    return number if -LARGEST <= number <= LARGEST else LARGEST if number > 0 else -LARGEST
 
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -78,9 +74,8 @@ class Machine(State):
     def report(self, kind: str, fighter: Combatant, text: str, change: int = 0, **data: Any) -> None:
         if self.listeners:
             cause = "" if self.cause in text else f"{self.cause}: "
-            self.say(
-                kind, f"{cause}{fighter.name} {text}.", fighter=self.place_of(fighter), health_change=change, **data
-            )
+            sentence = f"{cause}{fighter.name} {text}."
+            self.say(kind, sentence, fighter=self.place_of(fighter), health_change=change, **data)
 
     def spend(self, steps: int) -> None:
         self.budget -= steps
@@ -147,8 +142,9 @@ class Machine(State):
                 case Op.BEGIN:
                     names[argument] = self._items(stack.pop())
                 case Op.NEXT:
-                    if (item := next(names[argument[0]], None)) is None:
-                        at = argument[1]
+                    loop, end_of_loop = argument
+                    if (item := next(names[loop], None)) is None:
+                        at = end_of_loop
                     else:
                         stack.append(item)
                 case Op.GATHER:
@@ -181,9 +177,8 @@ class Machine(State):
         if isinstance(owner, Copy):
             setattr(owner, name, number)
         elif owner and owner.health:
-            number = (
-                max(number, 1) if name == "max_health" else number
-            )  # An assignment triggers nothing, death included.
+            if name == "max_health":
+                number = max(number, 1)  # An assignment triggers nothing, death included.
             change, health = number - getattr(owner, name), owner.health
             setattr(owner, name, number)
             owner.health = min(health, owner.max_health)

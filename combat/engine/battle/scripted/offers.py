@@ -5,8 +5,8 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from ...protocol import Answer, Refusal
+from ..numbers import bounded
 from .fighting import status_name
-from .machine import bounded
 from .rounds import Rounds
 from .state import Combatant, Copy
 

@@ -109,7 +109,9 @@ class Piles(Fighting):
         before, aim = (self.present, self.aim, self.spent), self.aim
         if not (aim and aim.health) and self.setup.is_aimed(card.definition):
             aim = self.do_random_item(me, self.living())
-        self.present, self.aim, self.spent = card, aim, self.spent if card is self.present else 0
+        if card is not self.present:
+            self.spent = 0
+        self.present, self.aim = card, aim
         self._tell(card, "resolved", "resolve")
         self.run_effects(card, aim)
         self.present, self.aim, self.spent = before
@@ -186,4 +188,6 @@ class Piles(Fighting):
         """A cost that a script has assigned stays."""
         if card and card.definition.upgrade and (better := self.setup.cards.get(f"{card.id}+")):
             self._tell(card, "upgraded", "upgrade")
-            card.definition, card.cost = better, better.cost if card.cost == card.definition.cost else card.cost
+            if card.cost == card.definition.cost:
+                card.cost = better.cost
+            card.definition = better

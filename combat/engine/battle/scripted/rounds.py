@@ -37,9 +37,8 @@ class Rounds(Piles):
                 self.player.energy -= 1
                 for card in self.hand[:]:
                     self.put(card, self.draw_pile, len(self.draw_pile))
-                self.picks = min(
-                    self.setup.hand_size, len(self.draw_pile), self.mechanics.hand_limit or len(self.draw_pile)
-                )
+                available = len(self.draw_pile)
+                self.picks = min(self.setup.hand_size, available, self.mechanics.hand_limit or available)
                 self.say("new_hand", "Player spends 1 energy to pick a new hand.")
             case ("pick", place):
                 self.put(self.draw_pile[place], self.hand)
@@ -180,11 +179,12 @@ class Rounds(Piles):
     def make_move(self, enemy: Combatant) -> None:
         if not (move := self.shown_move(enemy)):
             return
-        enemy.last, enemy.streak = move.title, enemy.streak + 1 if enemy.last == move.title else 1
+        enemy.streak = enemy.streak + 1 if enemy.last == move.title else 1
+        enemy.last = move.title
         text = f"{enemy.name} uses {move.name}." if move.name else f"{enemy.name} acts."
         self.say("enemy_moved", text, fighter=self.place_of(enemy), effect=move.title)
         with self.within(move.title):
-            for effect in (move.effect,) if move.effect else move.effects:
+            for effect in move.all_effects:
                 self.run_effect(effect, enemy, (self.player,), None)
             if script := compiled(move, self.setup.rules).script:
                 self.run(script, enemy, {"target": self.player})

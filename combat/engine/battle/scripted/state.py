@@ -9,6 +9,7 @@ from cards.library.scripts.vocabulary import PILES
 
 from ...protocol import Json, Result
 from ...streams import Stream
+from ..fighters import Stats
 from ..setup import BattleSetup, EnemyDefinition
 
 #: The piles that scripts cannot name.
@@ -41,15 +42,7 @@ class Copy:
 
 
 @dataclass(slots=True, eq=False)
-class Combatant:
-    name: str
-    health: int
-    max_health: int
-    block: int = 0
-    armour: int = 0
-    strength: int = 0
-    energy: int = 0
-    max_energy: int = 0
+class Combatant(Stats):
     #: For an enemy: its place in the setup's `roster`, and the state of its own random stream.
     kind: int = -1
     stream: int = 0

@@ -3,7 +3,7 @@
 from .. import codes
 from ..codes import PLAYER
 from ..layout import World
-from ..native.hints import apart
+from ..native.hints import not_inlined
 from ..play import answers, effort, piles, snapshots, streams
 from . import greedy, judging, search, studying
 
@@ -15,36 +15,37 @@ def decide(world: World, bot: int, start: int) -> int:
         return world.options[start + streams.below(world.mind.stream, count)].answer
     mind = world.mind
     if not mind.studied:
-        ceiling, haste = mind.ceiling, mind.haste
+        ceiling, round_cost = mind.ceiling, mind.round_cost
         studying.study(world)
-        mind.ceiling, mind.haste = ceiling, haste
+        mind.ceiling, mind.round_cost = ceiling, round_cost
     if mind.turn != world.round:
         health = float(world.fighters[PLAYER].health)
-        mind.turn, mind.ceiling = world.round, min(mind.ceiling, health) if mind.turn else health
-        mind.haste = judging.HASTE + judging.IMPATIENCE * world.round * world.round
+        mind.ceiling = min(mind.ceiling, health) if mind.turn else health
+        mind.turn = world.round
+        mind.round_cost = judging.ROUND_COST + judging.IMPATIENCE * world.round * world.round
     if count == 1:
         return world.options[start].answer
     effort.begin_thinking(world)
     if world.stopped == codes.WAITING:
         return _choose(world, start)
     mark = snapshots.save(world)
-    world.taste = codes.BEST
+    world.choice_rule = codes.BEST
     if bot == codes.SEARCH_BOT or world.settings.uses_piles or world.settings.rolls or world.settings.summons:
-        piles.blindfold(world)
+        piles.determinize(world)
     answer = search.decide(world, start) if bot == codes.SEARCH_BOT else greedy.decide(world, start)
     snapshots.go_back(world, mark)
     return answer
 
 
-@apart
+@not_inlined
 def _choose(world: World, start: int) -> int:
-    """Replays the step with each card, blindfolded from the choice on, and finishes the turn."""
+    """Replays the step with each card, determinized from the choice on, and finishes the turn."""
     mark, guess = snapshots.save(world), world.mind.stream.state
     best, best_value = 0, 0.0
     for at in range(start, world.options_top):
         answer, world.mind.stream.state = world.options[at].answer, guess
         answers.rewind(world, answers.card_of(answer))
-        world.taste, world.blind_after = codes.BEST, world.choices_given
+        world.choice_rule, world.determinize_after = codes.BEST, world.choices_given
         answers.take(world, world.step)
         value = greedy.tie_break(world)
         greedy.finish_turn(world)
@@ -52,7 +53,7 @@ def _choose(world: World, start: int) -> int:
         if not best or value > best_value:
             best, best_value = answer, value
         snapshots.restore(world, mark)
-        if effort.is_tired(world):
+        if effort.is_used_up(world):
             break
     world.snapshots_top = mark
     return best

@@ -3,13 +3,13 @@
 from .. import codes
 from ..codes import FIRST_ENEMY, PLAYER
 from ..layout import SPARRING_ROUNDS, World
-from ..native.hints import apart
+from ..native.hints import not_inlined
 from ..play import answers, rounds
 from ..play.rounds import EVERY_ENEMY
 from . import sparring
 
 #: What a round costs beside its damage. It grows with the square of the round, so that no bot hides for ever.
-HASTE, IMPATIENCE = 0.05, 0.004
+ROUND_COST, IMPATIENCE = 0.05, 0.004
 #: What winning or dying in this very round adds or takes. It outweighs any health.
 DECISIVE = 1e10
 #: What dying costs beside the health.
@@ -27,7 +27,7 @@ _DECK_WEIGHT = 0.5
 
 
 def judge(world: World) -> float:
-    """If the turn ended now. It plays the enemies' moves, so the caller must go back."""
+    """The position's value if the turn ended now. It plays the enemies' moves, so the caller must go back."""
     if world.result == codes.LOSS or world.result == codes.TIMEOUT:
         return -3 * DECISIVE
     if not world.result:
@@ -38,7 +38,7 @@ def judge(world: World) -> float:
 
 
 def appraise(world: World) -> float:
-    """Between two rounds, or at the end."""
+    """The value of a position between two rounds, or at the end."""
     mind, player = world.mind, world.fighters[PLAYER]
     health = float(player.health)
     if world.result == codes.LOSS or world.result == codes.TIMEOUT:
@@ -49,10 +49,10 @@ def appraise(world: World) -> float:
         mind.rounds_left = 0.0
     if health > mind.ceiling:
         health = mind.ceiling + SURPLUS * (health - mind.ceiling)
-    return health - mind.haste * (world.round + mind.rounds_left)
+    return health - mind.round_cost * (world.round + mind.rounds_left)
 
 
-@apart
+@not_inlined
 def _meet(world: World, kind: int) -> None:
     every = sparring.plain_lesson(world, EVERY_ENEMY).after[SPARRING_ROUNDS]
     alone = sparring.plain_lesson(world, kind).after[SPARRING_ROUNDS]
@@ -62,7 +62,7 @@ def _meet(world: World, kind: int) -> None:
     opponent.threat = unblocked * alone.faced / SPARRING_ROUNDS
 
 
-def sturdiness(world: World, who: int) -> float:
+def effective_health(world: World, who: int) -> float:
     fighter = world.fighters[who]
     return float(fighter.health + fighter.armour + fighter.block) if fighter.health else 0.0
 
@@ -75,7 +75,7 @@ def _most_urgent(world: World, waiting: int) -> int:
             return who
         if waiting >> who & 1:
             opponent = world.mind.opponents[world.fighters[who].kind]
-            urgency = (opponent.threat + 0.01) * opponent.pace / sturdiness(world, who)
+            urgency = (opponent.threat + 0.01) * opponent.pace / effective_health(world, who)
             if urgency > most:
                 found, most = who, urgency
     return found
@@ -91,7 +91,7 @@ def _still_to_lose(world: World) -> float:
             if not mind.opponents[enemy.kind].pace:
                 _meet(world, enemy.kind)
             waiting |= 1 << who
-            horizon += sturdiness(world, who) / mind.opponents[enemy.kind].pace
+            horizon += effective_health(world, who) / mind.opponents[enemy.kind].pace
     horizon = max(horizon, _LEAST_ROUNDS)
     sparring.weigh(world, PLAYER, 0.0, horizon)
     boost, burden = _BETTER_USE * world.weight.dealt / horizon, world.weight.lost / horizon
@@ -99,7 +99,7 @@ def _still_to_lose(world: World) -> float:
     while waiting:
         who = _most_urgent(world, waiting)
         waiting ^= 1 << who
-        opponent, left = mind.opponents[world.fighters[who].kind], sturdiness(world, who)
+        opponent, left = mind.opponents[world.fighters[who].kind], effective_health(world, who)
         plainly = left / max(opponent.pace + boost, opponent.pace / 4)
         sparring.weigh(world, who, elapsed, elapsed + plainly)
         dealt = _BETTER_USE * world.weight.dealt
@@ -115,7 +115,7 @@ def _still_to_lose(world: World) -> float:
     return lost - min(guard, max(lost, 0.0))
 
 
-@apart
+@not_inlined
 def _deck_gain(world: World) -> float:
     """What a round gains from the cards that have joined the deck, left it or been upgraded."""
     total, count = 0.0, 0

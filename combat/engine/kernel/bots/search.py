@@ -3,7 +3,7 @@
 from .. import codes
 from ..codes import HAND, PLAYER
 from ..layout import LONGEST_LINE, MOST_LINES, MOST_SEEN, Line, World
-from ..native.hints import apart
+from ..native.hints import not_inlined
 from ..play import answers, effort, piles, snapshots, streams
 from . import greedy, judging
 
@@ -17,7 +17,7 @@ _PRIOR = 0.5
 _AND_SO_ON = -1
 
 
-@apart
+@not_inlined
 def decide(world: World, start: int) -> int:
     """One of the options from `start` on. It keeps to its plan for as long as the fight does."""
     if world.picks or world.options_top == start + 1 or world.played >= greedy.LONGEST_TURN:
@@ -35,21 +35,23 @@ def decide(world: World, start: int) -> int:
 
 
 def fingerprint(world: World) -> int:
-    """Of what the player sees, in whatever order it came about."""
+    """A hash of what the player sees. It is the same in whatever order the cards were played."""
     total, card = 0, world.piles[HAND].first
     while card:
         copy = world.copies[card]
-        total += streams.stirred(streams.stirred(copy.kind, copy.cost << 20), copy.counter) >> 16
+        total += streams.quick_hash(streams.quick_hash(copy.kind, copy.cost << 20), copy.counter) >> 16
         card = copy.next
     for who in range(PLAYER, world.fighter_count):
         fighter = world.fighters[who]
         for number in (fighter.health, fighter.block, fighter.armour, fighter.strength, fighter.energy):
-            total = streams.stirred(total, number)
+            total = streams.quick_hash(total, number)
         at = fighter.doses
         while at:
             dose = world.doses[at]
-            total, at = streams.stirred(streams.stirred(total, dose.stacks), dose.turns << 12 | dose.status), dose.next
-    return streams.stirred(total, world.round) | 1
+            total = streams.quick_hash(total, dose.stacks)
+            total = streams.quick_hash(total, dose.turns << 12 | dose.status)
+            at = dose.next
+    return streams.quick_hash(total, world.round) | 1
 
 
 def _copy(line: Line, to: Line) -> None:
@@ -64,7 +66,7 @@ def _keep(world: World, length: int, last: int, value: float) -> None:
     line, place = search.trying, search.line_count
     line.answers[length], line.length, line.value = last, length + 1, value
     for at in range(search.line_count):
-        if abs(search.lines[at].value - value) < greedy.TRIFLE:
+        if abs(search.lines[at].value - value) < greedy.EPSILON:
             if line.length < search.lines[at].length and search.lines[at].answers[search.lines[at].length - 1] == last:
                 _copy(line, search.lines[at])
             return
@@ -83,16 +85,17 @@ def _keep_open(world: World, length: int) -> None:
 
 
 def _judge(world: World) -> float:
-    """A hand that is kept tells lines apart too."""
+    """`judging.judge`, plus a tie-break on the hand where that is kept for the next turn."""
     return (greedy.tie_break(world) if world.settings.cools_down else 0.0) + judging.judge(world)
 
 
 def _explore(world: World, depth: int, parent: float) -> None:
     """Tries every order of cards and targets from here, up to the first that depends on chance."""
     search, position = world.search, fingerprint(world)
-    if search.seen[position >> 1 & MOST_SEEN - 1] == position ^ search.plans or search.positions_left <= 0:
+    slot = (position >> 1) & (MOST_SEEN - 1)
+    if search.seen[slot] == position ^ search.plans or search.positions_left <= 0:
         return
-    search.seen[position >> 1 & MOST_SEEN - 1] = position ^ search.plans
+    search.seen[slot] = position ^ search.plans
     search.positions_left -= 1
     search.trying.positions[depth] = position
     if world.chanced or world.picks or depth == LONGEST_LINE:
@@ -101,13 +104,13 @@ def _explore(world: World, depth: int, parent: float) -> None:
         return
     mark = snapshots.save(world)
     value = _judge(world)
-    if value > parent + greedy.TRIFLE:
+    if value > parent + greedy.EPSILON:
         _keep(world, depth, codes.END_TURN, value)
     snapshots.restore(world, mark)
     start = answers.list_options(world)
     for at in range(start, world.options_top):
         answer = world.options[at].answer
-        if answer != codes.END_TURN and not effort.is_tired(world):
+        if answer != codes.END_TURN and not effort.is_used_up(world):
             search.trying.answers[depth] = answer
             answers.take(world, answer)
             _explore(world, depth + 1, value)
@@ -131,8 +134,10 @@ def _make_plan(world: World, start: int) -> None:
     count, hopeless = search.line_count, search.lines[0].value - 1.5 * abs(world.mind.usual_merit) - 1
     while search.lines[count - 1].value < hopeless:
         count -= 1
-    _copy(search.lines[0 if search.lines[0].value > judging.DECISIVE / 2 else _race(world, mark, count)], search.plan)
-    if effort.is_tired(world):  # Its lines were cut short, and cannot be compared.
+    wins_now = search.lines[0].value > judging.DECISIVE / 2
+    best = 0 if wins_now else _race(world, mark, count)
+    _copy(search.lines[best], search.plan)
+    if effort.is_used_up(world):  # Its lines were cut short, and cannot be compared.
         search.plan.answers[0], search.plan.length = first, 1
     snapshots.go_back(world, mark)
 
@@ -145,14 +150,15 @@ def _race(world: World, mark: int, count: int) -> int:
     while count > 1:
         for _ in range(_GUESSES):
             snapshots.restore(world, mark)
-            piles.blindfold(world)
+            piles.determinize(world)
             guess = snapshots.save(world)
             for index in range(MOST_LINES):
                 if running >> index & 1:
                     search.totals[index] += _play_on(world, search.lines[index]) + _PRIOR * search.lines[index].value
                     snapshots.restore(world, guess)
         for _ in range(count // 2):
-            running, count = running ^ 1 << _worst(world, running), count - 1
+            running ^= 1 << _worst(world, running)
+            count -= 1
     return _worst(world, running)
 
 

@@ -7,7 +7,7 @@ seeds, so a lesson depends on the setup alone, and is learnt the first time that
 from .. import codes
 from ..codes import FIRST_ENEMY, PLAYER
 from ..layout import MOST_LESSONS, SPARRING_ROUNDS, Lesson, Score, World
-from ..native.hints import apart, inlined
+from ..native.hints import inlined, not_inlined
 from ..play import answers, doses, rounds, snapshots, streams
 from ..play.rounds import EVERY_ENEMY
 from ..tables import MOST_STATUSES
@@ -30,17 +30,19 @@ def set_up_match(world: World, match: int, enemy: int) -> None:
         at = world.fighters[who].doses
         while at:
             dose = world.doses[at]
-            dose.stacks, at = dose.stacks if world.statuses[dose.status].always else 0, dose.next
+            if not world.statuses[dose.status].always:
+                dose.stacks = 0
+            at = dose.next
         doses.sweep(world, who)
     player = world.fighters[PLAYER]
-    player.health, world.taste = player.max_health - player.max_health // 4, codes.BEST
+    player.health, world.choice_rule = player.max_health - player.max_health // 4, codes.BEST
 
 
-def _liking(world: World, card: int, cost: int) -> float:
-    """Merit for energy, times a whim that is the same with the trait and without. So good cards are only likelier."""
-    whim = (streams.stirred(streams.stirred(world.seed, card), world.round) & 1023) / 1024
+def _preference(world: World, card: int, cost: int) -> float:
+    """Merit for energy, times noise that is the same with the trait and without. So good cards are only likelier."""
+    noise = (streams.quick_hash(streams.quick_hash(world.seed, card), world.round) & 1023) / 1024
     merit = world.mind.merits[world.copies[card].kind]
-    return merit if merit < -0.5 else (max(merit, 0.0) / max(cost, 0.5) + 0.2) * whim * whim
+    return merit if merit < -0.5 else (max(merit, 0.0) / max(cost, 0.5) + 0.2) * noise * noise
 
 
 def _play_turn(world: World) -> None:
@@ -51,7 +53,7 @@ def _play_turn(world: World) -> None:
         for at in range(start, world.options_top):
             answer = world.options[at].answer
             if answers.verb_of(answer) == codes.PLAY and answers.target_of(answer) <= FIRST_ENEMY:
-                rate = _liking(world, answers.card_of(answer), world.options[at].cost)
+                rate = _preference(world, answers.card_of(answer), world.options[at].cost)
                 if rate > best_rate:
                     best, best_rate = answer, rate
         world.options_top = start
@@ -68,19 +70,17 @@ def _add(total: Score, score: Score, share: float) -> None:
 
 
 def _scale(score: Score, by: float) -> None:
-    score.dealt, score.ticked, score.lost, score.faced = (
-        score.dealt * by,
-        score.ticked * by,
-        score.lost * by,
-        score.faced * by,
-    )
+    score.dealt *= by
+    score.ticked *= by
+    score.lost *= by
+    score.faced *= by
 
 
 def clear(score: Score) -> None:
     score.dealt = score.ticked = score.lost = score.faced = 0.0
 
 
-@apart
+@not_inlined
 def _spar(world: World, lesson: Lesson, enemy: int, trait: int, amount: int, turns: int) -> None:
     """The trait is the enemy's if there is only that one, and else the player's."""
     mark, who = snapshots.save(world), PLAYER if enemy == EVERY_ENEMY else FIRST_ENEMY
@@ -111,7 +111,7 @@ def _spar(world: World, lesson: Lesson, enemy: int, trait: int, amount: int, tur
             break
     for played in range(1, SPARRING_ROUNDS + 1):
         _scale(lesson.after[played], 1 / matches)
-    world.mind.tires_at += world.effort - began  # Or an answer would depend on what earlier fights had taught.
+    world.mind.effort_limit += world.effort - began  # Or an answer would depend on what earlier fights had taught.
     snapshots.go_back(world, mark)
 
 
@@ -119,7 +119,7 @@ def _spar(world: World, lesson: Lesson, enemy: int, trait: int, amount: int, tur
 def lesson_on(world: World, enemy: int, trait: int, amount: int, turns: int) -> int:
     """The place of the lesson. One on a trait holds what the trait adds to the scores."""
     key = ((amount << 12 | trait) << 10 | enemy + 1) << 3 | turns << 1 | 1
-    first = streams.stirred(key, 0) & MOST_LESSONS - 1 & ~7
+    first = streams.quick_hash(key, 0) & (MOST_LESSONS - 1) & ~7  # The lessons are a hash table with buckets of 8.
     place = first
     while world.mind.lessons[place].key != key:
         if not world.mind.lessons[place].key or place == first + 7:
@@ -128,7 +128,7 @@ def lesson_on(world: World, enemy: int, trait: int, amount: int, turns: int) -> 
     return place
 
 
-@apart
+@not_inlined
 def _learn(world: World, place: int, key: int, enemy: int, trait: int, amount: int, turns: int) -> int:
     lesson = world.mind.lessons[place]
     _spar(world, lesson, enemy, trait, amount, turns)
@@ -178,7 +178,8 @@ def _add_lesson(world: World, lesson: Lesson, share: float, begin: float, end: f
 def _add_trait(world: World, enemy: int, trait: int, amount: int, turns: int, begin: float, end: float) -> None:
     if turns > _LONGEST_TIMER:
         begin, end, turns = min(begin, turns), min(end, turns), 0
-    size, sign, low = min(abs(amount), _LARGEST_AMOUNT), 1 if amount > 0 else -1, 1
+    size, low = min(abs(amount), _LARGEST_AMOUNT), 1
+    sign = 1 if amount > 0 else -1
     while 4 * low <= size:
         low *= 4
     part = (size - low) / (3 * low)

@@ -3,7 +3,7 @@
 from .. import codes
 from ..codes import HAND, NOTHING, PLAYER
 from ..layout import World
-from ..native.hints import apart
+from ..native.hints import not_inlined
 from ..play import answers, piles, snapshots
 from ..play.rounds import EVERY_ENEMY
 from . import judging, sparring
@@ -13,11 +13,11 @@ _OPENINGS = 4
 _MOST_MERIT = 100.0
 
 
-@apart
+@not_inlined
 def study(world: World) -> None:
     """Sparring needs merits and merits need sparring. So the first matches play the cards as they come."""
     mind, settings, mark = world.mind, world.settings, snapshots.save(world)
-    mind.usual_merit, mind.ceiling, mind.haste = 0.0, 1e18, judging.HASTE
+    mind.usual_merit, mind.ceiling, mind.round_cost = 0.0, 1e18, judging.ROUND_COST
     for kind in range(settings.kinds + 1):
         mind.merits[kind] = 0.0
     _forget(world)

@@ -12,6 +12,7 @@ import numba
 
 from .. import bots, entries, play
 from . import lowering
+from .forward import BODIES
 from .hints import HINTS
 from .library import symbol_of, target_machine
 
@@ -27,7 +28,7 @@ def functions() -> Iterator[Callable[..., Any]]:
     ]
     for module in (*map(import_module, names), entries):
         for function in vars(module).values():
-            if inspect.isfunction(function) and function.__module__ == module.__name__:
+            if inspect.isfunction(function) and function.__module__ == module.__name__ and function not in BODIES:
                 yield function
 
 
@@ -46,6 +47,8 @@ def build(progress: Callable[[int, int], object]) -> bytes:
     for function in every:
         lowering.declare(function, symbol_of(function))
         llvm.add_symbol(symbol_of(function), 1)  # Numba links each function for itself too, though none is run here.
+    for declaration, body in BODIES.items():
+        lowering.declare(declaration, symbol_of(body))
     for done, function in enumerate(every):
         progress(done, len(every) + _OPTIMISING)
         whole.link_in(_translated(function))

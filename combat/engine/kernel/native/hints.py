@@ -15,7 +15,7 @@ def inlined(function: F) -> F:
     return function
 
 
-def apart(function: F) -> F:
+def not_inlined(function: F) -> F:
     """It stays a function of its own, so that its callers' common paths stay short."""
     HINTS[function] = "noinline"
     return function

@@ -51,9 +51,8 @@ def _folders() -> Iterator[Path]:
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         yield Path(chosen, "cardsite")
     with suppress(RuntimeError):  # A user without a home.
-        yield Path(
-            os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache", "cardsite"
-        )
+        caches = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+        yield Path(caches, "cardsite")
     if home := os.environ.get("CARDSITE_HOME"):
         yield Path(home, "cache")
 

@@ -4,8 +4,8 @@ from ...battle.scripted.machine import ITEMS_A_STEP, MOST_CHOICES
 from .. import codes
 from ..codes import COLLECTION, NOTHING
 from ..layout import MOST_WALKED, World
-from ..native.hints import apart
-from . import cards, doses, enemies, fighting, limits, piles, streams
+from ..native.hints import not_inlined
+from . import cards, doses, enemies, fighting, limits, lists, piles
 
 
 def call(world: World, function: int, me: int, at: int) -> int:
@@ -32,24 +32,24 @@ def call(world: World, function: int, me: int, at: int) -> int:
     elif function == codes.SUMMON:
         enemies.summon(world, world.texts[-first].enemy - 1)
     elif function == codes.RANDOM:
-        return first + roll(world, max(second - first, 0) + 1)
+        return first + lists.roll(world, max(second - first, 0) + 1)
     else:
         return _call_on_cards(world, function, first, second)
     return 0
 
 
-@apart
+@not_inlined
 def _call_on_cards(world: World, function: int, first: int, second: int) -> int:
     if function == codes.LEN:
-        return length(world, first - COLLECTION)
+        return lists.length(world, first - COLLECTION)
     if function == codes.TOP:
         world.chanced |= first - COLLECTION == codes.DRAW_PILE
         return world.piles[first - COLLECTION].first
     if function == codes.RANDOM_ITEM:
-        return random_item(world, first - COLLECTION)
+        return lists.random_item(world, first - COLLECTION)
     if function == codes.CHOOSE_CARD:
         return _choose(world, first - COLLECTION)
-    world.stirred = True
+    world.affects_next = True
     if function == codes.ADD:
         return cards.add(world, first, second - COLLECTION)
     if function == codes.DRAW:
@@ -69,27 +69,12 @@ def _call_on_cards(world: World, function: int, first: int, second: int) -> int:
         cards.exhaust(world, first)
     elif function == codes.BURY:
         others = world.piles[codes.DRAW_PILE].size - int(world.copies[first].pile == codes.DRAW_PILE)
-        piles.put(world, first, codes.DRAW_PILE, roll(world, others + 1))
+        piles.put(world, first, codes.DRAW_PILE, lists.roll(world, others + 1))
     elif function == codes.UPGRADE:
         cards.upgrade(world, first)
     else:
         cards.resolve(world, first)
     return 0
-
-
-def roll(world: World, limit: int) -> int:
-    world.chanced = True
-    return streams.below(world.chance, limit)
-
-
-def length(world: World, collection: int) -> int:
-    return enemies.count_living(world) if collection == codes.ENEMIES else world.piles[collection].size
-
-
-def random_item(world: World, collection: int) -> int:
-    count = length(world, collection)
-    index = roll(world, count) if count > 1 else 0
-    return enemies.living_at(world, index) if collection == codes.ENEMIES else piles.card_at(world, collection, index)
 
 
 def offer(world: World, card: int) -> None:
@@ -114,28 +99,28 @@ def _choose(world: World, collection: int) -> int:
     if world.choices_made <= world.choices_given:
         card = world.gathered[start + world.choices[world.choices_made - 1]]
     else:
-        card = _choose_by_taste(world, start)
+        card = _choose_by_rule(world, start)
     world.gathered_top = start
-    if world.choices_made == world.blind_after:
-        piles.blindfold(world)
+    if world.choices_made == world.determinize_after:
+        piles.determinize(world)
     return card
 
 
-def _choose_by_taste(world: World, start: int) -> int:
-    if world.taste == codes.ASK:
+def _choose_by_rule(world: World, start: int) -> int:
+    if world.choice_rule == codes.ASK:
         world.offered = start
         limits.stop(world, codes.WAITING)
     chosen, most = NOTHING, 0.0
     for at in range(start, world.gathered_top):
         merit = world.mind.merits[world.copies[world.gathered[at]].kind]
-        liking = merit if world.taste == codes.BEST else -merit
-        if not chosen or liking > most:
-            chosen, most = world.gathered[at], liking
+        preference = merit if world.choice_rule == codes.BEST else -merit
+        if not chosen or preference > most:
+            chosen, most = world.gathered[at], preference
     world.chanced = True
     return chosen
 
 
-@apart
+@not_inlined
 def read(world: World, owner: int, attribute: int) -> int:
     if attribute >= codes.ID:
         return _read_card(world, owner, attribute)
@@ -171,11 +156,11 @@ def _read_card(world: World, card: int, attribute: int) -> int:
     return copy.cost if attribute == codes.COST else copy.counter
 
 
-@apart
+@not_inlined
 def assign(world: World, owner: int, attribute: int, number: int) -> None:
     if not owner or (attribute < codes.ID and not world.fighters[owner].health):
         return
-    world.stirred = True
+    world.affects_next = True
     if attribute == codes.COST:
         world.copies[owner].cost = max(number, 0)
     elif attribute == codes.COUNTER:

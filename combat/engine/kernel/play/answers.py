@@ -4,9 +4,9 @@ from ...battle.scripted.machine import MOST_INSTRUCTIONS
 from .. import codes
 from ..codes import DRAW_PILE, HAND, NOTHING, PLAYER
 from ..layout import World
-from ..native.hints import apart, inlined
+from ..native.hints import inlined, not_inlined
 from ..tables import Effect
-from . import cards, doses, effort, enemies, fighting, limits, machine, piles, rounds, snapshots
+from . import cards, doses, effort, enemies, fighting, limits, lists, machine, piles, rounds, snapshots
 
 
 def answer_of(verb: int, card: int, target: int) -> int:
@@ -61,7 +61,7 @@ def _take(world: World, verb: int, card: int, target: int) -> None:
     else:
         rounds.choose_moves(world)
         rounds.settle(world)
-    world.choices_given = world.blind_after = 0
+    world.choices_given = world.determinize_after = 0
     if world.fighter_count > codes.FIRST_ENEMY + world.enemy_count:
         enemies.close_ranks(world)
 
@@ -118,7 +118,7 @@ def card_meant(world: World, answer: int) -> int:
     return card_of(answer)
 
 
-@apart
+@not_inlined
 def _list_cards(world: World, start: int) -> None:
     """Those to choose or pick from, by id."""
     if world.stopped == codes.WAITING:
@@ -191,7 +191,7 @@ def _list_aims(world: World, card: int) -> None:
     world.spent = 0
 
 
-@apart
+@not_inlined
 def _is_forbidden(world: World, card: int) -> bool:
     at = world.fighters[PLAYER].doses
     while at:
@@ -202,7 +202,7 @@ def _is_forbidden(world: World, card: int) -> bool:
     return False
 
 
-@apart
+@not_inlined
 def _is_allowed(world: World, card: int, aim: int) -> bool:
     kind = world.kinds[world.copies[card].kind]
     for index in range(kind.first_effect, kind.end_of_effects):
@@ -213,10 +213,10 @@ def _is_allowed(world: World, card: int, aim: int) -> bool:
 
 def _is_met(world: World, effect: Effect, card: int, aim: int) -> bool:
     """Whether the effect's `requires` holds for at least one of its targets."""
-    for index in range(enemies.count_living(world) if effect.target == codes.ALL_ENEMIES else 1):
+    for index in range(lists.count_living(world) if effect.target == codes.ALL_ENEMIES else 1):
         target = PLAYER if effect.target == codes.SELF else aim
         if effect.target == codes.ALL_ENEMIES:
-            target = enemies.living_at(world, index)
+            target = lists.living_at(world, index)
         if target and machine.run(world, effect.requires, PLAYER, target, card, effect.parameters, 0):
             return True
     return False

@@ -3,16 +3,16 @@
 from .. import codes
 from ..codes import DISCARD_PILE, DRAW_PILE, NOTHING, PLAYER
 from ..layout import World
-from ..native.hints import apart, inlined
+from ..native.hints import inlined, not_inlined
 from ..tables import Effect
-from . import actions, fighting, limits, machine, piles
+from . import fighting, limits, lists, piles, scripts
 
 
 @inlined
 def has(world: World, card: int, keyword: int) -> bool:
     if world.settings.fixed_keywords >> keyword & 1:
         return world.kinds[world.copies[card].kind].keywords >> keyword & 1 != 0
-    return machine.run(world, world.settings.keywords[keyword], PLAYER, NOTHING, card, 0, 0) != 0
+    return scripts.run(world, world.settings.keywords[keyword], PLAYER, NOTHING, card, 0, 0) != 0
 
 
 @inlined
@@ -31,21 +31,21 @@ def card_trigger(world: World, card: int, trigger: int) -> None:
         fighting.trigger(world, PLAYER, codes.CARD_DRAWN + trigger, NOTHING, card, 0)
 
 
-@apart
+@not_inlined
 def _run_own_trigger(world: World, card: int, trigger: int) -> None:
     kind = world.kinds[world.copies[card].kind]
     for index in range(kind.first_effect, kind.end_of_effects):
         effect = world.effects[index]
         if effect.on[trigger] and world.fighters[PLAYER].health:
             limits.enter(world)
-            machine.run(world, effect.on[trigger], PLAYER, PLAYER, card, effect.parameters, 0)
+            scripts.run(world, effect.on[trigger], PLAYER, PLAYER, card, effect.parameters, 0)
             world.nested -= 1
 
 
 @inlined
 def run_effect(world: World, effect: Effect, me: int, target: int, card: int) -> None:
     if effect.script and world.fighters[me].health and world.fighters[target].health:
-        machine.run(world, effect.script, me, target, card, effect.parameters, 0)
+        scripts.run(world, effect.script, me, target, card, effect.parameters, 0)
 
 
 def run_effects(world: World, card: int, aim: int) -> None:
@@ -67,7 +67,7 @@ def run_effects(world: World, card: int, aim: int) -> None:
 def resolve(world: World, card: int) -> None:
     present, aim, spent = world.present, world.aim, world.spent
     if not world.fighters[aim].health and world.kinds[world.copies[card].kind].aimed:
-        world.aim = actions.random_item(world, codes.ENEMIES)
+        world.aim = lists.random_item(world, codes.ENEMIES)
     world.present, world.spent = card, spent if card == present else 0
     run_effects(world, card, world.aim)
     world.present, world.aim, world.spent = present, aim, spent
@@ -111,4 +111,6 @@ def upgrade(world: World, card: int) -> None:
     copy = world.copies[card]
     kind = world.kinds[copy.kind]
     if kind.better:
-        copy.kind, copy.cost = kind.better, world.kinds[kind.better].cost if copy.cost == kind.cost else copy.cost
+        if copy.cost == kind.cost:
+            copy.cost = world.kinds[kind.better].cost
+        copy.kind = kind.better

@@ -3,12 +3,12 @@
 from ...battle.scripted.machine import ITEMS_A_STEP, MOST_DOSES
 from .. import codes
 from ..layout import MOST_DOSES_IN_ALL, Dose, World
-from ..native.hints import apart
+from ..native.hints import not_inlined
 from . import limits
 
 
 def first_dose(world: World, who: int, status: int) -> int:
-    """Or 0 if the fighter does not have the status."""
+    """The fighter's first dose of the status, or 0 if there is none."""
     at = world.fighters[who].doses
     while at and world.doses[at].status != status:
         at = world.doses[at].next
@@ -111,7 +111,7 @@ def tick(world: World, who: int, status: int) -> None:
         sweep(world, who)
 
 
-@apart
+@not_inlined
 def remove(world: World, who: int, status: int, stacks: int) -> None:
     if not world.fighters[who].health:
         return
@@ -120,17 +120,19 @@ def remove(world: World, who: int, status: int, stacks: int) -> None:
         dose = world.doses[at]
         taken = dose.stacks if everything else max(min(stacks, dose.stacks), 0)
         dose.stacks -= taken
-        at, count, stacks, world.stirred = dose.next, count + 1, stacks - taken, True
+        stacks -= taken
+        world.affects_next = True
+        at, count = dose.next, count + 1
     sweep(world, who)
     limits.spend(world, count // ITEMS_A_STEP)
 
 
-@apart
+@not_inlined
 def cleanse(world: World, who: int) -> None:
     at = world.fighters[who].doses if world.fighters[who].health else 0
     while at:
         dose = world.doses[at]
         if world.statuses[dose.status].debuff:
-            dose.stacks, world.stirred = 0, True
+            dose.stacks, world.affects_next = 0, True
         at = dose.next
     sweep(world, who)

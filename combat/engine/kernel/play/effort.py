@@ -1,6 +1,6 @@
 """Counts the kernel's work, in units of about one instruction, so that no call to it goes on for long.
 
-The count does not depend on the machine, so a bot that tires gives the same answer everywhere.
+The count does not depend on the machine, so a bot that runs out of it gives the same answer everywhere.
 """
 
 from ..layout import World
@@ -12,9 +12,9 @@ _THOUGHT = 40_000_000
 
 
 def begin_thinking(world: World) -> None:
-    world.mind.tires_at = world.effort + _THOUGHT // (1 + world.played)
+    world.mind.effort_limit = world.effort + _THOUGHT // (1 + world.played)
 
 
-def is_tired(world: World) -> bool:
+def is_used_up(world: World) -> bool:
     """Whether the bot should settle for the best answer that it has found."""
-    return world.effort > world.mind.tires_at
+    return world.effort > world.mind.effort_limit

@@ -5,27 +5,11 @@ from ...battle.setup import MOST_ENEMIES
 from .. import codes
 from ..codes import FIRST_ENEMY, NOTHING, PLAYER
 from ..layout import MOST_FIGHTERS, World
-from ..native.hints import apart, inlined
-from . import cards, doses, limits, machine, piles, snapshots, streams
+from ..native.hints import not_inlined
+from . import cards, doses, limits, lists, piles, scripts, snapshots, streams
 
 #: The intent of an enemy that waits.
 NO_MOVE = -1
-
-
-def count_living(world: World) -> int:
-    count = 0
-    for place in range(world.enemy_count):
-        count += world.fighters[world.lineup[place]].health > 0
-    return count
-
-
-@inlined
-def living_at(world: World, index: int) -> int:
-    for place in range(world.enemy_count):
-        index -= world.fighters[world.lineup[place]].health > 0
-        if index < 0:
-            return world.lineup[place]
-    return NOTHING
 
 
 def new_fighter(world: World, health: int, first_dose: int, end_of_doses: int) -> int:
@@ -64,7 +48,7 @@ def arrive(world: World, kind: int) -> int:
     return who
 
 
-@apart
+@not_inlined
 def close_ranks(world: World) -> None:
     """Forgets the enemies whose places were taken, once no script can speak of them."""
     for who in range(FIRST_ENEMY, world.fighter_count):
@@ -82,9 +66,9 @@ def close_ranks(world: World) -> None:
     world.fighter_count = FIRST_ENEMY + world.enemy_count
 
 
-@apart
+@not_inlined
 def summon(world: World, kind: int) -> None:
-    if kind >= 0 and count_living(world) < MOST_ENEMIES:
+    if kind >= 0 and lists.count_living(world) < MOST_ENEMIES:
         who, world.chanced = arrive(world, kind), True
         if not world.enemy_phase:
             choose_move(world, who)
@@ -95,7 +79,7 @@ def leave(world: World, who: int) -> None:
         world.fighters[who].health = 0
 
 
-@apart
+@not_inlined
 def intend(world: World, who: int, title: int) -> None:
     enemy = world.fighters[who]
     if who >= FIRST_ENEMY and enemy.health:
@@ -113,10 +97,10 @@ def choose_move(world: World, who: int) -> None:
     world.stack_top += count
     for index in range(count):  # The stack gets each move's weight, which is 0 if the move is not open.
         move, weight = world.moves[definition.first_move + index], 0
-        if not move.when or machine.run(world, move.when, who, PLAYER, NOTHING, enemy.last, enemy.streak):
+        if not move.when or scripts.run(world, move.when, who, PLAYER, NOTHING, enemy.last, enemy.streak):
             weight = move.weight
             if move.weighing:
-                weight = machine.run(world, move.weighing, who, PLAYER, NOTHING, enemy.last, enemy.streak)
+                weight = scripts.run(world, move.weighing, who, PLAYER, NOTHING, enemy.last, enemy.streak)
             weight = max(weight, 0) if definition.order == codes.WEIGHTED else 1
         world.stack[start + index], total = weight, total + weight
     world.stack_top = start
@@ -126,7 +110,8 @@ def choose_move(world: World, who: int) -> None:
     index = enemy.chosen + 1 if definition.order == codes.CYCLE and enemy.chosen + 1 < count else 0
     roll = streams.below(enemy.stream, total) if definition.order == codes.WEIGHTED else 0
     while roll >= world.stack[start + index]:
-        roll, index = roll - world.stack[start + index], index + 1 if index + 1 < count else 0
+        roll -= world.stack[start + index]
+        index = index + 1 if index + 1 < count else 0
     enemy.intent = enemy.chosen = index
 
 
@@ -135,18 +120,19 @@ def make_move(world: World, who: int) -> None:
     if enemy.intent == NO_MOVE or not enemy.health:
         return
     move = world.moves[world.roster[enemy.kind].first_move + enemy.intent]
-    enemy.last, enemy.streak = move.title, enemy.streak + 1 if enemy.last == move.title else 1
+    enemy.streak = enemy.streak + 1 if enemy.last == move.title else 1
+    enemy.last = move.title
     limits.enter(world)
     for index in range(move.first_effect, move.end_of_effects):
         limits.spend(world, 1)
         effect = world.effects[index]
         cards.run_effect(world, effect, who, who if effect.helpful else PLAYER, NOTHING)
     if move.script:
-        machine.run(world, move.script, who, PLAYER, NOTHING, 0, 0)
+        scripts.run(world, move.script, who, PLAYER, NOTHING, 0, 0)
     world.nested -= 1
 
 
-@apart
+@not_inlined
 def is_attacking(world: World, who: int) -> bool:
     """Tries the move as the plain engine does: with a sorted draw pile, fixed random numbers and no choices."""
     player = world.fighters[PLAYER]
@@ -156,8 +142,9 @@ def is_attacking(world: World, who: int) -> bool:
     health, block, mark = player.health, player.block, snapshots.save(world)
     world.seed = world.shuffles.state = world.chance.state = 0
     world.present = world.aim = world.spent = world.nested = 0
-    world.choices_made = world.choices_given = world.blind_after = 0
-    world.trying_a_move, world.enemy_phase, world.sparring, world.taste = True, True, False, codes.ASK
+    world.choices_made = world.choices_given = world.determinize_after = 0
+    world.trying_a_move = world.enemy_phase = True
+    world.sparring, world.choice_rule = False, codes.ASK
     piles.sort_draw_pile(world)
     try:
         make_move(world, who)

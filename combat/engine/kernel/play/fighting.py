@@ -5,8 +5,8 @@ from cards.library.scripts.instructions import LARGEST
 from .. import codes
 from ..codes import NOTHING, PLAYER
 from ..layout import World
-from ..native.hints import apart, inlined
-from . import doses, limits, machine
+from ..native.hints import inlined, not_inlined
+from . import doses, limits, scripts
 
 #: The hooks that matter only between the player's turns.
 _BETWEEN_TURNS = 1 << codes.TURN_START | 1 << codes.TURN_READY | 1 << codes.TURN_END
@@ -24,7 +24,7 @@ def trigger(world: World, who: int, hook: int, other: int, card: int, amount: in
         _run_statuses(world, who, hook, other, card, amount)
 
 
-@apart
+@not_inlined
 def _run_statuses(world: World, who: int, hook: int, other: int, card: int, amount: int) -> None:
     start, at = world.stack_top, world.fighters[who].doses
     while at:
@@ -40,7 +40,7 @@ def _run_statuses(world: World, who: int, hook: int, other: int, card: int, amou
             first = doses.first_dose(world, who, name)
             if first:
                 limits.enter(world)
-                machine.run(world, status.on[hook], who, other, card, doses.stacks_from(world, first), amount)
+                scripts.run(world, status.on[hook], who, other, card, doses.stacks_from(world, first), amount)
                 world.nested -= 1
         if status.ticks == hook:
             doses.tick(world, who, name)
@@ -55,7 +55,7 @@ def modified(world: World, amount: int, who: int, quantity: int, other: int, car
     return max(min(amount, LARGEST), 0)
 
 
-@apart
+@not_inlined
 def _modify(world: World, amount: int, who: int, quantity: int, other: int, card: int) -> int:
     start, total, most = world.stack_top, amount, LARGEST
     for _ in range(2 if other else 1):
@@ -63,15 +63,15 @@ def _modify(world: World, amount: int, who: int, quantity: int, other: int, card
         while at:
             status = world.statuses[world.doses[at].status]
             if status.hooks >> quantity & 1:
-                scripts, stacks = status.modify[quantity - codes.ATTACK_DEALT], doses.stacks_from(world, at)
-                if scripts.add:
-                    total += machine.evaluate(world, scripts.add, who, other, card, stacks, amount)
-                if scripts.percent:
-                    percent = machine.evaluate(world, scripts.percent, who, other, card, stacks, amount)
+                modifier, stacks = status.modify[quantity - codes.ATTACK_DEALT], doses.stacks_from(world, at)
+                if modifier.add:
+                    total += scripts.evaluate(world, modifier.add, who, other, card, stacks, amount)
+                if modifier.percent:
+                    percent = scripts.evaluate(world, modifier.percent, who, other, card, stacks, amount)
                     world.stack[world.stack_top] = max(percent, 0)
                     world.stack_top += 1
-                if scripts.most:
-                    most = min(most, machine.evaluate(world, scripts.most, who, other, card, stacks, amount))
+                if modifier.most:
+                    most = min(most, scripts.evaluate(world, modifier.most, who, other, card, stacks, amount))
             at = doses.next_status(world, at)
         who, other, quantity = other, who, codes.ATTACK_TAKEN
     if world.stack_top > start:
@@ -114,7 +114,7 @@ def damage(world: World, who: int, size: int, pierces: bool) -> int:
     return lost
 
 
-@apart
+@not_inlined
 def _score(world: World, who: int, lost: int, stopped: int) -> None:
     score = world.score
     if who == PLAYER:
@@ -145,7 +145,7 @@ def gain_block(world: World, who: int, amount: int, plain: bool) -> None:
         trigger(world, who, codes.BLOCK_GAINED, NOTHING, NOTHING, gained)
 
 
-@apart
+@not_inlined
 def apply(world: World, who: int, status: int, stacks: int, turns: int) -> None:
     if not (world.fighters[who].health and 0 < status <= world.settings.statuses):
         return
@@ -155,5 +155,5 @@ def apply(world: World, who: int, status: int, stacks: int, turns: int) -> None:
             trigger(world, who, codes.DEBUFF_STOPPED, NOTHING, NOTHING, 0)
             return
     if world.statuses[status].hooks & ~_BETWEEN_TURNS or not world.statuses[status].hooks:
-        world.stirred = True
+        world.affects_next = True
     doses.stack_up(world, who, status, stacks, max(turns, 0))

@@ -5,7 +5,7 @@ from cards.library.scripts.instructions import LARGEST
 from ...battle.scripted.machine import MOST_NESTED
 from .. import codes
 from ..layout import World
-from ..native.hints import apart
+from ..native.hints import not_inlined
 
 
 class Stopped(Exception):
@@ -60,7 +60,7 @@ def percent_of(world: World, total: int, start: int) -> int:
     return numerator // 100 if divisor == 100 else numerator // divisor
 
 
-@apart
+@not_inlined
 def _percent_by_digits(world: World, total: int, start: int) -> int:
     """Long multiplication in base 100, where dividing is dropping digits."""
     digits, length = world.digits, 0

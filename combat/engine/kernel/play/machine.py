@@ -4,24 +4,16 @@ from ...battle.scripted.machine import ITEMS_A_STEP
 from .. import codes
 from ..codes import COLLECTION
 from ..layout import MOST_WALKED, World
-from ..native.hints import apart, inlined
-from . import actions, doses, enemies, limits
+from ..native.forward import body_of
+from ..native.hints import inlined, not_inlined
+from . import actions, doses, limits, lists, scripts
 
 #: A script's first variables are what it is given: `me`, another fighter, `card` and two numbers.
 GIVEN = 5
 
 
-@inlined
-def evaluate(world: World, script: int, me: int, other: int, card: int, first: int, second: int) -> int:
-    """As `run`, and quicker for the many expressions that are only a number."""
-    if world.code[script + 1].op == codes.RETURN and world.code[script].op == codes.PUSH:
-        world.budget -= 1
-        return world.code[script].argument
-    return run(world, script, me, other, card, first, second)
-
-
+@body_of(scripts.run)
 def run(world: World, script: int, me: int, other: int, card: int, first: int, second: int) -> int:
-    """Returns an expression's value. For an effect, `first` says where its parameters are."""
     stack, base, at = world.stack, world.stack_top, script
     stack[base], stack[base + 1], stack[base + 2], stack[base + 3], stack[base + 4] = me, other, card, first, second
     top = base + GIVEN - 1
@@ -30,7 +22,9 @@ def run(world: World, script: int, me: int, other: int, card: int, first: int, s
         stack[top] = 0
     while True:
         while world.code[at].op <= codes.PARAMETER:
-            stack[top + 1], top, at = _operand(world, at, base, first), top + 1, at + 1
+            top += 1
+            stack[top] = _operand(world, at, base, first)
+            at += 1
         instruction = world.code[at]
         op, argument = instruction.op, instruction.argument
         if op == codes.RETURN:
@@ -50,15 +44,20 @@ def run(world: World, script: int, me: int, other: int, card: int, first: int, s
         elif op == codes.JUMP:
             at = argument
         elif op == codes.JUMP_UNLESS:
-            at, top = at if _is_true(world, stack[top]) else argument, top - 1
+            if not _is_true(world, stack[top]):
+                at = argument
+            top -= 1
         elif op == codes.NEXT:
             loop = base + argument
-            if stack[loop] < stack[loop + 1]:
-                stack[top + 1], top = stack[loop] if stack[loop + 2] < 0 else world.walked[stack[loop]], top + 1
+            place, end, began = stack[loop], stack[loop + 1], stack[loop + 2]
+            if place < end:
+                top += 1
+                stack[top] = place if began < 0 else world.walked[place]
                 stack[loop] += 1
             else:
                 at = instruction.extra
-                world.walked_top = world.walked_top if stack[loop + 2] < 0 else stack[loop + 2]
+                if began >= 0:
+                    world.walked_top = began
         else:
             top += _step(world, op, argument, base, top)
 
@@ -72,7 +71,7 @@ def _operand(world: World, at: int, base: int, parameters: int) -> int:
     return instruction.argument if instruction.op == codes.PUSH else world.numbers[parameters + instruction.argument]
 
 
-@apart
+@not_inlined
 def _step(world: World, op: int, argument: int, base: int, top: int) -> int:
     """Carries out an instruction that does not jump, and returns by how much the stack has grown."""
     stack = world.stack
@@ -114,7 +113,7 @@ def _step(world: World, op: int, argument: int, base: int, top: int) -> int:
 
 
 def _is_true(world: World, value: int) -> bool:
-    return value != 0 and (value < COLLECTION or actions.length(world, value - COLLECTION) > 0)
+    return value != 0 and (value < COLLECTION or lists.length(world, value - COLLECTION) > 0)
 
 
 def _begin_loop(world: World, loop: int, source: int) -> None:
@@ -124,13 +123,13 @@ def _begin_loop(world: World, loop: int, source: int) -> None:
         stack[loop], stack[loop + 1], stack[loop + 2] = 0, source, -1
         return
     source -= COLLECTION
-    count = actions.length(world, source)
+    count = lists.length(world, source)
     limits.spend(world, count // ITEMS_A_STEP)
     limits.endless_if(world, start + count > MOST_WALKED)
     item = 0
     for index in range(count):
         if source == codes.ENEMIES:
-            item = enemies.living_at(world, index)
+            item = lists.living_at(world, index)
         else:
             item = world.copies[item].next if index else world.piles[source].first
         world.walked[start + index] = item

@@ -4,7 +4,7 @@ from ...battle.scripted.machine import ITEMS_A_STEP, LARGEST_PILE
 from .. import codes
 from ..codes import COOLING, DISCARD_PILE, DRAW_PILE, HAND, NOTHING
 from ..layout import MOST_COPIES, Stream, World
-from ..native.hints import apart, inlined
+from ..native.hints import inlined, not_inlined
 from . import limits, streams
 
 #: An item of `world.order` is a card in its lowest bits, its old place above that, and its kind above both.
@@ -23,7 +23,7 @@ def new_copy(world: World, kind: int, cost: int, counter: int) -> int:
 
 
 def card_at(world: World, pile: int, place: int) -> int:
-    """Or NOTHING past the end."""
+    """The card at that place of the pile, or NOTHING past its end."""
     card = world.piles[pile].first if place < world.piles[pile].size else NOTHING
     for _ in range(place if card else 0):
         card = world.copies[card].next
@@ -150,7 +150,7 @@ def shuffle(world: World, pile: int, stream: Stream) -> None:
     _put_all(world, count, pile)
 
 
-@apart
+@not_inlined
 def reshuffle(world: World) -> None:
     limits.spend(world, world.piles[DISCARD_PILE].size)
     count = _take_all(world, DISCARD_PILE)
@@ -165,8 +165,8 @@ def sort_draw_pile(world: World) -> None:
     _put_all(world, count, DRAW_PILE)
 
 
-def blindfold(world: World) -> None:
-    """Replaces all that the player cannot know by a guess from the bot's own stream."""
+def determinize(world: World) -> None:
+    """Replaces all that the player cannot know by a random guess from the bot's own stream."""
     world.seed = streams.advance(world.mind.stream) | _SIGN
     streams.seed(world, world.shuffles, streams.SHUFFLES, 0)
     streams.seed(world, world.chance, streams.SCRIPTS, 0)

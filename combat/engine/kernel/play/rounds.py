@@ -5,7 +5,7 @@ from ...battle.setup import LAST_ROUND
 from .. import codes
 from ..codes import DISCARD_PILE, DRAW_PILE, HAND, NOTHING, PLAYER
 from ..layout import World
-from ..native.hints import apart, inlined
+from ..native.hints import inlined, not_inlined
 from . import cards, enemies, fighting, limits, piles, snapshots, streams
 
 #: For `set_up`: the setup's own enemies.
@@ -26,7 +26,7 @@ def set_up(world: World, seed: int, only_enemy: int) -> None:
         enemies.arrive(world, max(kind, only_enemy))
 
 
-@apart
+@not_inlined
 def deal(world: World) -> None:
     numbers, deck, opening = world.numbers, world.settings.deck, world.settings.opening
     is_practice = world.seed < 0
@@ -82,7 +82,7 @@ def play(world: World, card: int, aim: int) -> None:
     settle(world)
 
 
-@apart
+@not_inlined
 def new_hand(world: World) -> None:
     world.fighters[PLAYER].energy -= 1
     while world.piles[HAND].first:
@@ -90,7 +90,7 @@ def new_hand(world: World) -> None:
     world.picks = min(world.settings.hand_size, world.piles[DRAW_PILE].size, world.settings.hand_limit)
 
 
-@apart
+@not_inlined
 def next_round(world: World) -> None:
     if world.round == LAST_ROUND:
         world.result = codes.TIMEOUT
@@ -113,7 +113,7 @@ def end_turns(world: World, with_hand: bool) -> None:
     world.enemy_phase = False
 
 
-@apart
+@not_inlined
 def _clear_hand(world: World) -> None:
     settings = world.settings
     if not (settings.uses_piles or settings.cools_down or settings.keywords[codes.RETAINED]):

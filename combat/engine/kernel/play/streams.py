@@ -2,7 +2,7 @@
 
 from ...streams import _INCREMENT, _MULTIPLIER
 from ..layout import Stream, World
-from ..native.hints import apart, inlined
+from ..native.hints import inlined, not_inlined
 from ..native.primitives import high_product, rotate_right, signed, wrapping_add, wrapping_multiply
 
 #: Purposes, as bytes from the lowest up. The last three are followed by a number.
@@ -32,8 +32,7 @@ def below(stream: Stream, limit: int) -> int:
     return high_product(advance(stream), limit)
 
 
-def stirred(number: int, more: int) -> int:
-    """A quick hash of the two."""
+def quick_hash(number: int, more: int) -> int:
     mixed = wrapping_multiply(number ^ more, _MULTIPLIER)
     return mixed ^ rotate_right(mixed, 29) ^ _INCREMENT
 
@@ -41,7 +40,7 @@ def stirred(number: int, more: int) -> int:
 def seed(world: World, stream: Stream, purpose: int, number: int) -> None:
     """As `Stream.seeded(world.seed, purpose)`. A fight that a bot imagines has a seed below 0, and a quicker hash."""
     if world.seed < 0:
-        stream.state = stirred(stirred(world.seed, purpose), number)
+        stream.state = quick_hash(quick_hash(world.seed, purpose), number)
         return
     for word in range(16):
         world.message[word] = 0
@@ -66,7 +65,7 @@ def _write_number(world: World, length: int, number: int) -> int:
     return _write(world, length, 48 + number % 10)
 
 
-@apart
+@not_inlined
 def _blake2b(world: World, length: int) -> int:
     words = world.hashing
     for index in range(16):

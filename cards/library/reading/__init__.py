@@ -1,0 +1,1 @@
+"""What every kind of card file is read into, and the reading of our own JSON."""
