@@ -45,6 +45,11 @@ class Band:
             usual.value, Estimate(usual.value / 2, usual.margin / 2), Estimate(2 * usual.value, 2 * usual.margin)
         )
 
+    @property
+    def admits_blank(self) -> bool:
+        """Whether the peers do so little that a card which does nothing would not be weak."""
+        return self.floor.value <= 0
+
     def judge(self, card: Estimate) -> str:
         """The card's verdict. The band's edges are estimates too, so their margins are added to the card's."""
         over = Estimate(card.value - self.ceiling.value, hypot(card.margin, self.ceiling.margin))

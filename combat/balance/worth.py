@@ -199,6 +199,8 @@ def weigh(lab: Lab, library: CardService[Any], wanted: Sequence[Entry] | None = 
             fair = fair_range(finding.band, -samples[Sample(REFERENCE, look)].over_blank.value)
             rows[-1].update(verdict=finding.verdict, fair=fair)
             rows[-1]["confirmation"] = confirmation.delta.to_json() if confirmation else None
+            if finding.band.admits_blank:
+                rows[-1]["fair_admits_blank"] = True
     reference = samples[max(sample for sample in samples.found if sample.id == REFERENCE)]
     described = encounters(lab, list(reference.controls))
     blank = round(-reference.over_blank.value, 4)

@@ -7,7 +7,7 @@ from combat.balance.verdicts import FAIR, STRONG, UNPLAYED, WEAK
 from combat.engine import Json
 
 from .live import Answer, Line
-from .wording import interval, signed
+from .wording import IDLE_PEERS, interval, signed
 
 _TITLES = {STRONG: "Strong", WEAK: "Weak", FAIR: "Fair", UNPLAYED: "Never played"}
 #: The fair range takes the middle of the picture, so that only the dot moves as long as it stays near.
@@ -67,6 +67,8 @@ def _reason(reading: Reading, cost: int, energy: int, is_final: bool) -> str | N
         return f"It costs {cost:,}, and a turn has {energy:,} energy."
     if reading.verdict == UNPLAYED:
         return "The bot saw no use for it."
+    if reading.fair_admits_blank and is_final:
+        return f"The other {IDLE_PEERS}."
     if reading.verdict not in _TITLES and reading.fair and is_final:
         return "These fights cannot tell which: the dot and the edges of the green range are all estimates."
     return None

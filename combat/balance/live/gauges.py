@@ -25,6 +25,8 @@ class Reading:
     #: Against the saved version. None for a card that is new, or not edited.
     change: Estimate | None
     fights: int
+    #: Whether a card that does nothing would be in the fair range, or above it.
+    fair_admits_blank: bool = False
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ class Gauge:
             verdict=verdict if self.book.was_played(self.card, stages) else UNPLAYED,
             change=self._difference(self.card, self.saved, stages) if self.saved else None,
             fights=self.book.fights_in(stages),
+            fair_admits_blank=bool(band and band.admits_blank),
         )
 
     def _band(self, stages: int) -> Band | None:

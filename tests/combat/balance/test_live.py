@@ -163,6 +163,13 @@ def test_a_final_answer_between_two_verdicts_says_why(ask, monkeypatch):
     assert re.search("^Fair or strong .* cannot tell which", ask("strike", effects=[effect(value=40)])["text"])
 
 
+def test_a_verdict_among_cards_that_do_next_to_nothing_says_so(ask):
+    assert "go by the numbers" not in ask("strike")["text"]
+    Card.objects.filter(rarity="RARE").update(rarity="UNCOMMON")
+    add_cards(card("nod", rarity="RARE", target="SELF", effects=[effect("BLOCK", 1)]))
+    assert "go by the numbers" in ask("strike", rarity="RARE")["text"]
+
+
 def test_a_card_without_a_script_gets_no_verdict(ask, monkeypatch):
     monkeypatch.setattr("combat.balance.benches.skipped_effects", lambda card, rulebook: card.cost == 7)
     assert ask("strike", cost=7)["text"].startswith("No verdict It is not simulated")

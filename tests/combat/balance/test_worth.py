@@ -16,6 +16,7 @@ from combat.balance.worth import Entry, Peers, forms_of, weigh
 from combat.engine import RULESETS, Fight
 from combat.engine.battle import BattleSetup
 from combat.engine.matches import MatchSetup
+from combat.reports.wording import idle_peers_note
 from tests.combat.balance.arenas import BRAWL, DAGGER, DECK, DEFEND, STRIKE, card, enemy, lab
 
 BATTLE = BENCHES["battle"]
@@ -49,6 +50,15 @@ def test_five_times_the_damage_is_strong_and_confirmed_on_other_seeds(planted):
 
 def test_useless_cards_are_weak_or_unplayed(planted):
     assert [planted[each]["verdict"] for each in ("feather", "dear", "own_goal")] == ["weak", "unplayed", "unplayed"]
+
+
+def test_cards_whose_peers_do_next_to_nothing_are_named(planted):
+    idle = [card(f"nod{cost}", ("BLOCK", 1), cost=cost, target="SELF", rarity="RARE") for cost in (1, 2)]
+    result = weigh(lab(games=250), CardLibrary([*PEERS, *idle]))
+    assert {row["id"] for row in result["cards"] if row.get("fair_admits_blank")} == {"nod1", "nod2"}
+    [note] = idle_peers_note(result)
+    assert ("Nod1" in note, "Hit8" in note, "go by the numbers" in note) == (True, False, True)
+    assert idle_peers_note({"cards": list(planted.values())}) == []
 
 
 def test_the_reference_cards_twin_scores_exactly_0(planted):
