@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 
-from cards.admin.pages import confirm_plan, page, permission, require
+from cards.admin.pages import admin_url, confirm_plan, page, permission, require
 from cards.library import CardLibrary
 from cards.library.definitions import CardType
 from cards.library.problems import Refused
@@ -145,7 +145,10 @@ def _tune_flagged(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def apply_view(request: HttpRequest, pk: int) -> HttpResponse:
-    """Previews the suggestions as one change. A post with `now` makes it without a preview."""
+    """Previews the suggestions as one change. A post with `now` makes it without a preview.
+
+    It ends on the form of what was tuned, or on the list if that was several.
+    """
     require(request, permission("view", BalanceReport))
     result = get_object_or_404(BalanceReport, pk=pk).result
     if not result or "tunings" not in result:
@@ -162,5 +165,8 @@ def apply_view(request: HttpRequest, pk: int) -> HttpResponse:
         response.template_name = "admin/combat/balancereport/tuning_preview.html"
         return response
 
-    at_once = "now" in request.POST and bool(make_plan())
-    return confirm_plan(request, make_plan, show, Source.BULK, f"tuned by report {pk}", at_once=at_once)
+    tuned = [edit.old.pk for edit in make_plan().edits if edit.old]
+    next_page = admin_url(model, "change", *tuned) if len(tuned) == 1 else admin_url(model, "changelist")
+    at_once = "now" in request.POST and bool(tuned)
+    note = f"tuned by report {pk}"
+    return confirm_plan(request, make_plan, show, Source.BULK, note, then=lambda change: next_page, at_once=at_once)

@@ -64,7 +64,9 @@ def test_a_tuned_card_then_measures_fair_and_its_text_follows(lab, admin_client)
     assert result["suggested"] < 40
     address = kept(result)
     assert f'value="Use {result["suggested"]}"' in admin_client.get(f"{address}change/").text
-    assert ">Undo</a>" in admin_client.post(f"{address}apply/", {"now": "Use"}, follow=True).text
+    landed = admin_client.post(f"{address}apply/", {"now": "Use"}, follow=True)
+    assert ">Undo</a>" in landed.text
+    assert landed.context["original"].game_id == "maul"
     assert DatabaseCards().get_card("maul").description == f"Deal {result['suggested']} damage."
     page = text_of(admin_client.get(f"{address}change/"))
     assert ("already has what is suggested" in page, "Edited or removed" in page) == (True, False)
