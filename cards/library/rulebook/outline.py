@@ -46,7 +46,7 @@ def _declarations(rulebook: Mapping[str, Any]) -> dict[str, str]:
     for key, value in rulebook.items():
         if key in _DECLARED:
             noun, name = _DECLARED[key]
-            lines |= {f"{noun} {each[name]}": _settings(each, name) or "declared" for each in value}
+            lines |= {f"{noun} {each[name]}": _settings(each, name) or "default settings" for each in value}
         elif key == "layout":
             lines |= dict(_layout_lines(value))
         elif key != "keywords":

@@ -17,6 +17,7 @@ from cards.library.learning.lessons import lesson_key
 from cards.library.problems import refuse_errors
 from cards.library.rewriting import edit_cards
 from cards.library.rulebook import read_rulebook, rulebook_for
+from cards.library.rulebook.outline import rulebook_differences
 from cards.library.rulebook.terms import key_term
 from cards.library.shapes import BATTLE
 from cards.models import Card, Change, Library
@@ -271,6 +272,11 @@ def test_the_rulebook_goes_to_a_file_and_comes_back(run, tmp_path):
     assert run("cards", "undo", "--no-input").code == 0
     assert run("cards", "rulebook", "export", path).code == 0
     assert json.loads(path.read_bytes()) == RULES
+
+
+def test_an_effect_type_that_loses_its_only_setting_is_said_to_have_the_defaults():
+    helpful, plain = ({"effects": [{"type": "SCRY", **settings}]} for settings in ({"helpful": True}, {}))
+    assert list(map(str, rulebook_differences(helpful, plain))) == ["effect type SCRY helpful → default settings"]
 
 
 def test_an_export_warns_while_the_rulebook_beside_it_is_out_of_date(run, tmp_path):
