@@ -107,7 +107,18 @@ def test_the_games_file_is_checked_by_the_rulebook_beside_it(opened, run):
     assert ("going by the built-in formats" in unruled, "--rulebook" in unruled) == (True, True)
     assert run("cards", "rulebook", "export", "rulebook.json").code == run("cards", "check", path).code == 0
     path.write_bytes(TABLE.replace(";Draw;", ";Dram;").encode())
-    assert "row 5 (102) effects[1].type" in run("cards", "check", path).err
+    refused = run("cards", "check", path)
+    assert "row 5 (102) effects[1].type" in refused.err
+    assert f"going by {path.parent / 'rulebook.json'}, the game will not load it" in refused.out
+
+
+@pytest.mark.parametrize(("label", "cards", "warned"), [("Total", 3, True), ("# Total", 2, False), ("Totem", 3, False)])
+def test_a_row_of_totals_is_warned_of_until_it_is_made_a_remark(run, db, tmp_path, label, cards, warned):
+    content = f"Name,Cost,Damage,Block\nJab,1,6,0\nCover,1,0,5\n{label},2,6,5\n"
+    (tmp_path / "sheet.csv").write_text(content)
+    outcome = run("cards", "import", tmp_path / "sheet.csv", "--learn")
+    assert (Card.objects.count(), "row 4: looks like a row of totals" in outcome.err) == (cards, warned)
+    assert fresh() == content
 
 
 def test_a_release_has_the_games_shape_and_can_be_gone_back_to(opened, run, admin_client):

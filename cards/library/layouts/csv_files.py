@@ -13,6 +13,7 @@ from .documents import Document, Entry, new_places, read_around, with_others
 from .exact import Json
 
 _MOST_COLUMNS = 1_000
+_TOTALS = re.compile(r"(?:grand |sub)?totals?:?|sum:?|average:?|avg\.?:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ class Row:
     @property
     def is_remark(self) -> bool:
         return self.cells[0].lstrip().startswith(("#", "//")) and not re.fullmatch(r"#\d+", self.cells[0])
+
+    @property
+    def looks_like_totals(self) -> bool:
+        """Whether it starts with a word such as "Total". A card may be called that too, so this is only a hint."""
+        return bool(_TOTALS.fullmatch(next((cell.strip() for cell in self.cells if cell.strip()), "")))
 
     @property
     def text(self) -> str:
@@ -100,6 +106,9 @@ class Table:
                 message = "has just one cell, so it is kept as it is and not read as a card"
                 document.notes.append(Problem(message, level=Level.WARNING, code="no card", owner=f"row {number}"))
             is_card = row.filled and not row.is_remark and not is_title
+            if is_card and row.looks_like_totals:
+                message = "looks like a row of totals, but is read as a card. If it is none, start the row with #"
+                document.notes.append(Problem(message, level=Level.WARNING, code="totals", owner=f"row {number}"))
             document.entries.append(Entry(self._card(row) if is_card else None, number, row.text))
         if self._quotes_all:
             document.frame["quoted"] = True

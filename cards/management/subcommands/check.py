@@ -107,6 +107,8 @@ class Check(SiteCommand):
         repairable = "" if any(problem.is_error for problem in errors) else " `cards import` can repair that."
         is_in_doubt = "rulebook" not in summary and _needs_own_rulebook(path)
         going_by = "going by the built-in formats, " if is_in_doubt else ""
+        if "rulebook" in summary:
+            going_by = f"going by {summary['rulebook']}, "
         self.say(f"{path}: {going_by}the game will not load it, for {count(len(errors), 'error')}.{repairable}")
         if is_in_doubt:
             self.say(
