@@ -18,6 +18,8 @@ from .words import WORDS, effect_meant, group_of, is_in, mentions, target_meant
 _PICTURE = re.compile(r"\.(png|jpe?g|webp|svg|gif|bmp|tga|tres)$", re.IGNORECASE)
 _ART_PREFIX = re.compile(r"res://|[A-Za-z]:/|/|(\.\./)+")
 _ABOUT_A_CARD = "upgrade, upgrades, upgraded, card, token, evolves, transform"
+#: The words for yes and no in a CSV, each with the flag that it stands for.
+TRUTHS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
 _SAMPLES = 4
 _MOST_SPECIAL_COSTS = 8
 
@@ -80,6 +82,11 @@ class Column:
     @property
     def is_numbers(self) -> bool:
         return self.every(lambda value: is_whole(value) and abs(whole(value)) <= limits.NUMBER)
+
+    @property
+    def is_flags(self) -> bool:
+        """Whether a CSV's column holds yes or no."""
+        return self.every(lambda value: str(value).strip().casefold() in TRUTHS)
 
     @property
     def least(self) -> int:

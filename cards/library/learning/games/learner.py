@@ -27,7 +27,7 @@ from .columns import Column, columns_of
 from .finding import find_cards
 from .keywords import is_playable_flag, keywords_for
 from .questions import Questions
-from .shaping import flags_in, shape_layout
+from .shaping import shape_layout
 from .words import WORDS, constant, group_of, is_in
 
 _AS_IT_IS = "unchanged"
@@ -128,7 +128,7 @@ class _GameLearner:
         known = {*PARTS, *(field.key for field in self.rulebook.fields)}
         # Every cell is text, so a new column of numbers or of yes and no would be learnt as text.
         for key, column in columns_of(self.cards).items():
-            if key in known or not (flags_in(column) or column.every(lambda cell: is_plain_number(cell.strip()))):
+            if key in known or not (column.is_flags or column.every(lambda cell: is_plain_number(cell.strip()))):
                 continue
             for card in self.cards:
                 if key in card:

@@ -1,7 +1,7 @@
 """From what the keys mean to a whole layout: the game's spellings and habits."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -20,16 +20,17 @@ from ...rulebook import Rulebook
 from ...rulebook.declarations import EFFECT_KEYS, PARAMETER
 from ...rulebook.layout import EXACT_TARGET, NONE, OTHER_VALUE, PARTS, SPELT, Layout, Spelling
 from ...rulebook.sentences import NAMES
-from ...values import id_fault, is_blank
+from ...values import id_fault
 from ..lessons import FIELD, Lesson, Topic
 from ..survey import objects_in
-from .columns import Column, columns_of, is_no_link, merged_order
-from .meanings import COPY, FLAT, SLOT_TYPE, SLOT_VALUE, UPGRADED, card_meanings, effect_meanings, settled_meanings
+from .blanks import NO_EFFECT, blank_of, commonest
+from .card_keys import card_meanings
+from .columns import TRUTHS, Column, columns_of, is_no_link, merged_order
+from .effect_keys import effect_meanings
+from .meanings import COPY, FLAT, SLOT_TYPE, SLOT_VALUE, UPGRADED, settled_meanings
 from .questions import Questions
 from .words import WORDS, constant, group_of, is_in, target_meant, unused, upgraded_key, words_of
 
-_TRUTHS = {"true": "true", "yes": "true", "false": "false", "no": "false"}
-_NO_EFFECT = "none, null, nothing, 0, -, 无"
 _MOST_KEYS = limits.CHOICES // 2
 _TAKEN_BY_EFFECTS = (*EFFECT_KEYS, *NAMES, "target", EXACT_TARGET, OTHER_VALUE)
 
@@ -44,11 +45,6 @@ def shape_layout(document: Document, layout: Layout, rulebook: Rulebook, questio
     shaper.find_blanks_and_quotes()
     spellings = {group: table for group, table in shaper.spellings.items() if table}
     return replace(shaper.layout, spellings=Values(spellings), around=around_text(document))
-
-
-def flags_in(column: Column) -> bool:
-    """Whether a CSV's column holds yes or no."""
-    return column.every(lambda value: str(value).strip().casefold() in _TRUTHS)
 
 
 class _Shaper:
@@ -135,7 +131,7 @@ class _Shaper:
             raise CardLoadError("each key that is one effect's type needs another that is that effect's value")
         self._change(slot_types=types, slot_values=values)
         kinds = [value for key in types if key in self.columns for value in self.columns[key].distinct]
-        self._spell("effect", [kind for kind in kinds if not is_in(_NO_EFFECT, kind)], "EFFECT")
+        self._spell("effect", [kind for kind in kinds if not is_in(NO_EFFECT, kind)], "EFFECT")
         if (key := self.layout.keys.get("effects")) in self.columns:
             self._read_listed(self.columns[key])
         flat = {name: key for name, key in self.layout.flat_effects.items() if self.meanings.get(key) == FLAT}
@@ -280,9 +276,9 @@ class _Shaper:
                 name = "_".join(["game", *words_of(key)])[: limits.KEY - 10].strip()
                 table[unused(re.sub(r"\W", "", name), [*keys, *table])] = key
             seen.append(key.casefold())
-            if self.layout.is_csv and flags_in(self.columns[key]):
+            if self.layout.is_csv and self.columns[key].is_flags:
                 for value in self.columns[key].distinct:
-                    self.spellings["flag"].setdefault(_TRUTHS[value.strip().casefold()], value)
+                    self.spellings["flag"].setdefault(TRUTHS[value.strip().casefold()], value)
 
     def find_blanks_and_quotes(self) -> None:
         blanks = {
@@ -297,10 +293,10 @@ class _Shaper:
             if meaning == UPGRADED:
                 blanks |= self._blank_upgrade(column)
             else:
-                blanks |= _blank_of(column, meaning, self.layout)
+                blanks |= blank_of(column, meaning, self.layout)
             unlinked = [value for value in column.values if is_no_link(value) and str(value) not in ids]
             if meaning == FIELD and unlinked and column.links_to(ids):
-                blanks[key] = _commonest(unlinked)
+                blanks[key] = commonest(unlinked)
         self._change(blanks=blanks)
 
     def _blank_upgrade(self, column: Column) -> Mapping[str, Any]:
@@ -309,7 +305,7 @@ class _Shaper:
         plain = [card for card in self.cards if not any(whole(card.get(key)) for key in keys)]
         is_cost_alone = list(self.layout.upgrade_keys) == [self.layout.keys.get("cost")]
         held = [card.get(column.key) for card in plain if not (is_cost_alone and card.get(column.key) in (0, "0"))]
-        return {column.key: _commonest(held)} if held else {}
+        return {column.key: commonest(held)} if held else {}
 
     def _note_quoted(self, column: Column) -> None:
         is_id = self.meanings.get(column.key) in ("id", COPY)
@@ -326,52 +322,3 @@ def _refuse_too_many_keys(owners: str, keys: int) -> None:
 
 def _number_in(key: str) -> int:
     return int(found[0]) if (found := re.search(r"[0-9]{1,4}", key)) else 0
-
-
-def _blank_of(column: Column, meaning: str, layout: Layout) -> Mapping[str, Any]:
-    """What the key holds on a card that has nothing for it, if the game writes it even then."""
-    empties = [value for value in column.values if _is_empty(value, meaning)]
-    lacking = column.total - len(column.values)
-    if meaning == FLAT and not empties and not lacking and column.is_numbers and column.least == -1:
-        empties = [value for value in column.values if whole(value) == -1]  # The game has no other way to say none.
-    if empties and len(empties) > lacking and meaning != FIELD:
-        return {column.key: _commonest(empties)}
-    if lacking or meaning in ("id", COPY, "name", "cost", "type", "rarity", "target", "upgrade", "lore"):
-        return {}
-    if meaning == FIELD:
-        return _blank_field(column, layout)
-    if meaning == "effects":
-        return {column.key: {"list": [], "map": {}, "json": "[]"}.get(layout.effect_form, "")}
-    return {column.key: 0 if meaning in (FLAT, SLOT_VALUE) else ""}
-
-
-def _is_empty(value: Any, meaning: str) -> bool:
-    if meaning in (FLAT, SLOT_VALUE):
-        return is_blank(value) or whole(value) == 0
-    if meaning == SLOT_TYPE:
-        return is_blank(value) or is_in(_NO_EFFECT, value)
-    return meaning != "cost" and (is_blank(value) or value in ([], {}, "[]") or (meaning == "upgrade" and not value))
-
-
-def _commonest(values: list[Any]) -> Any:
-    """The commonest of the values, with `0.0` as `0`, since a rulebook keeps no spelling of a number."""
-    [(spelling, _)] = Counter(map(repr, values)).most_common(1)
-    value = next(each for each in values if repr(each) == spelling)
-    return whole(value) if is_whole_number(value) else value
-
-
-def _blank_field(column: Column, layout: Layout) -> Mapping[str, Any]:
-    """What a new card gets for a field that every card has: the one text that all share, or else an empty value."""
-    if column.total < 2:
-        return {}
-    if layout.is_csv and (column.is_numbers or flags_in(column)):
-        return {column.key: 0 if column.is_numbers else False}
-    if column.is_text and len(column.distinct) == 1 and column.coverage == 1:
-        return {column.key: column.distinct[0]}
-    if None in column.values:
-        return {column.key: None}
-    kinds = {type(value) for value in column.values}
-    for kind in (str, int, bool, list, dict):
-        if kinds == {kind}:
-            return {column.key: kind()}  # Its empty value.
-    return {}
