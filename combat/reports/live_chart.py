@@ -68,7 +68,7 @@ def _reason(reading: Reading, cost: int, energy: int, is_final: bool) -> str | N
     if reading.verdict == UNPLAYED:
         return "The bot saw no use for it."
     if reading.fair_admits_blank and is_final:
-        return f"The other {IDLE_PEERS}."
+        return f"It is {IDLE_PEERS}."
     if reading.verdict not in _TITLES and reading.fair and is_final:
         return "These fights cannot tell which: the dot and the edges of the green range are all estimates."
     return None

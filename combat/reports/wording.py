@@ -20,7 +20,7 @@ MEANINGS = {
     "unplayed": "the bot never played it, or could not afford it",
 }
 NO_VERDICT = {NOT_SIMULATED: "not simulated, since the engine skips an effect that has no script"}
-IDLE_PEERS = "cards of this kind do so little that one with no effect would not be weak, so go by the numbers"
+IDLE_PEERS = "compared with cards that do next to nothing, so go by the numbers rather than the verdict"
 
 
 class Grid(NamedTuple):
@@ -82,7 +82,7 @@ def doubt(row: Json) -> str | None:
 def idle_peers_note(result: Json) -> list[str]:
     """A sentence that names the cards whose verdicts say little, if there are any."""
     names = [row["name"] for row in result["cards"] if row.get("fair_admits_blank")]
-    return [f"{', '.join(listing(names, 30))}: the other {IDLE_PEERS}."] if names else []
+    return [f"{', '.join(listing(names, 30))}: {IDLE_PEERS}."] if names else []
 
 
 def scaling_note(result: Json) -> list[str]:
