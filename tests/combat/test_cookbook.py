@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from cards.library import CardLibrary
+from cards.library.rulebook import parse_rulebook, rulebook_for
 from combat.engine.scenarios import read_scenarios
 from tests.samples import card, effect
 
@@ -15,9 +16,9 @@ RECIPES = re.findall(r"```python\n(# (helpful |debuff |)(effect|status) (\w+): (
 END, HITS_FOR_10 = ["end_turn"], {"moves": [effect("DAMAGE", 10)]}
 
 
-def declarations(kind, name_key):
+def declarations(kind, name_key, count=None):
     found = {}
-    for script, ticked, of_kind, name, place in RECIPES:
+    for script, ticked, of_kind, name, place in RECIPES[:count]:
         if of_kind == kind:
             holder = found.setdefault(name, {name_key: name} | dict.fromkeys(ticked.split(), True))
             *outer, last = place.split()
@@ -74,16 +75,16 @@ TRIALS = {
     "CRESCENDO": ({"hand": ["guard"] * 2}, {}, play("guard", "guard", "CRESCENDO"), {}, {"health": 42}),
     "BOUNTY": ({}, {"health": 4}, play("BOUNTY"), {"energy": 4}, {"health": 0}),
     "ARSENAL": ({"hand": ["hit", "guard", "hit"]}, {}, play("ARSENAL"), {}, {"health": 42}),
-    "RIPOSTE": ({}, HITS_FOR_10, play("RIPOSTE"), {}, {"health": 46}),
+    "FORESTALL": ({}, HITS_FOR_10, play("FORESTALL"), {}, {"health": 46}),
     "REFILL": ({"hand": ["hit"], "draw_pile": ["guard"] * 5}, {}, use("REFILL"), {"hand": ["hit", *["guard"] * 3]}, {}),
     "SIFT": ({"hand": ["hit"], "draw_pile": ["guard"] * 5}, {}, use("SIFT", "hit"), {"hand": ["guard"] * 4}, {}),
-    "SALVAGE": ({"discard_pile": ["guard", "hit"]}, {}, use("SALVAGE", "hit"), {"hand": ["hit"]}, {}),
+    "RECLAIM": ({"discard_pile": ["guard", "hit"]}, {}, use("RECLAIM", "hit"), {"hand": ["hit"]}, {}),
     "BONFIRE": ({"hand": ["hit", "guard"]}, {}, use("BONFIRE"), {"block": 8, "exhaust_pile": ["hit", "guard"]}, {}),
     "FORGERY": ({"hand": ["hit"]}, {}, use("FORGERY", "hit") + play("hit", "hit"), {"energy": 1}, {"health": 38}),
     "GAMBLE": ({"draw_pile": ["hit"]}, {}, use("GAMBLE"), {"discard_pile": ["hit", "GAMBLE"]}, {"health": 44}),
     "BLOOD_PRICE": ({"block": 9}, {}, use("BLOOD_PRICE"), {"health": 96, "energy": 4}, {}),
     "AMBUSH": ({"hand": ["AMBUSH"]}, {}, play("AMBUSH", "AMBUSH"), None, {"health": 46}),
-    "SMOULDER": ({}, {}, [END], {"health": 96}, {}),
+    "HOT_COAL": ({}, {}, [END], {"health": 96}, {}),
     "WINDFALL": ({"hand": ["SIFT"]}, {}, use("SIFT", "WINDFALL"), {"energy": 6}, {}),
     "GAIN_BARBS": ({}, {}, use("GAIN_BARBS"), having("BARBS", 4), {}),
     "BARBS": (having("BARBS"), HITS_FOR_10, [END], {"health": 90}, {"health": 48}),
@@ -91,20 +92,28 @@ TRIALS = {
     "SHELL": (having("SHELL"), HITS_FOR_10, [END], {"health": 92}, {}),
     "RAMPART": (having("RAMPART") | {"block": 17}, HITS_FOR_10, [END], {"block": 7}, {}),
     "WOUND_UP": (having("WOUND_UP"), {}, [END], {"energy": 5, "statuses": []}, {}),
-    "EMBERS": ({}, having("EMBERS"), [END, END, END], {}, {"health": 47, "statuses": []}),
+    "SCORCH": ({}, having("SCORCH"), [END, END, END], {}, {"health": 47, "statuses": []}),
     "MARKED": ({"hand": ["hit"]}, having("MARKED"), play("hit"), {}, {"health": 42}),
     "MIST": (having("MIST"), HITS_FOR_10, [END], {"health": 99}, {}),
     "FOCUS": (having("FOCUS", 1) | {"hand": ["guard", "hit"]}, {}, play("guard", "hit"), {"energy": 2}, {}),
     "PACIFIED": (having("PACIFIED") | {"hand": ["guard", "hit"]}, {}, play("guard", "hit"), None, {"health": 50}),
-    "WARD": ({"hand": ["venom"]}, having("WARD", 1), play("venom"), {}, {"statuses": []}),
+    "CHARM": ({"hand": ["venom"]}, having("CHARM", 1), play("venom"), {}, {"statuses": []}),
     "RHYTHM": (having("RHYTHM") | {"hand": ["guard"] * 3}, {}, play(*["guard"] * 3), {}, {"health": 48}),
-    "VOLATILE": ({"hand": ["hit"]}, having("VOLATILE") | {"health": 6}, play("hit"), {"health": 98}, {"health": 0}),
+    "POWDER_KEG": ({"hand": ["hit"]}, having("POWDER_KEG") | {"health": 6}, play("hit"), {"health": 98}, {"health": 0}),
 }
 
 
 def test_every_script_on_the_page_has_a_trial():
     assert len(RECIPES) == PAGE.count("```python")
     assert {name for _, _, _, name, _ in RECIPES} == set(TRIALS)
+
+
+def test_the_recipes_can_be_saved_one_by_one_on_a_deckbuilder_site():
+    for count in range(1, len(RECIPES) + 1):
+        own = {"effects": declarations("effect", "type", count), "statuses": declarations("status", "id", count)}
+        parse_rulebook(json.dumps({"extends": "deckbuilder", **own}).encode(), "the cookbook")
+    ready = rulebook_for("deckbuilder")
+    assert not set(TRIALS) & {*ready.effects, *ready.statuses}
 
 
 @pytest.mark.parametrize("name", TRIALS)
