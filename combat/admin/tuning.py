@@ -167,6 +167,8 @@ def apply_view(request: HttpRequest, pk: int) -> HttpResponse:
 
     tuned = [edit.old.pk for edit in make_plan().edits if edit.old]
     next_page = admin_url(model, "change", *tuned) if len(tuned) == 1 else admin_url(model, "changelist")
-    at_once = "now" in request.POST and bool(tuned)
+    at_once = "now" in request.POST
+    if at_once and not tuned:  # The report's page says why there is nothing left to use.
+        return redirect(REPORT_PAGE, pk)
     note = f"tuned by report {pk}"
     return confirm_plan(request, make_plan, show, Source.BULK, note, then=lambda change: next_page, at_once=at_once)

@@ -58,6 +58,8 @@ class Comparison:
     alike: bool
     #: How often its fights may be looked at, to decide whether to play more. The intervals allow for that.
     looks: int = 1
+    #: How many of these fights the deck won with the blank card, if that was played.
+    blank_wins: int = 0
 
     def _paired(self, tallies: Sequence[Tally], unit: int = 1) -> Estimate:
         return paired(tallies, unit).after_looks(self.looks)
@@ -89,7 +91,8 @@ class Comparison:
         records, controls = deepcopy((self.records, self.controls))
         for record, other in zip((*records, *controls), (*more.records, *more.controls), strict=True):
             record.merge(other)
-        return replace(self, records=records, controls=controls, alike=self.alike and more.alike)
+        alike, blank_wins = self.alike and more.alike, self.blank_wins + more.blank_wins
+        return replace(self, records=records, controls=controls, alike=alike, blank_wins=blank_wins)
 
     def to_json(self) -> Json:
         held = sum(record.held[TRIAL] for record in self.records)
@@ -161,12 +164,13 @@ class Lab:
         """A comparison for every card of every trial, in order."""
         comparisons = []
         for trial, by_arena in self._played_in_parts(stage, trials):
+            blank_wins = sum(each[-1].results["win"] for each in by_arena) if trial.blank else 0
             for place, card in enumerate(trial.cards, 1):
                 controls = [each[0] for each in by_arena]
                 records = [each[place] for each in by_arena]
                 same_key = self.bench.gameplay_key(card) == self.bench.gameplay_key(trial.control)
                 alike = same_key and not any(record.differs for record in records)
-                comparisons.append(Comparison(self.bench, records, controls, alike))
+                comparisons.append(Comparison(self.bench, records, controls, alike, blank_wins=blank_wins))
         return comparisons
 
     def _played_in_parts(self, stage: str, trials: Sequence[Trial]) -> Iterator[tuple[Trial, list[list[Record]]]]:

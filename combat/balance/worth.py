@@ -13,6 +13,7 @@ from combat.engine import Json
 from combat.engine.upgrades import upgraded_form
 
 from .benches import Bench
+from .caveats import caveat_for, reference_stands_in
 from .estimates import Estimate
 from .lab import Comparison, Lab, Trial
 from .settling import Sample, Samples, next_peers
@@ -124,9 +125,16 @@ def worth_trials(bench: Bench, cards: Mapping[str, Any]) -> dict[str, Trial]:
 
 
 def played_peers(samples: Samples, peers: Sequence[str]) -> list[Sample]:
-    """The first samples of those peers that the bot played, or else the reference card's."""
-    firsts = (Sample(peer, 0) for peer in peers)
-    return [sample for sample in firsts if samples[sample].played] or [Sample(REFERENCE, 0)]
+    """The first samples of those peers that the bot played, or the reference card's if that must stand in."""
+    played = [Sample(peer, 0) for peer in peers if samples[Sample(peer, 0)].played]
+    worths, reference = [samples[sample].over_blank for sample in played], Sample(REFERENCE, 0)
+    return [reference] if reference_stands_in(samples.lab.bench, worths, samples[reference].over_blank) else played
+
+
+def caveat_among(samples: Samples, peers: Sequence[str], band: Band) -> str | None:
+    """The caveat of a verdict that was reached among these peers, if it has one."""
+    others = sum(sample.id != REFERENCE for sample in played_peers(samples, peers))
+    return caveat_for(band, others, blank_ever_wins=samples[Sample(REFERENCE, 0)].blank_wins > 0)
 
 
 def fair_range(band: Band, blank: float) -> Json:
@@ -199,8 +207,8 @@ def weigh(lab: Lab, library: CardService[Any], wanted: Sequence[Entry] | None = 
             fair = fair_range(finding.band, -samples[Sample(REFERENCE, look)].over_blank.value)
             rows[-1].update(verdict=finding.verdict, fair=fair)
             rows[-1]["confirmation"] = confirmation.delta.to_json() if confirmation else None
-            if finding.band.admits_blank:
-                rows[-1]["fair_admits_blank"] = True
+            if caveat := caveat_among(samples, groups.of(entry), finding.band):
+                rows[-1]["caveat"] = caveat
     reference = samples[max(sample for sample in samples.found if sample.id == REFERENCE)]
     described = encounters(lab, list(reference.controls))
     blank = round(-reference.over_blank.value, 4)

@@ -96,7 +96,7 @@ def present(result: Json, made: datetime | None = None) -> Json:
         "meanings": {verdict: meaning for verdict, meaning in wording.MEANINGS.items() if verdict in verdicts},
         "encounters": wording.encounter_grid(result),
         "unjudged": wording.unjudged_notes(result),
-        "idle_peers": wording.idle_peers_note(result),
+        "caveats": wording.caveat_notes(result),
         "flagged": ruleset == "battle" and bool(verdicts & {STRONG, WEAK}),
         "scaling": wording.scaling_note(result),
         "games": wording.games_played(result),

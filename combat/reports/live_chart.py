@@ -7,7 +7,7 @@ from combat.balance.verdicts import FAIR, STRONG, UNPLAYED, WEAK
 from combat.engine import Json
 
 from .live import Answer, Line
-from .wording import IDLE_PEERS, interval, signed
+from .wording import caveat_sentence, interval, signed
 
 _TITLES = {STRONG: "Strong", WEAK: "Weak", FAIR: "Fair", UNPLAYED: "Never played"}
 #: The fair range takes the middle of the picture, so that only the dot moves as long as it stays near.
@@ -50,6 +50,7 @@ def _line(line: Line, answer: Answer, is_final: bool) -> Json:
         "marks": _marks(reading),
         "change": reading.change and _change(reading.change),
         "reason": _reason(reading, line.cost, answer.energy, is_final),
+        "caveat": _caveat(reading, is_final),
     }
 
 
@@ -67,11 +68,14 @@ def _reason(reading: Reading, cost: int, energy: int, is_final: bool) -> str | N
         return f"It costs {cost:,}, and a turn has {energy:,} energy."
     if reading.verdict == UNPLAYED:
         return "The bot saw no use for it."
-    if reading.fair_admits_blank and is_final:
-        return f"It is {IDLE_PEERS}."
     if reading.verdict not in _TITLES and reading.fair and is_final:
         return "These fights cannot tell which: the dot and the edges of the green range are all estimates."
     return None
+
+
+def _caveat(reading: Reading, is_final: bool) -> str | None:
+    """The verdict's caveat. It waits for the last fights, as the first few may all be lost by chance."""
+    return caveat_sentence(reading.caveat) if reading.caveat and is_final and reading.verdict != UNPLAYED else None
 
 
 def _change(change: Estimate) -> Json:

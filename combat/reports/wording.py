@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from cards.library.problems import count, listing
+from combat.balance.caveats import BY_REFERENCE, IDLE_PEERS, NO_WINS, ONE_PEER
 from combat.balance.difficulty import LEAST_WINS, MOST_WINS
 from combat.balance.verdicts import FAIR, INCONCLUSIVE, NOT_SIMULATED
 from combat.engine import Json
@@ -20,7 +21,12 @@ MEANINGS = {
     "unplayed": "the bot never played it, or could not afford it",
 }
 NO_VERDICT = {NOT_SIMULATED: "not simulated, since the engine skips an effect that has no script"}
-IDLE_PEERS = "compared with cards that do next to nothing, so go by the numbers rather than the verdict"
+CAVEATS = {
+    NO_WINS: "the verdict says little because the deck never wins as it is. It may lack a card that hurts an enemy",
+    IDLE_PEERS: "the verdict says little because the cards to compare with do next to nothing. Go by the numbers",
+    BY_REFERENCE: "judged by the reference card because the other cards to compare with are too few or do too little",
+    ONE_PEER: "the verdict says little because there is only one other card of that kind to compare with",
+}
 
 
 class Grid(NamedTuple):
@@ -79,10 +85,18 @@ def doubt(row: Json) -> str | None:
     return f"{side} its range, but the range is an estimate too, and its edge may lie beyond this card."
 
 
-def idle_peers_note(result: Json) -> list[str]:
-    """A sentence that names the cards whose verdicts say little, if there are any."""
-    names = [row["name"] for row in result["cards"] if row.get("fair_admits_blank")]
-    return [f"{', '.join(listing(names, 30))}: {IDLE_PEERS}."] if names else []
+def caveat_notes(result: Json) -> list[str]:
+    """A sentence for each caveat, with the cards whose verdicts have it."""
+    notes = []
+    for caveat, words in CAVEATS.items():
+        if names := [row["name"] for row in result["cards"] if row.get("caveat") == caveat]:
+            notes.append(f"{', '.join(listing(names, 30))}: {words}.")
+    return notes
+
+
+def caveat_sentence(caveat: str) -> str:
+    words = CAVEATS[caveat]
+    return f"{words[0].upper()}{words[1:]}."
 
 
 def scaling_note(result: Json) -> list[str]:

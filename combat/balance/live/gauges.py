@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cards.library import CardDefinition
 
+from ..caveats import caveat_for, reference_stands_in
 from ..estimates import Estimate
 from ..verdicts import INCONCLUSIVE, UNPLAYED, Band
 from .scores import STAGE_DECISIONS, Pulse, Scorebook
@@ -25,8 +26,7 @@ class Reading:
     #: Against the saved version. None for a card that is new, or not edited.
     change: Estimate | None
     fights: int
-    #: Whether a card that does nothing would be in the fair range, or above it.
-    fair_admits_blank: bool = False
+    caveat: str | None = None
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,11 @@ class Gauge:
         """None until the card has finished its first stage."""
         if not (stages := self._done(self._own)):
             return None
-        bench, fair, verdict = self.book.lab.bench, None, INCONCLUSIVE
+        bench, fair, verdict, caveat = self.book.lab.bench, None, INCONCLUSIVE, None
         # The peers count as far as they have been played, or the range would turn rough again at every key.
-        if band := self._band(min(self._done(self.peers), self._peer_stages)):
+        if peer_stages := min(self._done(self.peers), self._peer_stages):
+            band, peers = self._band(peer_stages)
+            caveat = caveat_for(band, peers, blank_ever_wins=self.book.ever_won(bench.blank, stages))
             blank = self._difference(bench.blank, bench.reference, stages).value
             fair = band.floor.value + blank, band.ceiling.value + blank
             verdict = band.judge(self._difference(self.card, bench.blank, stages))
@@ -84,15 +86,18 @@ class Gauge:
             verdict=verdict if self.book.was_played(self.card, stages) else UNPLAYED,
             change=self._difference(self.card, self.saved, stages) if self.saved else None,
             fights=self.book.fights_in(stages),
-            fair_admits_blank=bool(band and band.admits_blank),
+            caveat=caveat,
         )
 
-    def _band(self, stages: int) -> Band | None:
-        if not stages:
-            return None
+    def _band(self, stages: int) -> tuple[Band, int]:
+        """The fair range, and how many peers it comes from."""
         bench = self.book.lab.bench
-        played = [peer for peer in self.peers if self.book.was_played(peer, stages)] or [bench.reference]
-        return Band.among([self._difference(peer, bench.blank, stages) for peer in played], bench.least_worth)
+        played = [peer for peer in self.peers if self.book.was_played(peer, stages)]
+        worths = [self._difference(peer, bench.blank, stages) for peer in played]
+        reference = self._difference(bench.reference, bench.blank, stages)
+        if reference_stands_in(bench, worths, reference):
+            return Band.among([reference], bench.least_worth), 0
+        return Band.among(worths, bench.least_worth), len(worths)
 
 
 def play(gauges: Sequence[Gauge], stages: int, pulse: Pulse) -> Iterator[None]:

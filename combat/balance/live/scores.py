@@ -34,6 +34,7 @@ class Scores(NamedTuple):
     #: The player's at the end of each fight, in the order of their seeds.
     health: tuple[int, ...] = ()
     played: int = 0
+    wins: int = 0
 
 
 #: A card's scores, by stage and the encounter's index.
@@ -81,7 +82,8 @@ class Scorebook:
                 began = perf_counter()
                 fights = battles.play(lab.matchup.bot, setup, part, pulse)
                 size = max(1, int(size * _PART_SECONDS / (perf_counter() - began + 1e-6)))
-                scores = Scores((*scores.health, *fights.health), scores.played + fights.played[TRIAL])
+                played, wins = scores.played + fights.played[TRIAL], scores.wins + fights.results.count("win")
+                scores = Scores((*scores.health, *fights.health), played, wins)
                 page[stage, index] = scores
                 yield
 
@@ -96,7 +98,13 @@ class Scorebook:
         return sum(self.games[:stages]) * len(self.lab.arenas)
 
     def was_played(self, card: CardDefinition, stages: int) -> bool:
-        return any(scores.played for (stage, _), scores in self._page(card).copy().items() if stage < stages)
+        return any(scores.played for scores in self._scores(card, stages))
+
+    def ever_won(self, card: CardDefinition, stages: int) -> bool:
+        return any(scores.wins for scores in self._scores(card, stages))
+
+    def _scores(self, card: CardDefinition, stages: int) -> list[Scores]:
+        return [scores for (stage, _), scores in self._page(card).copy().items() if stage < stages]
 
     def difference(self, card: CardDefinition, control: CardDefinition, stages: int) -> Estimate:
         """The health that the card saves over the control, on the seeds of the first `stages`."""

@@ -14,7 +14,7 @@ from ..lab import Arena, Lab
 from ..settling import Sample, Samples
 from ..simulation import encounters
 from ..verdicts import UNPLAYED, Band
-from ..worth import REFERENCE, Entry, Peers, fair_range, forms_of, played_peers, settle, worth_trials
+from ..worth import REFERENCE, Entry, Peers, caveat_among, fair_range, forms_of, played_peers, settle, worth_trials
 from .curves import Curve, Point
 from .numbers import CardNumber
 
@@ -104,7 +104,7 @@ class Tuner:
         rows = {}
         for key, others in peers.items():
             if found := verdicts.get(key):
-                rows[key] = _row(samples, Sample(key, found.look), found.finding.band, found.finding.verdict)
+                rows[key] = _row(samples, Sample(key, found.look), others, found.finding.band, found.finding.verdict)
             else:
                 rows[key] = self._first_row(samples, key, others)
         return rows
@@ -113,7 +113,7 @@ class Tuner:
         worths = [samples[peer].over_blank for peer in played_peers(samples, peers)]
         band = Band.among(worths, self.lab.bench.least_worth)
         found = samples[Sample(key, 0)]
-        return _row(samples, Sample(key, 0), band, band.judge(found.over_blank) if found.played else UNPLAYED)
+        return _row(samples, Sample(key, 0), peers, band, band.judge(found.over_blank) if found.played else UNPLAYED)
 
     def _to_json(self, curve: Curve) -> Json:
         number, suggested = curve.number, curve.suggested
@@ -129,11 +129,12 @@ class Tuner:
         }
 
 
-def _row(samples: Samples, sample: Sample, band: Band, verdict: str) -> Json:
+def _row(samples: Samples, sample: Sample, peers: Sequence[str], band: Band, verdict: str) -> Json:
     found = samples[sample]
     blank = -samples[Sample(REFERENCE, sample.look)].over_blank.value
     return found.delta.to_json() | {
         "verdict": verdict,
         "fair": fair_range(band, blank),
         "games": found.records[0].games,
+        "caveat": caveat_among(samples, peers, band),
     }

@@ -16,6 +16,8 @@ _LADDER = (0, 0.25, 0.5, 0.75, 1.25, 1.5, 2, 3)
 _GRAIN = 0.04
 #: No value is tried that is more than this many times today's.
 _REACH = 100
+#: Values up to this may all be too small to show which way the curve goes. A little block can even do harm.
+_SMALL = 10
 
 
 class Point(NamedTuple):
@@ -82,7 +84,8 @@ class Curve:
         rises = last.row["low"] > first.row["delta"]
         falls = last.row["high"] < first.row["delta"]
         value = min(2 * max(self.points) + 1, self.number.most, _REACH * max(self.number.value, 1))
-        is_heading = (rises and last.side <= 0) or (falls and last.side >= 0)
+        may_yet_rise = last.side < 0 and max(self.points) <= _SMALL
+        is_heading = may_yet_rise or (rises and last.side <= 0) or (falls and last.side >= 0)
         return value if is_heading and self.number.key != COST and value > max(self.points) else None
 
     @property

@@ -190,7 +190,7 @@ class Balance(LabCommand):
             if doubt := wording.doubt(row):
                 self.say(f"{row['id']}: {doubt}")
         self.say(
-            *wording.idle_peers_note(result),
+            *wording.caveat_notes(result),
             *wording.scaling_note(result),
             *wording.unjudged_notes(result),
             *wording.encounter_notes(result),

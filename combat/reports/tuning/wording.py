@@ -4,12 +4,15 @@ from cards.library.problems import count
 from combat.balance.verdicts import INCONCLUSIVE
 from combat.engine import Json
 
-from ..wording import Grid, mean, signed, with_interval
+from ..wording import Grid, caveat_sentence, mean, signed, with_interval
 from .applying import changes, is_of_enemy
 
 
 def answer(tuning: Json) -> str:
-    return _for_enemy(tuning) if is_of_enemy(tuning) else _for_card(tuning)
+    if is_of_enemy(tuning):
+        return _for_enemy(tuning)
+    caveat = (tuning["confirmation"] or tuning["points"][0]).get("caveat")
+    return f"{_for_card(tuning)} {caveat_sentence(caveat)}" if caveat else _for_card(tuning)
 
 
 def _for_card(tuning: Json) -> str:
@@ -38,9 +41,10 @@ def _for_enemy(tuning: Json) -> str:
     again += f" A fight takes {fights['rounds']['mean']:,.1f} rounds."
     if fights["timeouts"]:
         again += f" {fights['timeouts']:,} of the {count(fights['games'], 'fight')} ran out of time, which is no win."
+    nearest = f"{what} {tuning['nearest']} comes nearest to {target}"
     if tuning["suggested"] is None:
-        return f"{what} has no value that gives {target}. The nearest is {tuning['nearest']}, where {again}"
-    return f"{what} {tuning['suggested']} comes nearest to {target}, and it has {tuning['current']}. With that, {again}"
+        return f"{nearest}, but is not near enough to suggest: {again}"
+    return f"{nearest} (it is {tuning['current']} now). With that, {again}"
 
 
 def fair_range(point: Json) -> str:

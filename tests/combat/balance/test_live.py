@@ -163,11 +163,18 @@ def test_a_final_answer_between_two_verdicts_says_why(ask, monkeypatch):
     assert re.search("^Fair or strong .* cannot tell which", ask("strike", effects=[effect(value=40)])["text"])
 
 
-def test_a_verdict_among_cards_that_do_next_to_nothing_says_so(ask):
-    assert "go by the numbers" not in ask("strike")["text"]
+def test_a_verdict_among_cards_that_do_next_to_nothing_is_by_the_reference_card(ask):
+    assert "Judged by" not in ask("strike")["text"]
     Card.objects.filter(rarity="RARE").update(rarity="UNCOMMON")
     add_cards(card("nod", rarity="RARE", target="SELF", effects=[effect("BLOCK", 1)]))
-    assert "go by the numbers" in ask("strike", rarity="RARE")["text"]
+    text = ask("strike", rarity="RARE")["text"]
+    low, high = map(float, re.search(r"fair: (\S+) to (\S+)", text).groups())
+    assert (low < 0 < high, "Judged by the reference card" in text) == (True, True)
+
+
+def test_a_verdict_in_a_deck_that_cannot_hurt_an_enemy_says_so(ask):
+    Encounter.objects.get().deck.entries.exclude(card__game_id="defend").delete()
+    assert "the deck never wins as it is" in ask("strike")["text"]
 
 
 def test_a_card_without_a_script_gets_no_verdict(ask, monkeypatch):

@@ -11,12 +11,13 @@ from cards.library import EffectDefinition
 from cards.library.rulebook import rulebook_for
 from cards.models import Card, Change, Effect, Proposal
 from cards.store import DatabaseCards
+from combat.balance.tuning.curves import Curve, Point
 from combat.balance.tuning.numbers import main_number, numbers_on
 from combat.content import import_content
 from combat.models import BalanceReport, Enemy
 from tests.combat.balance import arenas
 from tests.forms import text_of
-from tests.samples import add_cards, card, upgrade
+from tests.samples import add_cards, card, effect, upgrade
 
 REPORTS = "/admin/combat/balancereport/"
 IN_THE_MILL = ("--encounter", "mill", "--workers", 1)
@@ -70,8 +71,27 @@ def test_a_tuned_card_then_measures_fair_and_its_text_follows(lab, admin_client)
     assert DatabaseCards().get_card("maul").description == f"Deal {result['suggested']} damage."
     page = text_of(admin_client.get(f"{address}change/"))
     assert ("already has what is suggested" in page, "Edited or removed" in page) == (True, False)
+    assert admin_client.post(f"{address}apply/", {"now": "Use"}).url == f"{address}change/"
     again = lab("balance", "--card", "maul", *IN_THE_MILL, "--seed", 77, "--games", 1000, "--settle")
     assert again["cards"][0]["verdict"] == "fair"
+
+
+def test_a_good_card_among_useless_ones_is_not_tuned_down_to_them(lab, run):
+    Card.objects.filter(rarity="RARE").update(rarity="UNCOMMON")
+    nod = {"rarity": "RARE", "target": "SELF", "effects": [effect("BLOCK", 1)]}
+    add_cards(card("cut", rarity="RARE"), card("nod", **nod))
+    assert lab("tune", "--card", "cut", *IN_THE_MILL)["suggested"] == 6
+    assert "Judged by the reference card" in run("combat", "tune", "--card", "cut", *IN_THE_MILL).out
+
+
+def test_small_values_that_show_no_slope_lead_on_to_larger_ones():
+    row = {"delta": -4, "low": -5, "high": -3, "verdict": "weak", "fair": {"low": -2, "high": 4}}
+    curve = Curve(None, Mock(value=1, most=999, key="value"), dict.fromkeys((1, 2, 3, 4), Point(row)))
+    assert curve.next_value() == 9
+    curve.points[4] = Point(row | {"delta": -6, "low": -7, "high": -5})
+    assert curve.next_value() == 9
+    curve.points[19] = Point(row)
+    assert curve.next_value() is None
 
 
 def test_it_says_so_when_no_value_is_fair_and_its_command_repeats_it(lab, run):

@@ -16,7 +16,7 @@ from combat.balance.worth import Entry, Peers, forms_of, weigh
 from combat.engine import RULESETS, Fight
 from combat.engine.battle import BattleSetup
 from combat.engine.matches import MatchSetup
-from combat.reports.wording import idle_peers_note
+from combat.reports.wording import caveat_notes
 from tests.combat.balance.arenas import BRAWL, DAGGER, DECK, DEFEND, STRIKE, card, enemy, lab
 
 BATTLE = BENCHES["battle"]
@@ -52,13 +52,37 @@ def test_useless_cards_are_weak_or_unplayed(planted):
     assert [planted[each]["verdict"] for each in ("feather", "dear", "own_goal")] == ["weak", "unplayed", "unplayed"]
 
 
-def test_cards_whose_peers_do_next_to_nothing_are_named(planted):
-    idle = [card(f"nod{cost}", ("BLOCK", 1), cost=cost, target="SELF", rarity="RARE") for cost in (1, 2)]
-    result = weigh(lab(games=250), CardLibrary([*PEERS, *idle]))
-    assert {row["id"] for row in result["cards"] if row.get("fair_admits_blank")} == {"nod1", "nod2"}
-    [note] = idle_peers_note(result)
-    assert ("Nod1" in note, "Hit8" in note, "go by the numbers" in note) == (True, False, True)
-    assert idle_peers_note({"cards": list(planted.values())}) == []
+def verdicts_in(result):
+    return {row["id"]: (row["verdict"], row.get("caveat")) for row in result["cards"]}
+
+
+def test_among_cards_that_do_next_to_nothing_the_reference_card_says_what_is_fair():
+    idle = [card(f"nod{n}", ("BLOCK", 1), target="SELF") for n in range(3)]
+    short_of_attacks = replace(BRAWL, deck=(STRIKE,) * 3 + (idle[0],) * 7, enemies=(enemy(60, ("DAMAGE", 8)),))
+    result = weigh(lab(short_of_attacks, games=250), CardLibrary([STRIKE, *idle]))
+    weak = {each.id: ("weak", "by reference") for each in idle}
+    assert verdicts_in(result) == {"strike": ("fair", "by reference"), **weak}
+    [note] = caveat_notes(result)
+    assert note.startswith("Strike, Nod0, Nod1, Nod2: judged by the reference card")
+
+
+def test_a_verdict_among_ordinary_peers_has_no_caveat_unless_there_is_only_one(planted):
+    assert caveat_notes({"cards": list(planted.values())}) == []
+    pair = verdicts_in(weigh(lab(games=250), CardLibrary(PEERS[:2])))
+    assert {caveat for _, caveat in pair.values()} == {"one peer"}
+
+
+def test_a_deck_that_cannot_win_by_itself_is_pointed_out():
+    peaceful = replace(BRAWL, deck=(DEFEND,) * 8, enemies=(enemy(12, ("DAMAGE", 16)),))
+    result = weigh(lab(peaceful), CardLibrary([DEFEND, *PEERS]))
+    assert result["encounters"][0]["wins"] > 0  # With the reference card.
+    assert {caveat for _, caveat in verdicts_in(result).values()} == {"no wins"}
+
+
+def test_a_game_for_two_keeps_peers_that_do_next_to_nothing_and_says_so():
+    scraps = [GwentDefinition(f"scrap{n}", "Scrap", "MELEE", 1) for n in range(3)]
+    result = weigh(lab(MatchSetup((UNITS, UNITS)), ruleset="gwent"), CardLibrary(scraps))
+    assert {caveat for _, caveat in verdicts_in(result).values()} == {"idle peers"}
 
 
 def test_the_reference_cards_twin_scores_exactly_0(planted):
