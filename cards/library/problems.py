@@ -11,6 +11,8 @@ from enum import Enum
 Location = tuple[str | int, ...]
 
 LISTED = 100
+#: The code of a problem that says what to do about the others.
+HINT = "hint"
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -72,9 +74,12 @@ def refuse_errors(problems: Iterable[Problem]) -> None:
 
 
 def listing(items: Sequence[object], most: int = LISTED) -> list[str]:
-    """The first items, then a count of the rest."""
+    """The first items, then a count of the rest. A hint among the rest is still shown, after that count."""
     lines = [str(item) for item in items[:most]]
-    return lines if len(items) <= most else [*lines, f"… and {len(items) - most:,} more"]
+    hints = [str(item) for item in items[most:] if isinstance(item, Problem) and item.code == HINT]
+    if left_out := len(items) - len(lines) - len(hints):
+        lines.append(f"… and {left_out:,} more")
+    return lines + hints
 
 
 def spell(path: Location) -> str:

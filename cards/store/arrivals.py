@@ -8,7 +8,7 @@ from typing import Any
 from cards.library import CardDefinition, Format, Rulebook, advice
 from cards.library.containers import read_file
 from cards.library.learning import Corrections, Learnt, read_learning, unlearnt
-from cards.library.problems import LISTED, CardLoadError, Problem, Refused
+from cards.library.problems import HINT, CardLoadError, Problem, Refused
 from cards.library.progress import Track, untracked
 from cards.library.reader import CardFile
 from cards.library.rulebook.bridging import without_bridge
@@ -121,9 +121,4 @@ class Arrival:
             if not (learnt and learnt.has_new_names):
                 raise
             hint = advice.LEARN_LAYOUT() if learnt.is_new_game else advice.LEARN(summary=learnt.summary)
-            raise CardLoadError(with_hint(error.problems, hint)) from error
-
-
-def with_hint(problems: tuple[Problem, ...] | list[Problem], hint: str) -> list[Problem]:
-    """The problems and a hint, which comes last, or as late as it can without being cut off the list."""
-    return [*problems[: LISTED - 1], Problem(hint, code="hint"), *problems[LISTED - 1 :]]
+            raise CardLoadError([*error.problems, Problem(hint, code=HINT)]) from error

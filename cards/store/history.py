@@ -32,8 +32,10 @@ def latest_batch() -> Change:
 
 def plan_undo(change: Change) -> Plan:
     """The plan that takes the change back. Refuses if anything that it touched has been edited since."""
+    if hasattr(change, "undone_by"):
+        raise Refused("this change has already been undone")
     if not change.can_be_undone:
-        raise Refused("only an import, a bulk edit, a rulebook edit or a proposal can be undone, and only once")
+        raise Refused("only an import, a bulk edit, a rulebook edit or a proposal can be undone")
     edits = defaultdict(list)
     for snapshot in change.snapshots.order_by("pk"):
         edits[snapshot.kind].append(snapshot.edit)

@@ -1,6 +1,7 @@
 """A site under another game's layout: its commands, pages, releases and API."""
 
 import json
+import re
 
 import jsonschema
 import pytest
@@ -8,13 +9,16 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from cards.library.learning import Topic
 from cards.library.learning.lessons import lesson_key
+from cards.library.problems import Refused
 from cards.models import KINDS, Card, Change, Library
 from cards.store.exporting import Export
+from cards.store.history import plan_undo
 from combat.models import Deck, Encounter
 from combat.starter import load_starter_content
 from combat.tables.battle.setups import setup
 from tests.forms import Form, admin_url, card_form, text_of
 from tests.other_games import BARE_LIST, FILES, MAP_BY_NUMBER, TABLE, changed_lines, exactly
+from tests.samples import card
 
 
 @pytest.fixture
@@ -110,6 +114,41 @@ def test_the_games_file_is_checked_by_the_rulebook_beside_it(opened, run):
     refused = run("cards", "check", path)
     assert "row 5 (102) effects[1].type" in refused.err
     assert f"going by {path.parent / 'rulebook.json'}, the game will not load it" in refused.out
+
+
+@pytest.fixture
+def beside_another_games_rulebook(tmp_path):
+    """The path of a file in the base format."""
+    layout = {"container": "list", "path": ["cards"], "keys": {"id": "key", "name": "title"}, "order": ["key", "title"]}
+    rulebook = {"extends": "blank", "types": ["NONE"], "rarities": ["NONE"], "layout": layout}
+    rulebook["without"] = ["lore", "upgrade"]
+    (tmp_path / "rulebook.json").write_text(json.dumps(rulebook))
+    (tmp_path / "base.json").write_text(json.dumps({"cards": [card("jab"), card("poke")]}))
+    return tmp_path / "base.json"
+
+
+def test_another_games_rulebook_gives_one_error_and_a_way_out(beside_another_games_rulebook, run):
+    refused = run("cards", "check", beside_another_games_rulebook)
+    assert 'expects the key "key", which no card has' in refused.err
+    assert ("for 1 error" in refused.out, "--format" in refused.out) == (True, True)
+
+
+def test_a_format_that_setup_is_given_wins_over_another_games_rulebook(beside_another_games_rulebook, run, db):
+    assert run("setup", "--format", "deckbuilder", "--cards", beside_another_games_rulebook).code == 0
+    assert (Library.current().rulebook.declared.extends, Card.objects.count()) == ("deckbuilder", 2)
+
+
+def test_the_advice_to_learn_survives_more_errors_than_are_listed(run, db, tmp_path):
+    cards = [{"key": f"c{n}", "title": "C", "mana": 1, "damage": 3} for n in range(30)]
+    (tmp_path / "big.json").write_text(json.dumps({"cards": cards}))
+    err = run("setup", "--cards", tmp_path / "big.json").err
+    assert re.search(r"… and [\d,]+ more\n.*--learn opens", err)
+
+
+def test_a_card_without_an_id_is_pointed_to(run, db, tmp_path):
+    (tmp_path / "sheet.csv").write_text("Id;Name;Cost;Damage\n1;Jab;1;6\n2;Chop;2;12\n;;3;18\n")
+    refused = run("cards", "import", tmp_path / "sheet.csv", "--learn")
+    assert "Id is missing from 1 of them, first from card 3 of 3" in refused.err
 
 
 @pytest.mark.parametrize(("label", "cards", "warned"), [("Total", 3, True), ("# Total", 2, False), ("Totem", 3, False)])
@@ -250,3 +289,11 @@ def test_a_kind_of_file_that_cannot_be_exported_is_not_learnt(name, content, opt
     assert ".json, .csv or .xlsx, not as" in outcome.err
     assert "--learn" not in outcome.err
     assert not Card.objects.exists()
+
+
+def test_a_second_undo_says_that_the_first_was_done(opened, run):
+    opened("table.csv")
+    change = Change.objects.first()
+    assert run("cards", "undo").code == 0
+    with pytest.raises(Refused, match="already been undone"):
+        plan_undo(Change.objects.get(pk=change.pk))

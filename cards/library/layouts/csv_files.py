@@ -107,7 +107,10 @@ class Table:
                 document.notes.append(Problem(message, level=Level.WARNING, code="no card", owner=f"row {number}"))
             is_card = row.filled and not row.is_remark and not is_title
             if is_card and row.looks_like_totals:
-                message = "looks like a row of totals, but is read as a card. If it is none, start the row with #"
+                message = (
+                    "looks like a row of totals, but is read as a card. To leave it out, start the row with #, "
+                    "and delete that card in Cardsite if it has been imported"
+                )
                 document.notes.append(Problem(message, level=Level.WARNING, code="totals", owner=f"row {number}"))
             document.entries.append(Entry(self._card(row) if is_card else None, number, row.text))
         if self._quotes_all:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from ..decoding import ENCODING, UNSURE_ENCODING, decode, encoding_of
 from ..definitions import CardDefinition
 from ..jsonfile import RepeatedKeys, parse_json
-from ..problems import CardLoadError, Level, Problem, Refused
+from ..problems import CardLoadError, Level, Problem, Refused, listing, show
 from ..progress import Track, untracked
 from ..reading.card_file import CardFile
 from ..rulebook import Rulebook, Rules
@@ -92,7 +92,20 @@ def translated(entry: Entry, translator: Translator, notes: list[Problem]) -> Js
 
 def read_game_file(data: bytes, rulebook: Rulebook, track: Track = untracked, encoding: str | None = None) -> GameFile:
     assert rulebook.layout
-    return read_cards(read_document(data, rulebook.layout, encoding), rulebook, track)
+    document = read_document(data, rulebook.layout, encoding)
+    _refuse_other_layout(document, rulebook.layout)
+    return read_cards(document, rulebook, track)
+
+
+def _refuse_other_layout(document: Document, layout: Layout) -> None:
+    """Refuses a list in which no card has the id's key, with one error in place of several for each card."""
+    cards, id_key = [entry.card for entry in document.entries if entry.card], layout.keys.get("id")
+    if layout.container == "list" and cards and not any(id_key in card for card in cards):
+        found = ", ".join(listing([show(key) for key in cards[0]], 12))
+        raise CardLoadError(
+            f"the rulebook's layout expects the key {show(id_key)}, which no card has, so the two may be of "
+            f"different games. The first card has {found}"
+        )
 
 
 def read_cards(document: Document, rulebook: Rulebook, track: Track = untracked) -> GameFile:

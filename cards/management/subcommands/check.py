@@ -112,8 +112,11 @@ class Check(SiteCommand):
         self.say(f"{path}: {going_by}the game will not load it, for {count(len(errors), 'error')}.{repairable}")
         if is_in_doubt:
             self.say(
-                "If your game has rules of its own, name them with --rulebook. `cards rulebook export` writes them."
+                "If your game has rules of its own, name them with --rulebook. `cards rulebook export` writes them.",
+                "If it uses the deckbuilder rulebook as it comes, add --format deckbuilder.",
             )
+        elif "rulebook" in summary:
+            self.say("If that is not this game's rulebook, choose another with --rulebook or --format.")
 
 
 def _rulebook_path(path: str, ruleset: str, options: dict[str, Any]) -> str | None:

@@ -8,14 +8,13 @@ from django.core.management.base import CommandParser
 from cards import store
 from cards.files import Seen, write_atomically
 from cards.library import Rulebook
-from cards.library.problems import CardLoadError, Problem, Refused
+from cards.library.problems import HINT, CardLoadError, Problem, Refused
 from cards.library.rulebook import dump_rulebook, parse_rulebook
 from cards.library.rulebook.outline import rulebook_differences
 from cards.management import paths
 from cards.management.arguments import add_reason
 from cards.management.base import SiteCommand
 from cards.models import Library, Source
-from cards.store.arrivals import with_hint
 from cards.store.privacy import as_imported
 from cards.store.refitting import Proposal, propose
 from cards.store.rulebook import has_had
@@ -82,7 +81,7 @@ def _checked(proposal: Proposal) -> store.Plan:
         if not proposal.loose_ends:
             raise
         hint = "To rename or drop such things on the cards in the same change, use Import on the admin's Rulebook page"
-        raise Refused(with_hint(error.problems, hint)) from error
+        raise Refused([*error.problems, Problem(hint, code=HINT)]) from error
     return proposal.plan
 
 

@@ -131,8 +131,12 @@ class Command(SiteCommand):
         shape, has_file = SHAPES[ruleset], game_file.exists()
         format = Format(options.format) if options.format in paths.FORMATS else None
         beside = paths.rulebook_beside(game_file)
-        if has_file and shape is BATTLE and beside.is_file():
-            self.adopt(load_rulebook(beside), str(beside))
+        found = load_rulebook(beside) if has_file and shape is BATTLE and beside.is_file() else None
+        if found and found.layout and options.format:  # A file has either a layout of its own or one of our formats.
+            self.say(f"Left {beside} aside, since it is not for the {options.format} format.")
+            found = None
+        if found:
+            self.adopt(found, str(beside))
             self.say(f"Took the rulebook from {beside}.")
         elif options.format == DECKBUILDER:
             self.adopt(rulebook_for(DECKBUILDER), "--format")

@@ -205,5 +205,6 @@ def _why_no_id(column: Column) -> str:
     if column.repeats:
         return f"{column.key} repeats {', '.join(listing([show(whole(each)) for each in column.repeats], 20))}"
     if column.coverage < 1:
-        return f"{column.key} is missing from {column.total - len(column.filled):,} of them"
+        first = f"card {column.leading + 1:,} of {column.total:,}"
+        return f"{column.key} is missing from {column.total - len(column.filled):,} of them, first from {first}"
     return f"{column.key} has values that cannot be ids, such as {column.samples[0]}"

@@ -43,6 +43,8 @@ class Column:
     values: list[Any]
     #: How many objects could have had it.
     total: int
+    #: How many objects come before the first that lacks the key, or has it blank.
+    leading: int = 0
 
     @cached_property
     def filled(self) -> list[Any]:
@@ -253,12 +255,15 @@ def _is_a_sentence(text: str) -> bool:
 
 def columns_of(objects: Iterable[Json]) -> dict[str, Column]:
     values = defaultdict(list)
+    leading: dict[str, int] = defaultdict(int)
     total = 0
     for each in objects:
-        total += 1
         for key, value in each.items():
             values[key].append(value)
-    return {key: Column(key, held, total) for key, held in values.items()}
+            if leading[key] == total and not is_blank(value):
+                leading[key] += 1
+        total += 1
+    return {key: Column(key, held, total, leading[key]) for key, held in values.items()}
 
 
 def merged_order(known: Iterable[str], objects: Iterable[Json]) -> tuple[str, ...]:
