@@ -68,7 +68,9 @@ def run(tmp_path, monkeypatch):
             err.write(str(error))
         return Outcome(code, out.getvalue(), err.getvalue())
 
-    return run
+    yield run
+    # `setup --cards` remembers its file in the home that tests share, and later tests would export to it.
+    Path(os.environ["CARDSITE_HOME"], "game-file").unlink(missing_ok=True)
 
 
 @pytest.fixture
