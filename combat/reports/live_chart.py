@@ -1,5 +1,6 @@
 """The as-you-type answer as the card form shows it: a small picture, and the same in words."""
 
+from cards.models.rows import sentence
 from combat.balance.edits import STRONGER, WEAKER, direction
 from combat.balance.estimates import Estimate
 from combat.balance.live.gauges import Reading
@@ -7,7 +8,7 @@ from combat.balance.verdicts import FAIR, STRONG, UNPLAYED, WEAK
 from combat.engine import Json
 
 from .live import Answer, Line
-from .wording import caveat_sentence, interval, signed
+from .wording import CAVEATS, interval, signed
 
 _TITLES = {STRONG: "Strong", WEAK: "Weak", FAIR: "Fair", UNPLAYED: "Never played"}
 #: The fair range takes the middle of the picture, so that only the dot moves as long as it stays near.
@@ -75,7 +76,7 @@ def _reason(reading: Reading, cost: int, energy: int, is_final: bool) -> str | N
 
 def _caveat(reading: Reading, is_final: bool) -> str | None:
     """The verdict's caveat. It waits for the last fights, as the first few may all be lost by chance."""
-    return caveat_sentence(reading.caveat) if reading.caveat and is_final and reading.verdict != UNPLAYED else None
+    return sentence(CAVEATS[reading.caveat]) if reading.caveat and is_final and reading.verdict != UNPLAYED else None
 
 
 def _change(change: Estimate) -> Json:

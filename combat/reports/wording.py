@@ -94,11 +94,6 @@ def caveat_notes(result: Json) -> list[str]:
     return notes
 
 
-def caveat_sentence(caveat: str) -> str:
-    words = CAVEATS[caveat]
-    return f"{words[0].upper()}{words[1:]}."
-
-
 def scaling_note(result: Json) -> list[str]:
     """A sentence if any enemies were scaled, and one if some could not be brought into the range."""
     scaled = [each for each in result["encounters"] if "multiplier" in each]

@@ -105,18 +105,20 @@ class Check(SiteCommand):
             self.say(f"{path} was not checked, as its rulebook has {count(len(errors), 'error')}.")
             return
         repairable = "" if any(problem.is_error for problem in errors) else " `cards import` can repair that."
-        is_in_doubt = "rulebook" not in summary and _needs_own_rulebook(path)
-        going_by = "going by the built-in formats, " if is_in_doubt else ""
+        verdict = f"the game will not load it, for {count(len(errors), 'error')}.{repairable}"
         if "rulebook" in summary:
-            going_by = f"going by {summary['rulebook']}, "
-        self.say(f"{path}: {going_by}the game will not load it, for {count(len(errors), 'error')}.{repairable}")
-        if is_in_doubt:
             self.say(
+                f"{path}: going by {summary['rulebook']}, {verdict}",
+                "If that is not this game's rulebook, choose another with --rulebook or --format.",
+            )
+        elif _needs_own_rulebook(path):
+            self.say(
+                f"{path}: going by the built-in formats, {verdict}",
                 "If your game has rules of its own, name them with --rulebook. `cards rulebook export` writes them.",
                 "If it uses the deckbuilder rulebook as it comes, add --format deckbuilder.",
             )
-        elif "rulebook" in summary:
-            self.say("If that is not this game's rulebook, choose another with --rulebook or --format.")
+        else:
+            self.say(f"{path}: {verdict}")
 
 
 def _rulebook_path(path: str, ruleset: str, options: dict[str, Any]) -> str | None:

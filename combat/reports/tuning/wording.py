@@ -1,10 +1,11 @@
 """A tuning in words and tables. Terminals and pages say the same."""
 
 from cards.library.problems import count
+from cards.models.rows import sentence
 from combat.balance.verdicts import INCONCLUSIVE
 from combat.engine import Json
 
-from ..wording import Grid, caveat_sentence, mean, signed, with_interval
+from ..wording import CAVEATS, Grid, mean, signed, with_interval
 from .applying import changes, is_of_enemy
 
 
@@ -12,7 +13,7 @@ def answer(tuning: Json) -> str:
     if is_of_enemy(tuning):
         return _for_enemy(tuning)
     caveat = (tuning["confirmation"] or tuning["points"][0]).get("caveat")
-    return f"{_for_card(tuning)} {caveat_sentence(caveat)}" if caveat else _for_card(tuning)
+    return f"{_for_card(tuning)} {sentence(CAVEATS[caveat])}" if caveat else _for_card(tuning)
 
 
 def _for_card(tuning: Json) -> str:
